@@ -1,0 +1,22 @@
+//! The join: for two lists, the pairs of placements with no diagonal in common, counted by their
+//! column sets. One list becomes a [`Tree`]; the other's placements are *probes*, and those with
+//! one column set are a *run*.
+
+mod block;
+mod flush;
+mod hits;
+mod list;
+mod planes;
+mod sieve;
+mod tables;
+mod tally;
+mod target;
+mod tree;
+mod words;
+
+pub use block::Scan;
+pub use list::{Class, Lister};
+pub use sieve::{Join, Sieve};
+pub use tally::{Cell, Tally};
+pub use tree::Tree;
+pub use words::Words;

@@ -1,0 +1,123 @@
+//! The result of a join for one tile: pairs of placements, counted by their column sets.
+
+use super::super::columns::TILE;
+use crate::simd::Backend;
+
+/// A counter that sticks at `FULL` and never wraps.
+pub trait Cell: Copy + Default + Ord + Into<u64> + Send + Sync + 'static {
+    const FULL: Self;
+
+    fn plus(self, count: u16) -> Self;
+
+    /// The same cells, if the vector flush can add to them.
+    fn as_narrow(cells: &mut [Self]) -> Option<&mut [u16]>;
+}
+
+impl Cell for u16 {
+    const FULL: u16 = u16::MAX;
+
+    #[inline(always)]
+    fn plus(self, count: u16) -> u16 {
+        self.saturating_add(count)
+    }
+
+    #[inline(always)]
+    fn as_narrow(cells: &mut [u16]) -> Option<&mut [u16]> {
+        Some(cells)
+    }
+}
+
+impl Cell for u32 {
+    const FULL: u32 = u32::MAX;
+
+    #[inline(always)]
+    fn plus(self, count: u16) -> u32 {
+        self.saturating_add(count.into())
+    }
+
+    #[inline(always)]
+    fn as_narrow(_: &mut [u32]) -> Option<&mut [u16]> {
+        None
+    }
+}
+
+/// Cells are added up this many at a time.
+const CHUNK: usize = 32;
+
+/// A row for each of the tree's column sets, and in it a cell for each run of probes.
+pub struct Tally<C> {
+    storage: Vec<C>,
+    /// Where the cells start, on a cache line.
+    offset: usize,
+    pub runs: usize,
+    pub rows: usize,
+    pub stride: usize,
+}
+
+impl<C: Cell> Tally<C> {
+    pub fn new(runs: usize, rows: usize) -> Self {
+        assert!(runs <= TILE);
+        // An odd number of cache lines to a row spreads a column over all cache sets.
+        let stride = (runs.div_ceil(CHUNK) | 1) * CHUNK;
+        let storage: Vec<C> = Vec::with_capacity(rows * stride + TILE + CHUNK);
+        let offset = storage.as_ptr().align_offset(64) % CHUNK;
+        Self { storage, offset, runs, rows, stride }
+    }
+
+    pub fn most_bytes(rows: usize) -> usize {
+        size_of::<C>() * (rows + 1) * (TILE + CHUNK)
+    }
+
+    pub fn clear(&mut self) {
+        self.storage.clear();
+        self.storage.resize(self.rows * self.stride + TILE + CHUNK, C::default());
+    }
+
+    /// Every row has `TILE` cells from its start, so that no run number can leave the slice.
+    #[inline(always)]
+    pub fn cells(&mut self) -> &mut [C] {
+        &mut self.storage[self.offset..][..self.rows * self.stride + TILE]
+    }
+
+    /// The weighted sum of dark times light, or `None` if a cell is full. A run has one weight
+    /// for the first `first_rows` rows and another for the rest.
+    pub fn dot<B: Backend>(
+        &self,
+        backend: B,
+        other: &Self,
+        weights: &[[u8; 2]],
+        first_rows: usize,
+    ) -> Option<u128> {
+        backend.enter(
+            #[inline(always)]
+            || {
+                let (mut total, mut largest) = (0_u128, [C::default(); CHUNK]);
+                for (part, rows) in [0..first_rows, first_rows..self.rows].into_iter().enumerate() {
+                    for (chunk, weights) in weights.chunks(CHUNK).enumerate() {
+                        let mut sums = [0_u64; CHUNK];
+                        for row in rows.clone() {
+                            let at = row * self.stride + chunk * CHUNK;
+                            let ours = &self.storage[self.offset + at..][..CHUNK];
+                            let theirs = &other.storage[other.offset + at..][..CHUNK];
+                            for cell in 0..CHUNK {
+                                largest[cell] = largest[cell].max(ours[cell]).max(theirs[cell]);
+                                let product = ours[cell].into() * theirs[cell].into();
+                                sums[cell] = match size_of::<C>() {
+                                    2 => sums[cell].wrapping_add(product),
+                                    _ => sums[cell].saturating_add(product),
+                                };
+                            }
+                        }
+                        for (sum, weight) in sums.into_iter().zip(weights) {
+                            if sum == u64::MAX {
+                                return None;
+                            }
+                            total += u128::from(sum) * u128::from(weight[part]);
+                        }
+                    }
+                }
+                (!largest.contains(&C::FULL)).then_some(total)
+            },
+        )
+    }
+}

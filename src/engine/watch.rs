@@ -1,0 +1,101 @@
+//! A running task's only tie to the outside: cancellation in, progress and CPU time out.
+
+use std::cell::Cell;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use cpu_time::ThreadTime;
+
+use crate::error::{Error, Result};
+
+/// Stops a count from another thread or a signal handler. Clones share one flag.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// A handle that is not yet cancelled.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Asks every count that holds this handle to stop.
+    pub fn cancel(&self) {
+        self.0.store(true, Relaxed);
+    }
+
+    /// Whether [`cancel`](Self::cancel) has been called.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Relaxed)
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.is_cancelled() { Err(Error::Stopped) } else { Ok(()) }
+    }
+}
+
+/// Wraps a flag that something else sets, such as a signal handler.
+impl From<Arc<AtomicBool>> for Cancel {
+    fn from(flag: Arc<AtomicBool>) -> Self {
+        Self(flag)
+    }
+}
+
+/// The stages of a task. The pieces of one stage run in parallel, after the stage before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    Setup,
+    Lists,
+    Search,
+}
+
+/// Hears of a task's work as it happens.
+pub trait Observer: Sync {
+    /// Another `share` of the task is done.
+    fn advanced(&self, _share: f64) {}
+
+    /// One thread ran a piece that cannot be split.
+    fn worked(&self, _stage: Stage, _cpu: Duration) {}
+}
+
+impl Observer for () {}
+
+pub struct Watch<'a> {
+    cancel: &'a Cancel,
+    observer: &'a dyn Observer,
+    cpu_nanos: AtomicU64,
+}
+
+impl<'a> Watch<'a> {
+    pub fn new(cancel: &'a Cancel, observer: &'a dyn Observer) -> Self {
+        Self { cancel, observer, cpu_nanos: AtomicU64::new(0) }
+    }
+
+    pub fn check(&self) -> Result<()> {
+        self.cancel.check()
+    }
+
+    pub fn advance(&self, share: f64) {
+        self.observer.advanced(share);
+    }
+
+    /// Runs a piece of the task and charges its CPU time; a piece within a piece is charged once.
+    /// A piece must not wait for rayon, or it would be charged for whatever its thread steals.
+    pub fn work<R>(&self, stage: Stage, piece: impl FnOnce() -> R) -> R {
+        thread_local!(static WORKING: Cell<bool> = const { Cell::new(false) });
+        if WORKING.replace(true) {
+            return piece();
+        }
+        let start = ThreadTime::now();
+        let result = piece();
+        WORKING.set(false);
+        let cpu = start.elapsed();
+        self.cpu_nanos.fetch_add(cpu.as_nanos() as u64, Relaxed);
+        self.observer.worked(stage, cpu);
+        result
+    }
+
+    pub fn cpu(&self) -> Duration {
+        Duration::from_nanos(self.cpu_nanos.load(Relaxed))
+    }
+}

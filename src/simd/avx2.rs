@@ -1,0 +1,136 @@
+//! 256-bit vectors. Every AVX2 processor also has the scalar bit instructions enabled here, but
+//! a virtual machine may hide them, so each is checked.
+
+use std::arch::x86_64::*;
+
+use super::vector::{Backend, Vector, bit_operators, register_methods};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Avx2(());
+
+impl Avx2 {
+    pub fn detect() -> Option<Self> {
+        let present = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("popcnt");
+        present.then_some(Self(()))
+    }
+}
+
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+#[inline(never)]
+fn with_features<R>(kernel: impl FnOnce() -> R) -> R {
+    kernel()
+}
+
+impl Backend for Avx2 {
+    type Vector = Ymm;
+    const LANES: usize = 8;
+
+    #[inline(always)]
+    fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
+        // SAFETY: `self` proves that the features are present.
+        unsafe { with_features(kernel) }
+    }
+
+    #[inline(always)]
+    fn splat(self, lane: u32) -> Ymm {
+        // SAFETY: `self` proves that the features are present.
+        Ymm(unsafe { _mm256_set1_epi32(lane as i32) })
+    }
+
+    #[inline(always)]
+    unsafe fn read(self, from: *const u32) -> Ymm {
+        // SAFETY: `self` proves the features, and the caller the pointer.
+        Ymm(unsafe { _mm256_loadu_si256(from.cast()) })
+    }
+}
+
+#[repr(align(32))]
+struct Permutations([[u32; 8]; 256]);
+
+/// For each lane mask, its lanes in order.
+static COMPRESS: Permutations = {
+    let mut table = [[0; 8]; 256];
+    let mut mask: usize = 0;
+    while mask < 256 {
+        let (mut rest, mut to) = (mask, 0);
+        while rest != 0 {
+            table[mask][to] = rest.trailing_zeros();
+            rest &= rest - 1;
+            to += 1;
+        }
+        mask += 1;
+    }
+    Permutations(table)
+};
+
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Ymm(__m256i);
+
+bit_operators!(Ymm:
+    BitAnd bitand _mm256_and_si256,
+    BitOr bitor _mm256_or_si256,
+    BitXor bitxor _mm256_xor_si256
+);
+
+impl Vector for Ymm {
+    #[inline(always)]
+    unsafe fn write(self, to: *mut u32) {
+        // SAFETY: `self` proves the features, and the caller the pointer.
+        unsafe { _mm256_storeu_si256(to.cast(), self.0) }
+    }
+
+    #[inline(always)]
+    fn compress(self, mask: u32) -> Self {
+        let order = COMPRESS.0[mask as usize & 255].as_ptr();
+        // SAFETY: `self` proves the features, and a row of the table is one vector.
+        Self(unsafe { _mm256_permutevar8x32_epi32(self.0, _mm256_loadu_si256(order.cast())) })
+    }
+
+    #[inline(always)]
+    fn nonzero_lanes(self) -> u32 {
+        self.zero_lanes() ^ 255
+    }
+
+    register_methods! {
+        fn without(self, other: Self) -> Self {
+            Self(_mm256_andnot_si256(other.0, self.0))
+        }
+        fn wrapping_add(self, other: Self) -> Self {
+            Self(_mm256_add_epi32(self.0, other.0))
+        }
+        fn wrapping_sub(self, other: Self) -> Self {
+            Self(_mm256_sub_epi32(self.0, other.0))
+        }
+        fn shift_left(self, bits: u32) -> Self {
+            Self(_mm256_sll_epi32(self.0, _mm_cvtsi32_si128(bits as i32)))
+        }
+        fn shift_right(self, bits: u32) -> Self {
+            Self(_mm256_srl_epi32(self.0, _mm_cvtsi32_si128(bits as i32)))
+        }
+        fn shift_right16(self, bits: u32) -> Self {
+            Self(_mm256_srl_epi16(self.0, _mm_cvtsi32_si128(bits as i32)))
+        }
+        fn saturating_add16(self, other: Self) -> Self {
+            Self(_mm256_adds_epu16(self.0, other.0))
+        }
+        fn zip16(self, other: Self) -> (Self, Self) {
+            let low = _mm256_unpacklo_epi16(self.0, other.0);
+            (Self(low), Self(_mm256_unpackhi_epi16(self.0, other.0)))
+        }
+        fn zip128(self, other: Self) -> (Self, Self) {
+            let first = _mm256_permute2x128_si256::<0x20>(self.0, other.0);
+            (Self(first), Self(_mm256_permute2x128_si256::<0x31>(self.0, other.0)))
+        }
+        fn zero_lanes(self) -> u32 {
+            let zero = _mm256_cmpeq_epi32(self.0, _mm256_setzero_si256());
+            _mm256_movemask_ps(_mm256_castsi256_ps(zero)) as u32
+        }
+        fn any(self) -> bool {
+            _mm256_testz_si256(self.0, self.0) == 0
+        }
+    }
+}

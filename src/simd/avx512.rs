@@ -1,0 +1,117 @@
+//! 512-bit vectors, from AVX-512 F and BW alone.
+
+use std::arch::x86_64::*;
+
+use super::vector::{Backend, Vector, bit_operators, register_methods};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Avx512(());
+
+impl Avx512 {
+    pub fn detect() -> Option<Self> {
+        let present = is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512bw")
+            && super::avx2::Avx2::detect().is_some();
+        present.then_some(Self(()))
+    }
+}
+
+#[target_feature(enable = "avx512f,avx512bw,avx2,bmi1,bmi2,popcnt")]
+#[inline(never)]
+fn with_features<R>(kernel: impl FnOnce() -> R) -> R {
+    kernel()
+}
+
+impl Backend for Avx512 {
+    type Vector = Zmm;
+    const LANES: usize = 16;
+
+    #[inline(always)]
+    fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
+        // SAFETY: `self` proves that the features are present.
+        unsafe { with_features(kernel) }
+    }
+
+    #[inline(always)]
+    fn splat(self, lane: u32) -> Zmm {
+        // SAFETY: `self` proves that the features are present.
+        Zmm(unsafe { _mm512_set1_epi32(lane as i32) })
+    }
+
+    #[inline(always)]
+    unsafe fn read(self, from: *const u32) -> Zmm {
+        // SAFETY: `self` proves the features, and the caller the pointer.
+        Zmm(unsafe { _mm512_loadu_si512(from.cast()) })
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Zmm(__m512i);
+
+bit_operators!(Zmm:
+    BitAnd bitand _mm512_and_si512,
+    BitOr bitor _mm512_or_si512,
+    BitXor bitxor _mm512_xor_si512
+);
+
+impl Vector for Zmm {
+    #[inline(always)]
+    unsafe fn write(self, to: *mut u32) {
+        // SAFETY: `self` proves the features, and the caller the pointer.
+        unsafe { _mm512_storeu_si512(to.cast(), self.0) }
+    }
+
+    register_methods! {
+        fn without(self, other: Self) -> Self {
+            Self(_mm512_andnot_si512(other.0, self.0))
+        }
+        fn wrapping_add(self, other: Self) -> Self {
+            Self(_mm512_add_epi32(self.0, other.0))
+        }
+        fn wrapping_sub(self, other: Self) -> Self {
+            Self(_mm512_sub_epi32(self.0, other.0))
+        }
+        fn shift_left(self, bits: u32) -> Self {
+            Self(_mm512_sll_epi32(self.0, _mm_cvtsi32_si128(bits as i32)))
+        }
+        fn shift_right(self, bits: u32) -> Self {
+            Self(_mm512_srl_epi32(self.0, _mm_cvtsi32_si128(bits as i32)))
+        }
+        fn shift_right16(self, bits: u32) -> Self {
+            Self(_mm512_srl_epi16(self.0, _mm_cvtsi32_si128(bits as i32)))
+        }
+        fn saturating_add16(self, other: Self) -> Self {
+            Self(_mm512_adds_epu16(self.0, other.0))
+        }
+        fn zip16(self, other: Self) -> (Self, Self) {
+            let low = _mm512_unpacklo_epi16(self.0, other.0);
+            (Self(low), Self(_mm512_unpackhi_epi16(self.0, other.0)))
+        }
+        fn zip128(self, other: Self) -> (Self, Self) {
+            let first = _mm512_setr_epi64(0, 1, 8, 9, 2, 3, 10, 11);
+            let second = _mm512_setr_epi64(4, 5, 12, 13, 6, 7, 14, 15);
+            (
+                Self(_mm512_permutex2var_epi64(self.0, first, other.0)),
+                Self(_mm512_permutex2var_epi64(self.0, second, other.0)),
+            )
+        }
+        fn zero_lanes(self) -> u32 {
+            _mm512_testn_epi32_mask(self.0, self.0).into()
+        }
+        fn nonzero_lanes(self) -> u32 {
+            _mm512_test_epi32_mask(self.0, self.0).into()
+        }
+        fn compress(self, mask: u32) -> Self {
+            Self(_mm512_mask_compress_epi32(self.0, mask as u16, self.0))
+        }
+        fn select(self, set: Self, clear: Self) -> Self {
+            Self(_mm512_ternarylogic_epi32::<0xca>(self.0, set.0, clear.0))
+        }
+        fn full_add(self, a: Self, b: Self) -> (Self, Self) {
+            let sum = _mm512_ternarylogic_epi32::<0x96>(self.0, a.0, b.0);
+            // The carry from a, b and the new sum needs no copy of a register.
+            (Self(sum), Self(_mm512_ternarylogic_epi32::<0xd4>(a.0, b.0, sum)))
+        }
+    }
+}

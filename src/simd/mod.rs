@@ -1,0 +1,95 @@
+//! The vector trait, a back end for each instruction set, and the choice among them.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+#[cfg(target_arch = "aarch64")]
+mod neon;
+mod portable;
+#[cfg(test)]
+mod tests;
+mod vector;
+
+pub use vector::{Backend, MAX_LANES, Vector};
+
+use crate::error::{Error, Result};
+use crate::named::named_enum;
+use portable::Portable;
+
+named_enum! {
+    /// An instruction set that the engines can run on.
+    Simd, "instruction set" {
+        /// 512-bit vectors on x86-64, with AVX-512 F and BW.
+        Avx512 = "avx512",
+        /// 256-bit vectors on x86-64.
+        Avx2 = "avx2",
+        /// 128-bit vectors on 64-bit Arm.
+        Neon = "neon",
+        /// Plain Rust, for any CPU.
+        None = "none",
+    }
+}
+
+/// Work that is generic over the back end.
+pub trait OnBackend {
+    type Output;
+
+    fn run<B: Backend>(self, backend: B) -> Self::Output;
+}
+
+impl Simd {
+    /// The instruction sets of this CPU, widest first.
+    pub fn available() -> Vec<Simd> {
+        struct Nothing;
+        impl OnBackend for Nothing {
+            type Output = ();
+
+            fn run<B: Backend>(self, _: B) {}
+        }
+        let present = |simd: &Simd| simd.try_dispatch(Nothing).is_some();
+        Self::ALL.iter().copied().filter(present).collect()
+    }
+
+    /// The widest instruction set of this CPU.
+    pub fn best() -> Simd {
+        Self::available()[0]
+    }
+
+    pub(crate) fn require(self) -> Result<Simd> {
+        let present = Self::available().contains(&self);
+        present.then_some(self).ok_or_else(|| self.lacking())
+    }
+
+    pub(crate) fn dispatch<W: OnBackend>(self, work: W) -> Result<W::Output> {
+        self.try_dispatch(work).ok_or_else(|| self.lacking())
+    }
+
+    fn try_dispatch<W: OnBackend>(self, work: W) -> Option<W::Output> {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Simd::Avx512 => Some(work.run(avx512::Avx512::detect()?)),
+            #[cfg(target_arch = "x86_64")]
+            Simd::Avx2 => Some(work.run(avx2::Avx2::detect()?)),
+            #[cfg(target_arch = "aarch64")]
+            Simd::Neon => Some(work.run(neon::Neon::detect()?)),
+            Simd::None => Some(work.run(Portable::<8, 16>)),
+            _ => None,
+        }
+    }
+
+    fn lacking(self) -> Error {
+        let names: Vec<&str> = Self::available().into_iter().map(Simd::name).collect();
+        Error::Invalid(format!("this CPU lacks {self}: choose from {}", names.join(", ")))
+    }
+}
+
+/// Runs `test` on this CPU's back ends, and on portable vectors of every width.
+#[cfg(test)]
+pub fn on_every_backend<W: OnBackend<Output = ()> + Copy>(test: W) {
+    for simd in Simd::available() {
+        simd.dispatch(test).unwrap();
+    }
+    test.run(Portable::<4, 8>);
+    test.run(Portable::<16, 32>);
+}

@@ -1,0 +1,139 @@
+//! 128-bit vectors on 64-bit Arm.
+
+use std::arch::aarch64::*;
+
+use super::vector::{Backend, Vector, bit_operators, register_methods};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Neon(());
+
+impl Neon {
+    pub fn detect() -> Option<Self> {
+        std::arch::is_aarch64_feature_detected!("neon").then_some(Self(()))
+    }
+}
+
+#[target_feature(enable = "neon")]
+#[inline(never)]
+fn with_features<R>(kernel: impl FnOnce() -> R) -> R {
+    kernel()
+}
+
+impl Backend for Neon {
+    type Vector = Quad;
+    const LANES: usize = 4;
+
+    #[inline(always)]
+    fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
+        // SAFETY: `self` proves that the feature is present.
+        unsafe { with_features(kernel) }
+    }
+
+    #[inline(always)]
+    fn splat(self, lane: u32) -> Quad {
+        // SAFETY: `self` proves that the feature is present.
+        Quad(unsafe { vdupq_n_u32(lane) })
+    }
+
+    #[inline(always)]
+    unsafe fn read(self, from: *const u32) -> Quad {
+        // SAFETY: `self` proves the feature, and the caller the pointer.
+        Quad(unsafe { vreinterpretq_u32_u8(vld1q_u8(from.cast())) })
+    }
+}
+
+/// For each lane mask, the bytes of its lanes in order.
+static COMPRESS: [[u8; 16]; 16] = {
+    let mut table = [[0; 16]; 16];
+    let mut mask: usize = 0;
+    while mask < 16 {
+        let (mut byte, mut to) = (0, 0);
+        while byte < 16 {
+            if mask >> (byte / 4) & 1 == 1 {
+                table[mask][to] = byte;
+                to += 1;
+            }
+            byte += 1;
+        }
+        mask += 1;
+    }
+    table
+};
+
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Quad(uint32x4_t);
+
+bit_operators!(Quad: BitAnd bitand vandq_u32, BitOr bitor vorrq_u32, BitXor bitxor veorq_u32);
+
+impl Vector for Quad {
+    #[inline(always)]
+    unsafe fn write(self, to: *mut u32) {
+        // SAFETY: `self` proves the feature, and the caller the pointer.
+        unsafe { vst1q_u8(to.cast(), vreinterpretq_u8_u32(self.0)) }
+    }
+
+    #[inline(always)]
+    fn compress(self, mask: u32) -> Self {
+        let order = COMPRESS[mask as usize & 15].as_ptr();
+        // SAFETY: `self` proves the feature, and a row of the table is one vector.
+        unsafe {
+            let bytes = vqtbl1q_u8(vreinterpretq_u8_u32(self.0), vld1q_u8(order));
+            Self(vreinterpretq_u32_u8(bytes))
+        }
+    }
+
+    #[inline(always)]
+    fn nonzero_lanes(self) -> u32 {
+        let bits: [u32; 4] = [1, 2, 4, 8];
+        // SAFETY: `self` proves the feature, and `bits` is one vector.
+        unsafe { vaddvq_u32(vandq_u32(vtstq_u32(self.0, self.0), vld1q_u32(bits.as_ptr()))) }
+    }
+
+    #[inline(always)]
+    fn zero_lanes(self) -> u32 {
+        self.nonzero_lanes() ^ 15
+    }
+
+    #[inline(always)]
+    fn zip128(self, other: Self) -> (Self, Self) {
+        (self, other)
+    }
+
+    register_methods! {
+        fn without(self, other: Self) -> Self {
+            Self(vbicq_u32(self.0, other.0))
+        }
+        fn wrapping_add(self, other: Self) -> Self {
+            Self(vaddq_u32(self.0, other.0))
+        }
+        fn wrapping_sub(self, other: Self) -> Self {
+            Self(vsubq_u32(self.0, other.0))
+        }
+        fn shift_left(self, bits: u32) -> Self {
+            Self(vshlq_u32(self.0, vdupq_n_s32(bits as i32)))
+        }
+        fn shift_right(self, bits: u32) -> Self {
+            Self(vshlq_u32(self.0, vdupq_n_s32(-(bits as i32))))
+        }
+        fn shift_right16(self, bits: u32) -> Self {
+            let halves = vreinterpretq_u16_u32(self.0);
+            Self(vreinterpretq_u32_u16(vshlq_u16(halves, vdupq_n_s16(-(bits as i16)))))
+        }
+        fn saturating_add16(self, other: Self) -> Self {
+            let (a, b) = (vreinterpretq_u16_u32(self.0), vreinterpretq_u16_u32(other.0));
+            Self(vreinterpretq_u32_u16(vqaddq_u16(a, b)))
+        }
+        fn zip16(self, other: Self) -> (Self, Self) {
+            let (a, b) = (vreinterpretq_u16_u32(self.0), vreinterpretq_u16_u32(other.0));
+            let low = vreinterpretq_u32_u16(vzip1q_u16(a, b));
+            (Self(low), Self(vreinterpretq_u32_u16(vzip2q_u16(a, b))))
+        }
+        fn any(self) -> bool {
+            vmaxvq_u32(self.0) != 0
+        }
+        fn select(self, set: Self, clear: Self) -> Self {
+            Self(vbslq_u32(self.0, set.0, clear.0))
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! What the kernels need from an instruction set.
+
+use std::ops::{BitAnd, BitOr, BitXor};
+
+/// The most 32-bit lanes in any vector. Buffers keep this much slack, so that a loop may load
+/// and store whole vectors at their ends.
+pub const MAX_LANES: usize = 16;
+
+/// Proof that this CPU runs an instruction set: only the feature check makes one, and only a
+/// back end makes vectors.
+pub trait Backend: Copy + Send + Sync + 'static {
+    type Vector: Vector;
+
+    /// 32-bit lanes in a vector: 4, 8 or 16.
+    const LANES: usize;
+    const BITS: usize = 32 * Self::LANES;
+    const ALL_LANES: u32 = (1 << Self::LANES) - 1;
+
+    /// Compiles `kernel` for this instruction set. The closure, and all that it calls on
+    /// vectors, must be `#[inline(always)]`.
+    fn enter<R>(self, kernel: impl FnOnce() -> R) -> R;
+
+    fn splat(self, lane: u32) -> Self::Vector;
+
+    /// # Safety
+    /// `from` must be readable for a whole vector. It need not be aligned.
+    unsafe fn read(self, from: *const u32) -> Self::Vector;
+
+    #[inline(always)]
+    fn zero(self) -> Self::Vector {
+        self.splat(0)
+    }
+
+    #[inline(always)]
+    fn load(self, from: &[u32]) -> Self::Vector {
+        // SAFETY: the slice is cut to a whole vector, or the cut panics.
+        unsafe { self.read(from[..Self::LANES].as_ptr()) }
+    }
+
+    #[inline(always)]
+    fn store(self, vector: Self::Vector, to: &mut [u32]) {
+        // SAFETY: the slice is cut to a whole vector, or the cut panics.
+        unsafe { vector.write(to[..Self::LANES].as_mut_ptr()) }
+    }
+
+    /// 0, 1, 2 and so on.
+    #[inline(always)]
+    fn lane_numbers(self) -> Self::Vector {
+        self.load(&[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15])
+    }
+
+    /// The mask of the lanes that hold data when `remaining` values are left.
+    #[inline(always)]
+    fn first_lanes(self, remaining: usize) -> u32 {
+        (1 << remaining.min(Self::LANES)) - 1
+    }
+}
+
+/// Lanes are 32 bits wide, unless a name says otherwise. A lane mask has bit i for lane i.
+pub trait Vector:
+    Copy + Send + Sync + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
+{
+    /// # Safety
+    /// `to` must be writable for a whole vector. It need not be aligned.
+    unsafe fn write(self, to: *mut u32);
+
+    /// `self & !other`.
+    fn without(self, other: Self) -> Self;
+    fn wrapping_add(self, other: Self) -> Self;
+    fn wrapping_sub(self, other: Self) -> Self;
+    fn shift_left(self, bits: u32) -> Self;
+    fn shift_right(self, bits: u32) -> Self;
+    fn shift_right16(self, bits: u32) -> Self;
+    fn saturating_add16(self, other: Self) -> Self;
+
+    /// Interleaves 16-bit lanes within each 128 bits: the low halves, and the high halves.
+    fn zip16(self, other: Self) -> (Self, Self);
+
+    /// Interleaves 128-bit chunks: the first half of the result, and the second.
+    fn zip128(self, other: Self) -> (Self, Self);
+
+    fn zero_lanes(self) -> u32;
+    fn nonzero_lanes(self) -> u32;
+
+    /// Moves the lanes of `mask` to the front. The others hold anything.
+    fn compress(self, mask: u32) -> Self;
+
+    #[inline(always)]
+    fn any(self) -> bool {
+        self.nonzero_lanes() != 0
+    }
+
+    /// The bits of `set` where `self` has a one, and of `clear` elsewhere.
+    #[inline(always)]
+    fn select(self, set: Self, clear: Self) -> Self {
+        (self & set) | clear.without(self)
+    }
+
+    /// Adds three one-bit numbers in every bit position: the sum, and the carry.
+    #[inline(always)]
+    fn full_add(self, a: Self, b: Self) -> (Self, Self) {
+        let half = a ^ b;
+        (self ^ half, (a & b) | (half & self))
+    }
+}
+
+/// Implements the three bit operators of a back end's vector by intrinsics.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+macro_rules! bit_operators {
+    ($vector:ident: $($operator:ident $method:ident $intrinsic:ident),+) => {$(
+        impl std::ops::$operator for $vector {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                // SAFETY: a vector exists only once its instruction set is detected.
+                Self(unsafe { $intrinsic(self.0, other.0) })
+            }
+        }
+    )+};
+}
+
+/// Implements methods of a back end's vector whose bodies are register-only intrinsics.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+macro_rules! register_methods {
+    ($(fn $name:ident($this:ident $(, $argument:ident: $kind:ty)*) -> $output:ty $body:block)+) => {$(
+        #[inline(always)]
+        fn $name($this $(, $argument: $kind)*) -> $output {
+            // SAFETY: a vector exists only once its instruction set is detected.
+            unsafe { $body }
+        }
+    )+};
+}
+
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+pub(super) use {bit_operators, register_methods};
