@@ -11,7 +11,10 @@ use crate::error::{Error, Result};
 
 /// Stops a count from another thread or a signal handler. Clones share one flag.
 #[derive(Clone, Debug, Default)]
-pub struct Cancel(Arc<AtomicBool>);
+pub struct Cancel {
+    flag: Arc<AtomicBool>,
+    parent: Option<Arc<AtomicBool>>,
+}
 
 impl Cancel {
     /// A handle that is not yet cancelled.
@@ -21,12 +24,17 @@ impl Cancel {
 
     /// Asks every count that holds this handle to stop.
     pub fn cancel(&self) {
-        self.0.store(true, Relaxed);
+        self.flag.store(true, Relaxed);
     }
 
     /// Whether [`cancel`](Self::cancel) has been called.
     pub fn is_cancelled(&self) -> bool {
-        self.0.load(Relaxed)
+        self.flag.load(Relaxed) || self.parent.as_ref().is_some_and(|parent| parent.load(Relaxed))
+    }
+
+    /// A handle that follows this one, and that can be cancelled without affecting it.
+    pub(crate) fn child(&self) -> Self {
+        Self { flag: Arc::default(), parent: Some(Arc::clone(&self.flag)) }
     }
 
     pub(crate) fn check(&self) -> Result<()> {
@@ -37,7 +45,7 @@ impl Cancel {
 /// Wraps a flag that something else sets, such as a signal handler.
 impl From<Arc<AtomicBool>> for Cancel {
     fn from(flag: Arc<AtomicBool>) -> Self {
-        Self(flag)
+        Self { flag, parent: None }
     }
 }
 
@@ -63,12 +71,12 @@ impl Observer for () {}
 pub struct Watch<'a> {
     cancel: &'a Cancel,
     observer: &'a dyn Observer,
-    cpu_nanos: AtomicU64,
+    cpu_nanos: [AtomicU64; 3],
 }
 
 impl<'a> Watch<'a> {
     pub fn new(cancel: &'a Cancel, observer: &'a dyn Observer) -> Self {
-        Self { cancel, observer, cpu_nanos: AtomicU64::new(0) }
+        Self { cancel, observer, cpu_nanos: Default::default() }
     }
 
     pub fn check(&self) -> Result<()> {
@@ -90,12 +98,19 @@ impl<'a> Watch<'a> {
         let result = piece();
         WORKING.set(false);
         let cpu = start.elapsed();
-        self.cpu_nanos.fetch_add(cpu.as_nanos() as u64, Relaxed);
+        self.cpu_nanos[stage as usize].fetch_add(cpu.as_nanos() as u64, Relaxed);
         self.observer.worked(stage, cpu);
         result
     }
 
     pub fn cpu(&self) -> Duration {
-        Duration::from_nanos(self.cpu_nanos.load(Relaxed))
+        [Stage::Setup, Stage::Lists, Stage::Search]
+            .into_iter()
+            .map(|stage| self.cpu_in(stage))
+            .sum()
+    }
+
+    pub fn cpu_in(&self, stage: Stage) -> Duration {
+        Duration::from_nanos(self.cpu_nanos[stage as usize].load(Relaxed))
     }
 }

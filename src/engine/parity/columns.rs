@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use super::sets::{Keys, full, half_widths, interleave, of_size, reverse, split};
+use super::sets::{Keys, half_widths, interleave, of_size, reverse, split};
 use super::spread;
 use super::units::Unit;
+use crate::engine::bits::full;
 
 /// The most even column sets in a tile. A placement names its own in one byte.
 pub const TILE: usize = 256;

@@ -59,7 +59,9 @@ pub struct ListMaker<'a, B> {
 impl<B: Backend> ListMaker<'_, B> {
     pub fn names(self, n: u32, units: &[Unit]) -> BTreeSet<ListName> {
         let shapes = units.iter().flat_map(|unit| unit.shapes(n).into_iter().enumerate());
-        shapes.flat_map(|(colour, shape)| ListName::of_shape(self.columns, colour, shape).0).collect()
+        shapes
+            .flat_map(|(colour, shape)| ListName::of_shape(self.columns, colour, shape).0)
+            .collect()
     }
 
     pub fn likely_to_fit(self, names: &BTreeSet<ListName>, bytes: usize) -> bool {
@@ -83,7 +85,8 @@ impl<B: Backend> ListMaker<'_, B> {
         if name.parity == 1 {
             let fits = |len: usize| allowance.resize(&mut held, len * GROWING_TREE_BYTES);
             let (tree, end) = self.tree_from(name, &lister, 0, fits)?;
-            let whole = end == self.columns.sets[1].len() && allowance.resize(&mut held, tree.bytes());
+            let whole =
+                end == self.columns.sets[1].len() && allowance.resize(&mut held, tree.bytes());
             return Ok(whole.then_some(List::Tree(tree)));
         }
         let (mut tiles, mut bytes) = (Vec::new(), 0);

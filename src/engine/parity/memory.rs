@@ -5,12 +5,15 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use super::columns::TILE;
 use super::model::{Layer, choose, run_length};
 use super::sets::half_widths;
-use crate::engine::{PROCESS_BYTES, Resources, THREAD_BYTES};
-use crate::error::{Error, Result};
+use crate::engine::Resources;
+use crate::error::Result;
 
 /// A placement while its tree grows: two copies of three words, then its share of a block.
 pub const GROWING_TREE_BYTES: usize = 24 + 11;
 const PROBE_BYTES: usize = 12;
+
+/// A scanner's tables and buffers.
+const KERNEL_BYTES: usize = 256 << 10;
 
 /// Probes go down a tree this many at a time, at least and at most. A deep tree wants many, or
 /// too few reach a block to repay its tables.
@@ -25,16 +28,20 @@ const RUN_MARGIN: f64 = 8.0;
 #[derive(Clone, Copy, Debug)]
 pub struct Memory {
     pub tasks_at_once: usize,
-    /// What one task may hold in lists and tables.
     pub task_bytes: usize,
     /// The part of `task_bytes` that a task needs just to make lists.
     pub listing_bytes: usize,
     pub slice: usize,
-    /// What the process is likely to hold at most.
+    /// What the lists and tables are likely to hold at most.
     pub likely_bytes: u64,
 }
 
 impl Memory {
+    /// What one task may hold in lists and tables.
+    pub fn room(&self) -> usize {
+        self.task_bytes - self.listing_bytes
+    }
+
     /// `layers` have their shares of the cost.
     pub fn share_out(layers: &[(Layer, f64)], tasks: u64, resources: Resources) -> Result<Self> {
         let largest = |size: &dyn Fn(Layer) -> f64, least_share: f64| {
@@ -48,7 +55,7 @@ impl Memory {
 
         // A thread holds two tiles, and two of twice the size when a cell overflows.
         let thread_bytes = |slice: usize| {
-            THREAD_BYTES as usize + 6 * tile + lister + (SLICE_COPIES * slice + longest_run) * PROBE_BYTES
+            KERNEL_BYTES + 6 * tile + lister + (SLICE_COPIES * slice + longest_run) * PROBE_BYTES
         };
         let wanted_slice = largest(&|layer| longest_list(layer, 0) * 3.0, 0.0).clamp(64, SLICES[1]);
         let least_slice = wanted_slice.min(SLICES[0]);
@@ -56,14 +63,13 @@ impl Memory {
         let least_task = listing_bytes + 4 * tile + 4 * least_slice * GROWING_TREE_BYTES;
 
         // A quarter is left for what the allocator holds but has not handed out.
-        let with_slack = |bytes: usize| PROCESS_BYTES + (bytes as u64).div_ceil(3) * 4;
-        let needed = with_slack(threads * thread_bytes(least_slice) + least_task);
-        let Some(spare) = resources.memory.checked_sub(needed) else {
-            return Err(Error::Memory { budget: resources.memory, needed, threads });
-        };
+        let least = threads * thread_bytes(least_slice) + least_task;
+        let spare = resources.require((least as u64).div_ceil(3) * 4)?;
         let spare = usize::try_from(spare / 4 * 3).unwrap_or(usize::MAX / 2);
-        let slice = wanted_slice.min(least_slice + spare / 4 / (threads * SLICE_COPIES * PROBE_BYTES));
-        let for_tasks = least_task + spare - threads * (thread_bytes(slice) - thread_bytes(least_slice));
+        let slice =
+            wanted_slice.min(least_slice + spare / 4 / (threads * SLICE_COPIES * PROBE_BYTES));
+        let for_tasks =
+            least_task + spare - threads * (thread_bytes(slice) - thread_bytes(least_slice));
 
         // Keeping lists matters more than running many tasks, since threads can share one task.
         let cached = largest(&cached_bytes, 0.03).max(least_task);
@@ -71,7 +77,7 @@ impl Memory {
         let tasks_at_once = (for_tasks / cached).max(threads.div_ceil(8)).min(most);
         let task_bytes = for_tasks / tasks_at_once;
         let likely_task = task_bytes.min(largest(&cached_bytes, 0.001));
-        let likely_bytes = PROCESS_BYTES + (threads * thread_bytes(slice / 3) + tasks_at_once * likely_task) as u64;
+        let likely_bytes = (threads * thread_bytes(slice / 3) + tasks_at_once * likely_task) as u64;
         Ok(Self { tasks_at_once, task_bytes, listing_bytes, slice, likely_bytes })
     }
 }
@@ -111,7 +117,8 @@ impl Allowance {
 
     /// Changes a share from `held` bytes to `wanted`, unless too few are left.
     pub fn resize(&self, held: &mut usize, wanted: usize) -> bool {
-        let granted = self.0.fetch_update(Relaxed, Relaxed, |left| (left + *held).checked_sub(wanted));
+        let granted =
+            self.0.fetch_update(Relaxed, Relaxed, |left| (left + *held).checked_sub(wanted));
         if granted.is_ok() {
             *held = wanted;
         }

@@ -60,7 +60,8 @@ impl Layer {
     /// The cost of a unit that has these shares of the even and the odd column sets.
     pub fn unit_cost(self, shares: [f64; 2]) -> f64 {
         let join = |colour: usize| {
-            let [probes, tree] = [0, 1].map(|parity| self.list_length(colour, parity, shares[parity]));
+            let [probes, tree] =
+                [0, 1].map(|parity| self.list_length(colour, parity, shares[parity]));
             let queens: u32 = self.queens()[colour].iter().sum();
             // The sieve leaves each probe about the square root of the blocks, and fewer yet
             // as the diagonals fill up.

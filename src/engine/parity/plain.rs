@@ -6,8 +6,9 @@ use std::collections::HashMap;
 use rayon::prelude::*;
 
 use super::columns::Cut;
-use super::sets::{EVEN_LINES, full, reverse};
+use super::sets::{EVEN_LINES, reverse};
 use super::units::Unit;
+use crate::engine::bits::full;
 use crate::engine::watch::{Stage, Watch};
 use crate::error::Result;
 

@@ -8,9 +8,10 @@ use std::collections::BTreeMap;
 
 use super::columns::Cut;
 use super::model::Layer;
-use super::sets::{Keys, full, half_widths, of_size, split};
+use super::sets::{Keys, half_widths, of_size, split};
 use super::units::{self, Unit};
 use super::{plain, spread, worker};
+use crate::engine::bits::full;
 use crate::engine::watch::Watch;
 use crate::engine::{Plan, Resources, Worker};
 use crate::error::Result;
@@ -43,9 +44,15 @@ struct Rectangle {
 }
 
 enum Tasks {
-    Board { layers: Vec<(Layer, [Vec<Family>; 2])>, rectangles: Vec<Rectangle> },
+    Board {
+        layers: Vec<(Layer, [Vec<Family>; 2])>,
+        rectangles: Vec<Rectangle>,
+    },
     /// One unit, or none if the rows admit no solution.
-    Lone { unit: Option<Unit>, key_cut: bool },
+    Lone {
+        unit: Option<Unit>,
+        key_cut: bool,
+    },
 }
 
 pub struct ParityPlan {
@@ -63,7 +70,8 @@ pub struct Task<'a> {
 impl ParityPlan {
     pub fn whole_board(n: u32) -> Self {
         let keys = Keys::of_necklaces(n);
-        let with_families = |layer: Layer| (layer, [0, 1].map(|parity| families(&keys, layer, parity)));
+        let with_families =
+            |layer: Layer| (layer, [0, 1].map(|parity| families(&keys, layer, parity)));
         let layers: Vec<_> = Layer::all(n).into_iter().map(with_families).collect();
         let mut rectangles: Vec<Rectangle> = Vec::new();
         for (number, (layer, [even, odd])) in layers.iter().enumerate() {
@@ -74,11 +82,14 @@ impl ParityPlan {
                 for (odd_number, odd) in odd.iter().enumerate().filter(paired) {
                     let units = even.members.len() * odd.members.len() / repeats(*layer, even, odd);
                     let tasks = units.div_ceil(units_per_task(n)).max(1) as u64;
-                    let shares = [even.share_to_key, if n % 2 == 0 { even.share_to_key } else { 1.0 }];
+                    let shares =
+                        [even.share_to_key, if n % 2 == 0 { even.share_to_key } else { 1.0 }];
                     rectangles.push(Rectangle {
                         layer: number,
                         families: [even_number, odd_number],
-                        first_task: rectangles.last().map_or(0, |last| last.first_task + last.tasks),
+                        first_task: rectangles
+                            .last()
+                            .map_or(0, |last| last.first_task + last.tasks),
                         tasks,
                         task_cost: layer.unit_cost(shares) * (units as f64 / tasks as f64 + 8.0),
                     });
@@ -101,13 +112,15 @@ impl ParityPlan {
     pub fn task(&self, task: u64) -> Task<'_> {
         match &self.tasks {
             Tasks::Lone { unit, key_cut } => {
-                let at_key = |unit: Unit| Cut::AtKey(&self.keys, self.keys.of_set(self.n, unit.dark_rows));
+                let at_key =
+                    |unit: Unit| Cut::AtKey(&self.keys, self.keys.of_set(self.n, unit.dark_rows));
                 let cut = unit.filter(|_| *key_cut).map_or(Cut::Whole, at_key);
                 Task { units: unit.iter().copied().collect(), cut }
             }
             Tasks::Board { layers, rectangles } => {
                 let rectangle = rectangle_of(rectangles, task);
-                let [even, odd] = [0, 1].map(|parity| &layers[rectangle.layer].1[parity][rectangle.families[parity]]);
+                let [even, odd] = [0, 1]
+                    .map(|parity| &layers[rectangle.layer].1[parity][rectangle.families[parity]]);
                 let units = units::of_rectangle(self.n, &even.members, &odd.members);
                 let bound = |part: u64| units.len() * part as usize / rectangle.tasks as usize;
                 let part = task - rectangle.first_task;
@@ -121,14 +134,19 @@ impl ParityPlan {
     pub fn layers(&self) -> Vec<(Layer, f64)> {
         match &self.tasks {
             Tasks::Lone { unit, .. } => {
-                let layer = |unit: &Unit| Layer { n: self.n, dark_odd_rows: split(unit.dark_rows)[1].count_ones() };
+                let layer = |unit: &Unit| Layer {
+                    n: self.n,
+                    dark_odd_rows: split(unit.dark_rows)[1].count_ones(),
+                };
                 unit.iter().map(|unit| (layer(unit), 1.0)).collect()
             }
             Tasks::Board { layers, rectangles } => {
-                let mut shares: Vec<(Layer, f64)> = layers.iter().map(|(layer, _)| (*layer, 0.0)).collect();
+                let mut shares: Vec<(Layer, f64)> =
+                    layers.iter().map(|(layer, _)| (*layer, 0.0)).collect();
                 let total = self.total_cost();
                 for rectangle in rectangles {
-                    shares[rectangle.layer].1 += rectangle.task_cost * rectangle.tasks as f64 / total;
+                    shares[rectangle.layer].1 +=
+                        rectangle.task_cost * rectangle.tasks as f64 / total;
                 }
                 shares
             }
@@ -156,7 +174,9 @@ impl Plan for ParityPlan {
     fn tasks(&self) -> u64 {
         match &self.tasks {
             Tasks::Lone { .. } => 1,
-            Tasks::Board { rectangles, .. } => rectangles.last().map_or(0, |last| last.first_task + last.tasks),
+            Tasks::Board { rectangles, .. } => {
+                rectangles.last().map_or(0, |last| last.first_task + last.tasks)
+            }
         }
     }
 
@@ -170,9 +190,10 @@ impl Plan for ParityPlan {
     fn total_cost(&self) -> f64 {
         match &self.tasks {
             Tasks::Lone { .. } => 1.0,
-            Tasks::Board { rectangles, .. } => {
-                rectangles.iter().map(|rectangle| rectangle.task_cost * rectangle.tasks as f64).sum()
-            }
+            Tasks::Board { rectangles, .. } => rectangles
+                .iter()
+                .map(|rectangle| rectangle.task_cost * rectangle.tasks as f64)
+                .sum(),
         }
     }
 

@@ -2,11 +2,9 @@
 //!
 //! A *half set* holds the even lines or the odd lines of a set: bit i is line 2i or 2i + 1.
 
-pub const EVEN_LINES: u32 = 0x5555_5555;
+use crate::engine::bits::{full, members};
 
-pub fn full(width: u32) -> u32 {
-    (1 << width) - 1
-}
+pub const EVEN_LINES: u32 = 0x5555_5555;
 
 pub fn reverse(set: u32, width: u32) -> u32 {
     set.reverse_bits().checked_shr(32 - width).unwrap_or(0)
@@ -15,14 +13,6 @@ pub fn reverse(set: u32, width: u32) -> u32 {
 /// Moves each line down by one, and line 0 to the far end.
 pub fn rotate(set: u32, width: u32) -> u32 {
     set >> 1 | (set & 1) << width.saturating_sub(1)
-}
-
-pub fn members(mut set: u32) -> impl Iterator<Item = u32> {
-    std::iter::from_fn(move || {
-        let line = (set != 0).then(|| set.trailing_zeros());
-        set &= set.wrapping_sub(1);
-        line
-    })
 }
 
 /// The even half and the odd half.

@@ -11,7 +11,7 @@
 //! Squared distances from any other point add up to more, so measuring from the board's centre
 //! keeps the test safe, and lets the two halves of a set be measured apart.
 
-use super::sets::members;
+use crate::engine::bits::members;
 
 /// Four times the squared distances of these lines from the centre.
 pub fn from_centre(n: u32, lines: u32) -> i64 {

@@ -1,16 +1,17 @@
 //! Works out a task: walks along its units, joining only when a colour's table changes.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use rayon::prelude::*;
 
 use super::columns::Columns;
-use super::join::{Cell, Join, Lister, Tally, Words};
+use super::join::{Cell, Join, Lister, Sieve, Tally, Words};
 use super::lists::{List, ListMaker, ListName, Lists};
 use super::memory::{GROWING_TREE_BYTES, Memory};
 use super::plan::Task;
 use super::units::{Shape, Unit};
-use super::worker::Sieves;
+use crate::engine::spares::Spares;
 use crate::engine::watch::{Stage, Watch};
 use crate::error::{Error, Result};
 use crate::simd::Backend;
@@ -20,7 +21,7 @@ pub struct Workshop<B: Backend> {
     pub backend: B,
     pub n: u32,
     pub memory: Memory,
-    pub sieves: Sieves<B>,
+    pub sieves: Spares<Sieve<B>>,
 }
 
 pub struct Walker<'a, B: Backend> {
@@ -41,9 +42,8 @@ impl<B: Backend> Workshop<B> {
             (columns, units, names)
         });
         let maker = self.maker(&columns, watch);
-        let room = self.memory.task_bytes - self.memory.listing_bytes;
-        let worth_keeping = units.len() > 1 && maker.likely_to_fit(&names, room);
-        let lists = if worth_keeping { maker.all(&names, room)? } else { None };
+        let keeps = self.keeps_lists(maker, &units, &names);
+        let lists = if keeps { maker.all(&names, self.memory.room())? } else { None };
         let share_per_set = 1.0 / (units.len() * columns.sets[0].len()) as f64;
         let walker = Walker { shop: self, maker, lists: lists.unwrap_or_default(), share_per_set };
         let tiles = columns.tiles();
@@ -52,9 +52,19 @@ impl<B: Backend> Workshop<B> {
             return passes.map(|tiles| walker.walk::<u16>(&units, tiles)).sum();
         }
         let walks = units.chunk_by(|unit, next| unit.shares_a_table(*next, self.n));
-        let pieces: Vec<_> = walks.flat_map(|walk| tiles.chunks(1).map(move |tile| (walk, tile))).collect();
+        let pieces: Vec<_> =
+            walks.flat_map(|walk| tiles.chunks(1).map(move |tile| (walk, tile))).collect();
         let piece = |(walk, tile)| watch.work(Stage::Search, || walker.walk::<u16>(walk, tile));
         pieces.into_par_iter().with_max_len(1).map(piece).sum()
+    }
+
+    pub fn keeps_lists(
+        &self,
+        maker: ListMaker<B>,
+        units: &[Unit],
+        names: &BTreeSet<ListName>,
+    ) -> bool {
+        units.len() > 1 && maker.likely_to_fit(names, self.memory.room())
     }
 
     pub fn maker<'a>(&self, columns: &'a Columns, watch: &'a Watch) -> ListMaker<'a, B> {
@@ -65,11 +75,12 @@ impl<B: Backend> Workshop<B> {
 impl<B: Backend> Walker<'_, B> {
     /// Without kept lists, half the task's room goes to tables and half to a tree.
     fn half_the_room(&self) -> usize {
-        (self.shop.memory.task_bytes - self.shop.memory.listing_bytes) / 2
+        self.shop.memory.room() / 2
     }
 
     pub fn tiles_per_pass(&self) -> usize {
-        (self.half_the_room() / (2 * Tally::<u16>::most_bytes(self.maker.columns.sets[1].len()))).max(1)
+        (self.half_the_room() / (2 * Tally::<u16>::most_bytes(self.maker.columns.sets[1].len())))
+            .max(1)
     }
 
     /// The weighted sum of these units over these tiles.
@@ -80,9 +91,11 @@ impl<B: Backend> Walker<'_, B> {
         let (mut held, mut total) = ([None; 2], 0);
         for unit in units {
             let shapes = unit.shapes(self.shop.n);
-            let stale: Vec<usize> = (0..2).filter(|&colour| held[colour] != Some(shapes[colour])).collect();
+            let stale: Vec<usize> =
+                (0..2).filter(|&colour| held[colour] != Some(shapes[colour])).collect();
             // A redo in wider cells is no progress.
-            let share = if size_of::<C>() == 2 { self.share_per_set / stale.len() as f64 } else { 0.0 };
+            let share =
+                if size_of::<C>() == 2 { self.share_per_set / stale.len() as f64 } else { 0.0 };
             for colour in stale {
                 self.fill(colour, shapes[colour], tiles, &mut tables[colour], share)?;
                 held[colour] = Some(shapes[colour]);
@@ -92,7 +105,9 @@ impl<B: Backend> Walker<'_, B> {
                 let dot = || dark.dot(self.shop.backend, light, weights, columns.odd_under_key);
                 let value = match watch.work(Stage::Search, dot) {
                     Some(value) => u128::from(unit.weight) * value,
-                    None if size_of::<C>() == 2 => self.walk::<u32>(&[*unit], std::slice::from_ref(tile))?,
+                    None if size_of::<C>() == 2 => {
+                        self.walk::<u32>(&[*unit], std::slice::from_ref(tile))?
+                    }
                     None => return Err(Error::Check("a table's cell passed 32 bits".into())),
                 };
                 total += value;
@@ -112,7 +127,9 @@ impl<B: Backend> Walker<'_, B> {
     ) -> Result<()> {
         let (maker, watch) = (self.maker, self.maker.watch);
         let ([probes, tree], rows_below) = ListName::of_shape(maker.columns, colour, shape);
-        if let (Some(List::Probes(kept)), Some(List::Tree(tree))) = (self.lists.get(&probes), self.lists.get(&tree)) {
+        if let (Some(List::Probes(kept)), Some(List::Tree(tree))) =
+            (self.lists.get(&probes), self.lists.get(&tree))
+        {
             let join = Join::new(probes.class, tree, rows_below);
             for (tile, tally) in tiles.iter().zip(tallies) {
                 tally.clear();
@@ -122,11 +139,14 @@ impl<B: Backend> Walker<'_, B> {
             return Ok(());
         }
 
-        let listers = watch.work(Stage::Lists, || [probes, tree].map(|name| Lister::new(maker.backend, name.class)));
+        let listers = watch.work(Stage::Lists, || {
+            [probes, tree].map(|name| Lister::new(maker.backend, name.class))
+        });
         let (mut first, rows) = (0, maker.columns.sets[1].len());
         while first < rows {
             let fits = |len: usize| len * GROWING_TREE_BYTES < self.half_the_room();
-            let (piece, end) = watch.work(Stage::Lists, || maker.tree_from(tree, &listers[1], first, fits))?;
+            let (piece, end) =
+                watch.work(Stage::Lists, || maker.tree_from(tree, &listers[1], first, fits))?;
             let join = Join::new(probes.class, &piece, rows_below);
             let meet_tile = |(tile, tally): (&Range<usize>, &mut Tally<C>)| {
                 watch.work(Stage::Search, || {
@@ -134,7 +154,12 @@ impl<B: Backend> Walker<'_, B> {
                         tally.clear();
                     }
                     let meet = |probes: &Words| self.meet(&join, probes, tally);
-                    maker.stream_probes((probes, &listers[0]), tile.clone(), self.shop.memory.slice, meet)?;
+                    maker.stream_probes(
+                        (probes, &listers[0]),
+                        tile.clone(),
+                        self.shop.memory.slice,
+                        meet,
+                    )?;
                     watch.advance(share * (tile.len() * (end - first)) as f64 / rows as f64);
                     Ok(())
                 })
@@ -147,11 +172,20 @@ impl<B: Backend> Walker<'_, B> {
 
     fn meet<C: Cell>(&self, join: &Join<B>, probes: &Words, tally: &mut Tally<C>) -> Result<()> {
         let slices = probes.len.div_ceil(self.shop.memory.slice);
-        self.shop.sieves.with(self.shop.backend, |sieve| {
-            (0..slices).try_for_each(|slice| {
-                let [from, to] = [slice, slice + 1].map(|slice| probes.len * slice / slices);
-                sieve.join(self.shop.backend, join, probes.slice(from, to - from), tally, self.maker.watch)
-            })
-        })
+        self.shop.sieves.with(
+            || Sieve::new(self.shop.backend),
+            |sieve| {
+                (0..slices).try_for_each(|slice| {
+                    let [from, to] = [slice, slice + 1].map(|slice| probes.len * slice / slices);
+                    sieve.join(
+                        self.shop.backend,
+                        join,
+                        probes.slice(from, to - from),
+                        tally,
+                        self.maker.watch,
+                    )
+                })
+            },
+        )
     }
 }

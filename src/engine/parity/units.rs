@@ -8,7 +8,8 @@
 
 use std::collections::HashSet;
 
-use super::sets::{EVEN_LINES, full, half_widths, interleave, reverse, rotate, split};
+use super::sets::{EVEN_LINES, half_widths, interleave, reverse, rotate, split};
+use crate::engine::bits::full;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Unit {
@@ -31,10 +32,12 @@ impl Unit {
     /// The dark shape and the light one.
     pub fn shapes(self, n: u32) -> [Shape; 2] {
         let straight = if self.mirrored { !EVEN_LINES } else { EVEN_LINES };
-        [(self.dark_rows, straight), (self.dark_rows ^ full(n), !straight)].map(|(rows, on_even)| {
-            let slide = rows.trailing_zeros() % 32;
-            [(rows & on_even) >> slide, (rows & !on_even) >> slide]
-        })
+        [(self.dark_rows, straight), (self.dark_rows ^ full(n), !straight)].map(
+            |(rows, on_even)| {
+                let slide = rows.trailing_zeros() % 32;
+                [(rows & on_even) >> slide, (rows & !on_even) >> slide]
+            },
+        )
     }
 
     pub fn shares_a_table(self, other: Unit, n: u32) -> bool {
@@ -64,7 +67,8 @@ fn orbit(n: u32, rows: u32) -> (u32, u32) {
 pub fn of_rectangle(n: u32, even_halves: &[u32], odd_halves: &[u32]) -> Vec<Unit> {
     let mut seen: HashSet<u32> = HashSet::new();
     let mut units = Vec::new();
-    for (&odd, &even) in odd_halves.iter().flat_map(|odd| even_halves.iter().map(move |e| (odd, e))) {
+    for (&odd, &even) in odd_halves.iter().flat_map(|odd| even_halves.iter().map(move |e| (odd, e)))
+    {
         let first = Unit::alone(interleave([even, odd]));
         if seen.contains(&orbit(n, first.dark_rows).0) {
             continue;

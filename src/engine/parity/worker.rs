@@ -1,29 +1,14 @@
 //! Ties a plan to a back end and a memory budget.
 
-use std::sync::Mutex;
-
-use super::join::Sieve;
 use super::memory::Memory;
 use super::plan::ParityPlan;
 use super::sample;
 use super::task::Workshop;
+use crate::engine::spares::Spares;
 use crate::engine::watch::Watch;
 use crate::engine::{Plan, Resources, Worker};
 use crate::error::Result;
 use crate::simd::{Backend, OnBackend};
-
-/// Working room that threads borrow, so that there is never more than one for each.
-pub struct Sieves<B: Backend>(Mutex<Vec<Sieve<B>>>);
-
-impl<B: Backend> Sieves<B> {
-    pub fn with<R>(&self, backend: B, work: impl FnOnce(&mut Sieve<B>) -> R) -> R {
-        let idle = self.0.lock().expect("no panic holds this lock").pop();
-        let mut sieve = idle.unwrap_or_else(|| Sieve::new(backend));
-        let result = work(&mut sieve);
-        self.0.lock().expect("no panic holds this lock").push(sieve);
-        result
-    }
-}
 
 struct ParityWorker<'a, B: Backend> {
     plan: &'a ParityPlan,
@@ -32,21 +17,23 @@ struct ParityWorker<'a, B: Backend> {
 
 pub fn new(plan: &ParityPlan, resources: Resources) -> Result<Box<dyn Worker + '_>> {
     let memory = Memory::share_out(&plan.layers(), plan.tasks(), resources)?;
-    resources.simd.dispatch(Setup { plan, memory })
+    let threads = resources.threads;
+    resources.simd.dispatch(Setup { plan, memory, threads })
 }
 
 #[derive(Clone, Copy)]
 pub struct Setup<'a> {
     pub plan: &'a ParityPlan,
     pub memory: Memory,
+    pub threads: usize,
 }
 
 impl<'a> OnBackend for Setup<'a> {
     type Output = Box<dyn Worker + 'a>;
 
     fn run<B: Backend>(self, backend: B) -> Self::Output {
-        let Self { plan, memory } = self;
-        let shop = Workshop { backend, n: plan.n, memory, sieves: Sieves(Mutex::default()) };
+        let Self { plan, memory, threads } = self;
+        let shop = Workshop { backend, n: plan.n, memory, sieves: Spares::new(threads) };
         Box::new(ParityWorker { plan, shop })
     }
 }

@@ -45,7 +45,14 @@ impl<B: Backend> Scanner<B> {
         }
     }
 
-    pub fn scan<C: Cell>(&mut self, backend: B, join: &Join<B>, block: usize, probes: Slice, tally: &mut Tally<C>) {
+    pub fn scan<C: Cell>(
+        &mut self,
+        backend: B,
+        join: &Join<B>,
+        block: usize,
+        probes: Slice,
+        tally: &mut Tally<C>,
+    ) {
         match join.class.queens().div_ceil(2) {
             0..=2 => self.scan_with::<C, 2>(backend, join, block, Probes::new(probes), tally),
             3 => self.scan_with::<C, 3>(backend, join, block, Probes::new(probes), tally),
@@ -74,13 +81,14 @@ impl<B: Backend> Scanner<B> {
             || {
                 tables.fill_singles::<PAIRS>(block.planes, &join.squares, rows, width);
                 let words = sample_words(tables, probes);
-                let scan = forced.unwrap_or(if words * probes.len > WORDS_PER_RUN * runs * SAMPLE {
-                    Scan::Planes
-                } else if probes.len > width * width {
-                    Scan::Hits
-                } else {
-                    Scan::FewHits
-                });
+                let scan =
+                    forced.unwrap_or(if words * probes.len > WORDS_PER_RUN * runs * SAMPLE {
+                        Scan::Planes
+                    } else if probes.len > width * width {
+                        Scan::Hits
+                    } else {
+                        Scan::FewHits
+                    });
                 if scan != Scan::FewHits {
                     tables.fill_pairs::<PAIRS>(rows, width);
                 }
@@ -106,7 +114,10 @@ impl<B: Backend> Scanner<B> {
 
 /// The nonzero words of partners of `SAMPLE` evenly spaced probes.
 #[inline(always)]
-fn sample_words<B: Backend, const PAIRS: usize>(tables: &Tables<B>, probes: Probes<PAIRS>) -> usize {
+fn sample_words<B: Backend, const PAIRS: usize>(
+    tables: &Tables<B>,
+    probes: Probes<PAIRS>,
+) -> usize {
     let mut words = 0;
     for sample in 0..SAMPLE {
         // SAFETY: the position is under `len`.

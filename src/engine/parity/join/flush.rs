@@ -27,7 +27,12 @@ impl<B: Backend> Nibbles<B> {
 /// Transposes the nibbles, so that a vector has one placement's counts for all the group's
 /// runs, and adds each to its row.
 #[inline(always)]
-pub fn flush<B: Backend>(backend: B, nibbles: &mut Nibbles<B>, first_run: usize, target: &mut Target<u16>) {
+pub fn flush<B: Backend>(
+    backend: B,
+    nibbles: &mut Nibbles<B>,
+    first_run: usize,
+    target: &mut Target<u16>,
+) {
     assert!(first_run + 2 * B::LANES <= TILE && target.placements() == B::BITS);
     let chunks = B::LANES / 4;
     let low_nibble = backend.splat(0x000f_000f);

@@ -50,12 +50,15 @@ impl Hits {
                 }
                 for &at in &lucky[..found] {
                     // SAFETY: `at` is of this batch, and `len` was under `ROUND` at its start.
-                    len = unsafe { self.note::<B, PAIRS, PAIRED>(backend, tables, probes, at as usize, len) };
+                    len = unsafe {
+                        self.note::<B, PAIRS, PAIRED>(backend, tables, probes, at as usize, len)
+                    };
                 }
             } else {
                 for at in batch {
                     // SAFETY: as above.
-                    len = unsafe { self.note::<B, PAIRS, PAIRED>(backend, tables, probes, at, len) };
+                    len =
+                        unsafe { self.note::<B, PAIRS, PAIRED>(backend, tables, probes, at, len) };
                 }
             }
             while len >= ROUND {
@@ -83,7 +86,8 @@ impl Hits {
         // SAFETY: the caller vouches for both positions.
         unsafe {
             let partners = tables.partners::<PAIRS, PAIRED>(probes.columns(at));
-            let run = backend.splat(*probes.tags.get_unchecked(at)) & backend.splat(!0 << RUN_SHIFT);
+            let run =
+                backend.splat(*probes.tags.get_unchecked(at)) & backend.splat(!0 << RUN_SHIFT);
             let places = run | backend.lane_numbers().shift_left(5);
             let nonzero = partners.nonzero_lanes();
             partners.compress(nonzero).write(self.words.as_mut_ptr().add(len));
@@ -105,7 +109,8 @@ impl Hits {
         }
         let mut kept = 0;
         for from in (0..len).step_by(B::LANES) {
-            let (words, places) = (backend.load(&self.words[from..]), backend.load(&self.places[from..]));
+            let (words, places) =
+                (backend.load(&self.words[from..]), backend.load(&self.places[from..]));
             let rest = words & words.wrapping_sub(backend.splat(1));
             let nonzero = rest.nonzero_lanes() & backend.first_lanes(len - from);
             backend.store(rest.compress(nonzero), &mut self.words[kept..]);

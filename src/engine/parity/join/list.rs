@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
-use super::super::sets::{full, members};
 use super::words::Words;
+use crate::engine::bits::{full, members};
 use crate::simd::{Backend, Vector};
 
 pub const FALLING_OFFSET: u32 = 14;
@@ -142,7 +142,13 @@ impl Lister {
         }
     }
 
-    fn probes_of<B: Backend, const K: usize>(&self, backend: B, set: u32, run: usize, to: &mut Words) {
+    fn probes_of<B: Backend, const K: usize>(
+        &self,
+        backend: B,
+        set: u32,
+        run: usize,
+        to: &mut Words,
+    ) {
         let window = self.class.window();
         backend.enter(
             #[inline(always)]

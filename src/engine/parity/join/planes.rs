@@ -8,6 +8,7 @@ use super::flush::{Nibbles, flush};
 use super::list::RUN_SHIFT;
 use super::tables::{NO_PROBE, Probes, Tables};
 use super::target::Target;
+use crate::engine::bits::members;
 use crate::simd::{Backend, MAX_LANES, Vector};
 
 pub struct Planes<B: Backend> {
@@ -51,8 +52,10 @@ impl<B: Backend> Planes<B> {
     fn run_ends<const PAIRS: usize>(&mut self, backend: B, probes: Probes<PAIRS>) -> [u32; TILE] {
         let (last, mut found) = (probes.len - 1, 0);
         for from in (0..last).step_by(B::LANES) {
-            let change = backend.load(&probes.tags[from..]) ^ backend.load(&probes.tags[from + 1..]);
-            let changed = change.shift_right(RUN_SHIFT).nonzero_lanes() & backend.first_lanes(last - from);
+            let change =
+                backend.load(&probes.tags[from..]) ^ backend.load(&probes.tags[from + 1..]);
+            let changed =
+                change.shift_right(RUN_SHIFT).nonzero_lanes() & backend.first_lanes(last - from);
             let positions = backend.lane_numbers().wrapping_add(backend.splat(from as u32));
             backend.store(positions.compress(changed), &mut self.lasts[found..]);
             found += changed.count_ones() as usize;
@@ -83,11 +86,13 @@ fn count_run<B: Backend, const PAIRS: usize>(
     for (place, partners) in four.iter_mut().enumerate() {
         // SAFETY: `start` is at most `len`, and the padding covers four more.
         let columns = unsafe { probes.columns(start + place) };
-        *partners = tables.partners::<PAIRS, true>(select_unpredictable(place < odd, columns, NO_PROBE));
+        *partners =
+            tables.partners::<PAIRS, true>(select_unpredictable(place < odd, columns, NO_PROBE));
     }
     let (of_three, carry) = four[0].full_add(four[1], four[2]);
     let (mut ones, second_carry) = (of_three ^ four[3], of_three & four[3]);
-    let (mut twos, mut fours, mut eights) = (carry ^ second_carry, carry & second_carry, backend.zero());
+    let (mut twos, mut fours, mut eights) =
+        (carry ^ second_carry, carry & second_carry, backend.zero());
 
     let mut at = start + odd;
     while at < end {
@@ -115,8 +120,8 @@ fn count_run<B: Backend, const PAIRS: usize>(
 fn settle_sixteens<B: Backend>(backend: B, sixteens: B::Vector, run: u8, target: &mut Target<u16>) {
     let mut words = [0; MAX_LANES];
     backend.store(sixteens, &mut words);
-    for lane in super::super::sets::members(sixteens.nonzero_lanes()) {
-        for bit in super::super::sets::members(words[lane as usize % MAX_LANES]) {
+    for lane in members(sixteens.nonzero_lanes()) {
+        for bit in members(words[lane as usize % MAX_LANES]) {
             target.add((32 * lane + bit) as usize, run, 16);
         }
     }

@@ -2,11 +2,11 @@
 
 use super::block::Scanner;
 use super::list::{Class, FALLING_OFFSET, MAX_ROWS, WINDOW};
-use super::super::sets::{full, members};
 use super::tables::SquarePlanes;
 use super::tally::{Cell, Tally};
 use super::tree::Tree;
 use super::words::{Slice, Words};
+use crate::engine::bits::{full, members};
 use crate::engine::watch::Watch;
 use crate::error::Result;
 use crate::simd::Backend;
@@ -91,7 +91,13 @@ impl<B: Backend> Sieve<B> {
 }
 
 impl<B: Backend, C: Cell> Descent<'_, B, C> {
-    fn filter(&mut self, at: Subtree, probes: Slice, tested: u32, levels: &mut [Words]) -> Result<()> {
+    fn filter(
+        &mut self,
+        at: Subtree,
+        probes: Slice,
+        tested: u32,
+        levels: &mut [Words],
+    ) -> Result<()> {
         let common = self.join.tag_bits(self.join.tree.nodes[at.node].common);
         if common == tested {
             return self.split(at, probes, tested, levels);
@@ -108,7 +114,13 @@ impl<B: Backend, C: Cell> Descent<'_, B, C> {
         }
     }
 
-    fn split(&mut self, at: Subtree, probes: Slice, tested: u32, levels: &mut [Words]) -> Result<()> {
+    fn split(
+        &mut self,
+        at: Subtree,
+        probes: Slice,
+        tested: u32,
+        levels: &mut [Words],
+    ) -> Result<()> {
         if at.blocks == 1 {
             self.scanner.scan(self.backend, self.join, at.first_block, probes, self.tally);
             return self.watch.check();

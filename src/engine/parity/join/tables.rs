@@ -21,7 +21,10 @@ pub struct Tables<B: Backend> {
 impl<B: Backend> Tables<B> {
     pub fn new(backend: B) -> Box<Self> {
         let zero = backend.zero();
-        Box::new(Self { singles: [[zero; 16]; MAX_ROWS], pairs: [[zero; PAIR_STRIDE]; MAX_ROWS / 2] })
+        Box::new(Self {
+            singles: [[zero; 16]; MAX_ROWS],
+            pairs: [[zero; PAIR_STRIDE]; MAX_ROWS / 2],
+        })
     }
 
     /// `PAIRS` pairs of rows are filled. A row past `rows` has column 0 alone, which all tolerate.
@@ -33,7 +36,9 @@ impl<B: Backend> Tables<B> {
         rows: usize,
         width: usize,
     ) {
-        for (row, (singles, squares)) in self.singles.iter_mut().zip(squares).enumerate().take(2 * PAIRS) {
+        for (row, (singles, squares)) in
+            self.singles.iter_mut().zip(squares).enumerate().take(2 * PAIRS)
+        {
             let width = if row < rows { width } else { 1 };
             for (single, &[falling, rising]) in singles.iter_mut().zip(squares).take(width) {
                 *single = planes[usize::from(falling)] & planes[usize::from(rising)];
@@ -97,7 +102,8 @@ impl<'a, const PAIRS: usize> Probes<'a, PAIRS> {
     #[inline(always)]
     pub unsafe fn columns(self, at: usize) -> u64 {
         // SAFETY: the slices are padded that far.
-        let (first, second) = unsafe { (*self.first.get_unchecked(at), *self.second.get_unchecked(at)) };
+        let (first, second) =
+            unsafe { (*self.first.get_unchecked(at), *self.second.get_unchecked(at)) };
         u64::from(first) | if PAIRS > 4 { u64::from(second) << 32 } else { 0 }
     }
 }

@@ -39,14 +39,10 @@ pub struct Block<'a, B: Backend> {
 type Arrays<'a> = [&'a mut [u32]; 3];
 
 impl<B: Backend> Tree<B> {
-    pub fn new(
-        backend: B,
-        class: Class,
-        mut signatures: Words,
-        watch: &Watch,
-    ) -> Result<Self> {
+    pub fn new(backend: B, class: Class, mut signatures: Words, watch: &Watch) -> Result<Self> {
         let span = (32 - class.rows.leading_zeros()).saturating_sub(1);
-        let diagonals = [FALLING_OFFSET - span..FALLING_OFFSET + class.width, 0..span + class.width];
+        let diagonals =
+            [FALLING_OFFSET - span..FALLING_OFFSET + class.width, 0..span + class.width];
         let (len, blocks) = (signatures.len, signatures.len.div_ceil(B::BITS));
         let mut tree = Self {
             nodes: Vec::with_capacity(2 * blocks),
@@ -117,7 +113,8 @@ impl<B: Backend> Tree<B> {
                     }
                 }
                 let sets = &arrays[2][range.start..][..B::BITS];
-                self.sets.extend((0..B::BITS).map(|bit| sets[bit % 32 * B::LANES + bit / 32] as u16));
+                self.sets
+                    .extend((0..B::BITS).map(|bit| sets[bit % 32 * B::LANES + bit / 32] as u16));
                 common
             },
         )
@@ -197,7 +194,8 @@ fn commonest<B: Backend>(backend: B, arrays: &Arrays, range: Range<usize>) -> (u
         for (shift, counter) in counters.into_iter().enumerate() {
             for byte in 0..2 {
                 let mut lanes = [0; MAX_LANES];
-                backend.store(counter.shift_right(8 * byte) & backend.splat(0x00ff_00ff), &mut lanes);
+                backend
+                    .store(counter.shift_right(8 * byte) & backend.splat(0x00ff_00ff), &mut lanes);
                 let sums: u32 = lanes[..B::LANES].iter().sum();
                 for (takers, bit) in [(sums & 0xffff, 8 * byte), (sums >> 16, 8 * byte + 16)] {
                     if takers < sampled && takers > best.0 {

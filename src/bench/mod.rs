@@ -1,0 +1,32 @@
+//! Timed runs for comparing CPUs: which cases to run, their statistics, and the machine.
+
+mod case;
+mod measurement;
+
+pub use case::{Case, Sweep};
+pub use measurement::Measurement;
+
+use crate::machine;
+use crate::simd::Simd;
+
+/// What a score must come with to be compared.
+#[derive(Clone, Debug)]
+pub struct Machine {
+    pub cpu: String,
+    pub cores: usize,
+    pub instruction_sets: Vec<Simd>,
+    pub program: &'static str,
+    pub compiler: &'static str,
+}
+
+impl Machine {
+    pub fn this_one() -> Self {
+        Self {
+            cpu: machine::cpu_model(),
+            cores: machine::usable_cpus(),
+            instruction_sets: Simd::available(),
+            program: machine::PROGRAM,
+            compiler: env!("QUEENS_RUSTC"),
+        }
+    }
+}

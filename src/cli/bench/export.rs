@@ -1,0 +1,95 @@
+//! The four forms of a benchmark's results.
+
+use queens::internal::Machine;
+
+use super::super::output::{duration, figure, plural};
+use super::super::report::csv;
+use super::super::table::Table;
+use super::row::Row;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+    Csv,
+    Markdown,
+}
+
+impl Format {
+    pub fn export(self, rows: &[Row], machine: &Machine) -> anyhow::Result<String> {
+        let [hardware, software] = [
+            format!(
+                "{}, {}; instruction sets: {}",
+                machine.cpu,
+                plural(machine.cores, "usable core"),
+                rows[0].instruction_sets
+            ),
+            format!(
+                "{}, {}; {} of each case",
+                machine.program,
+                machine.compiler,
+                plural(rows[0].runs, "timed run")
+            ),
+        ];
+        Ok(match self {
+            Format::Text => format!("{hardware}\n{software}\n\n{}", table(rows).text()),
+            Format::Markdown => format!("- {hardware}\n- {software}\n\n{}", table(rows).markdown()),
+            Format::Json => {
+                rows.iter().map(serde_json::to_string).collect::<Result<Vec<_>, _>>()?.join("\n")
+            }
+            Format::Csv => csv(rows, true)?,
+        })
+    }
+}
+
+fn table(rows: &[Row]) -> Table {
+    let mut table = Table::new(&[
+        "engine",
+        "simd",
+        "N",
+        "threads",
+        "median",
+        "min",
+        "max",
+        "spread",
+        "solutions/s",
+        "nodes/s",
+        "speed-up",
+        "efficiency",
+        "relative",
+        "growth",
+        "baseline",
+        "vs baseline",
+    ]);
+    let times =
+        |ratio: Option<f64>| ratio.map_or(String::new(), |ratio| format!("{}x", figure(ratio)));
+    let share = |share: f64| format!("{:.0}%", 100.0 * share);
+    for row in rows {
+        table.push(vec![
+            row.engine.to_string(),
+            row.simd.to_string(),
+            row.n.to_string(),
+            row.threads.to_string(),
+            duration(row.median_seconds),
+            duration(row.min_seconds),
+            duration(row.max_seconds),
+            share(row.spread),
+            rate(row.solutions_per_second),
+            row.nodes_per_second.map(rate).unwrap_or_default(),
+            times(row.speedup),
+            row.efficiency.map(share).unwrap_or_default(),
+            times(row.relative_speed),
+            times(row.growth),
+            row.baseline_seconds.map(duration).unwrap_or_default(),
+            times(row.baseline_ratio),
+        ]);
+    }
+    table
+}
+
+fn rate(per_second: f64) -> String {
+    let prefixes = [(1e12, " T"), (1e9, " G"), (1e6, " M"), (1e3, " k")];
+    let (unit, prefix) =
+        prefixes.into_iter().find(|(unit, _)| per_second >= *unit).unwrap_or((1.0, ""));
+    format!("{}{prefix}", figure(per_second / unit))
+}

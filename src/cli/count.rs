@@ -1,0 +1,186 @@
+//! `queens count`
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use queens::{Count, Ending, Outcome, Progress};
+
+use super::exit::{Exit, refuse};
+use super::output::{duration, plural, tell, warn};
+use super::parse::{self, Boards};
+use super::progress::{Gauge, Meter};
+use super::report::{self, Format, Report, Reporter};
+use super::resources::{Resources, With};
+use super::signals::Signals;
+
+/// The pace is known well enough after the first; a count past the second deserves a checkpoint.
+const ADVISE_AFTER: Duration = Duration::from_secs(3);
+const LONG_COUNT: Duration = Duration::from_secs(600);
+
+/// About how much longer each board takes than the one before.
+const GROWTH: f64 = 6.3;
+
+/// Count the solutions of a board, or of a range of boards
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  queens count 18
+  queens count 4..12 --distinct --format csv
+  queens count 16 --engine bitmask --simd none -j 1
+  queens count 24 --checkpoint q24 --time-limit 3h50m
+  queens count 26 --checkpoint q26 --shard 0/64")]
+pub struct Arguments {
+    /// The size of the board, 0 to 30, or an inclusive range such as 8..12
+    #[arg(value_name = "N", value_parser = parse::boards, allow_negative_numbers = true)]
+    boards: Boards,
+
+    #[command(flatten)]
+    resources: Resources,
+
+    /// Count solutions that differ by a rotation or a mirror once
+    #[arg(long)]
+    distinct: bool,
+
+    /// Count only solutions whose dark queens stand in exactly these rows (bit r is row r)
+    #[arg(long, value_name = "HEX", value_parser = parse::rows)]
+    dark_rows: Option<u32>,
+
+    /// How to print the count
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+
+    /// Record finished tasks in this folder, and skip those already there
+    #[arg(long, value_name = "DIR")]
+    checkpoint: Option<PathBuf>,
+
+    /// Do only share I of M, with I from 0; needs --checkpoint
+    #[arg(long, value_name = "I/M", value_parser = parse::shard, requires = "checkpoint")]
+    shard: Option<(u32, u32)>,
+
+    /// Stop cleanly after this long, such as 90s or 3h50m
+    #[arg(long, value_name = "TIME", value_parser = parse::time)]
+    time_limit: Option<Duration>,
+}
+
+impl Arguments {
+    pub fn run(self, quiet: bool) -> anyhow::Result<Exit> {
+        let start = Instant::now();
+        if self.boards.is_range {
+            if self.checkpoint.is_some() || self.dark_rows.is_some() {
+                return refuse(
+                    "--checkpoint and --dark-rows are for one board: give one N, not a range",
+                );
+            }
+            self.boards.sizes.clone().rev().try_for_each(|n| self.count(n).check())?;
+        }
+        let (signals, meter) = (Signals::catch()?, Arc::new(Meter::new(quiet)));
+        let advised =
+            Arc::new(AtomicBool::new(self.checkpoint.is_some() || self.dark_rows.is_some()));
+        let mut reporter = Reporter::new(self.format, self.boards.is_range);
+        for n in self.boards.sizes.clone() {
+            let time_left = self.time_limit.map(|limit| limit.saturating_sub(start.elapsed()));
+            let count =
+                self.count(n).with(time_left, Count::time_limit).cancel_with(&signals.cancel);
+            let outcome = count.on_progress(self.display(n, &meter, &advised)).run();
+            meter.clear();
+            let outcome = outcome?;
+            reporter.print(&self.report(n, &outcome))?;
+            match outcome.ending {
+                Ending::Finished => self.close(n, &outcome, quiet)?,
+                Ending::Cancelled => return Ok(self.stopped(n, &outcome, signals.exit())),
+                _ => return Ok(self.stopped(n, &outcome, Exit::Unfinished)),
+            }
+        }
+        Ok(Exit::Done)
+    }
+
+    fn count(&self, n: u32) -> Count {
+        self.resources
+            .count(n)
+            .distinct(self.distinct)
+            .with(self.dark_rows, Count::dark_rows)
+            .with(self.checkpoint.clone(), Count::checkpoint)
+            .with(self.shard, |count, (index, shards)| count.shard(index, shards))
+            .on_warning(|warning| warn(warning))
+    }
+
+    fn display(
+        &self,
+        n: u32,
+        meter: &Arc<Meter>,
+        advised: &Arc<AtomicBool>,
+    ) -> impl Fn(&Progress) + use<> {
+        let (meter, advised, Boards { sizes, is_range }) =
+            (Arc::clone(meter), Arc::clone(advised), self.boards.clone());
+        let cost = |n: u32| GROWTH.powi(n as i32);
+        let (before, all): (f64, f64) =
+            ((*sizes.start()..n).map(cost).sum(), sizes.clone().map(cost).sum());
+        move |progress: &Progress| {
+            let mut gauges = vec![Gauge::new(format!("N = {n}"), progress)];
+            if is_range {
+                let label = format!("{}..{}", sizes.start(), sizes.end());
+                gauges.push(meter.overall(&label, (before + progress.share * cost(n)) / all));
+            }
+            let is_long = progress.remaining().is_none_or(|left| left > LONG_COUNT);
+            if progress.elapsed >= ADVISE_AFTER && is_long && !advised.swap(true, Relaxed) {
+                meter.note(&format!(
+                    "N = {n} will take more than ten minutes, and a stop loses it all: \
+                     the parity and bitmask engines can resume with --checkpoint DIR"
+                ));
+            }
+            meter.show(&gauges);
+        }
+    }
+
+    fn report(&self, n: u32, outcome: &Outcome) -> Report {
+        let partial = outcome.count().is_none();
+        let report = Report {
+            n,
+            count: outcome.count().map(|count| count.to_string()),
+            partial_count: partial.then(|| outcome.partial_count.to_string()),
+            engine: outcome.engine.to_string(),
+            simd: outcome.simd.to_string(),
+            threads: outcome.threads,
+            seconds: outcome.elapsed.as_secs_f64(),
+            tasks_done: partial.then_some(outcome.tasks_done),
+            tasks_total: partial.then_some(outcome.tasks_total),
+            dark_rows: self.dark_rows.map(|rows| format!("{rows:#x}")),
+            ..Report::default()
+        };
+        report.with_symmetries(outcome.symmetries)
+    }
+
+    fn close(&self, n: u32, outcome: &Outcome, quiet: bool) -> anyhow::Result<()> {
+        let mut summary = format!(
+            "N = {n} in {}: {} engine, {}, {}",
+            duration(outcome.elapsed.as_secs_f64()),
+            outcome.engine,
+            outcome.simd,
+            plural(outcome.threads, "thread")
+        );
+        if let Some((index, shards)) = self.shard {
+            summary +=
+                &format!("; shard {index}/{shards} is done, and `queens merge` adds up the shards");
+        }
+        let is_total = self.shard.is_none() && self.dark_rows.is_none();
+        report::close(&summary, is_total.then_some((n, outcome.partial_count)), quiet)
+    }
+
+    fn stopped(&self, n: u32, outcome: &Outcome, exit: Exit) -> Exit {
+        let why = if exit == Exit::Unfinished { "met its time limit" } else { "was stopped" };
+        let next = match &self.checkpoint {
+            Some(folder) => format!(
+                "They are saved in {}: run the same command again to resume",
+                folder.display()
+            ),
+            None => "Nothing is saved: a count with --checkpoint DIR can be resumed".into(),
+        };
+        tell(format_args!(
+            "N = {n} {why} with {} of {} tasks done. {next}.",
+            outcome.tasks_done, outcome.tasks_total
+        ));
+        exit
+    }
+}

@@ -1,0 +1,109 @@
+//! `queens estimate`
+
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use queens::{Estimate, Interval};
+use serde_json::json;
+
+use super::exit::Exit;
+use super::output::{TextOrJson, duration, figure, plural, print, print_json, tell};
+use super::parse::{self, Parsed};
+use super::resources::Resources;
+use super::signals::Signals;
+use super::table::Table;
+
+/// Project the time, memory and result of a count from samples of its real work
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  queens estimate 24
+  queens estimate 28 --seconds 120 --format json")]
+pub struct Arguments {
+    /// The size of the board, 0 to 30
+    #[arg(value_parser = parse::board, allow_negative_numbers = true)]
+    n: u32,
+
+    /// How long to sample
+    #[arg(long, value_name = "S", default_value = "10", value_parser = seconds, allow_negative_numbers = true)]
+    seconds: f64,
+
+    #[command(flatten)]
+    resources: Resources,
+
+    /// How to print the estimate
+    #[arg(long, value_enum, default_value = "text")]
+    format: TextOrJson,
+}
+
+fn seconds(text: &str) -> Parsed<f64> {
+    let seconds = text.parse().ok().filter(|&seconds: &f64| seconds > 0.0 && seconds <= 86400.0);
+    seconds.ok_or_else(|| "it must be a number of seconds above 0, up to 86400".into())
+}
+
+impl Arguments {
+    pub fn run(self, quiet: bool) -> anyhow::Result<Exit> {
+        let signals = Signals::catch()?;
+        signals.finish(self.estimate(&signals, quiet))
+    }
+
+    fn estimate(&self, signals: &Signals, quiet: bool) -> anyhow::Result<Exit> {
+        let count = self.resources.count(self.n).cancel_with(&signals.cancel);
+        let estimate = count.estimate(Duration::from_secs_f64(self.seconds))?;
+        match self.format {
+            TextOrJson::Text => print(self.text(&estimate))?,
+            TextOrJson::Json => print_json(&self.json(&estimate))?,
+        }
+        if estimate.needs_longer && !quiet {
+            let longer = figure((4.0 * self.seconds).max(10.0));
+            tell(format_args!(
+                "note: this estimate is rough and needs longer: try --seconds {longer}"
+            ));
+        }
+        Ok(Exit::Done)
+    }
+
+    fn text(&self, estimate: &Estimate) -> String {
+        let mut table = Table::new(&["", "likely", "low", "high"]);
+        let mut row =
+            |name: &str, Interval { likely, low, high, .. }, show: &dyn Fn(f64) -> String| {
+                table.push(vec![name.into(), show(likely), show(low), show(high)]);
+            };
+        row("time here", estimate.seconds, &duration);
+        row("core-hours", estimate.core_seconds, &|seconds| figure(seconds / 3600.0));
+        row("memory", estimate.memory, &|bytes| ByteSize(bytes as u64).to_string());
+        row("count", estimate.count, &|count| format!("{count:.2e}"));
+        format!(
+            "N = {}: {} engine, {}, {}, from {}\n{}",
+            self.n,
+            estimate.engine,
+            estimate.simd,
+            plural(estimate.threads, "thread"),
+            plural(estimate.samples, "sample"),
+            table.text()
+        )
+    }
+
+    fn json(&self, estimate: &Estimate) -> serde_json::Value {
+        let mut object = json!({
+            "n": self.n,
+            "engine": estimate.engine,
+            "simd": estimate.simd,
+            "threads": estimate.threads,
+            "samples": estimate.samples,
+            "needs_longer": estimate.needs_longer,
+        });
+        let mut put = |name: &str,
+                       Interval { likely, low, high, .. },
+                       value: fn(f64) -> serde_json::Value| {
+            for (suffix, figure) in [("", likely), ("_low", low), ("_high", high)] {
+                object[format!("{name}{suffix}")] = value(figure);
+            }
+        };
+        put("seconds", estimate.seconds, |seconds| seconds.into());
+        put("core_seconds", estimate.core_seconds, |seconds| seconds.into());
+        put("memory_bytes", estimate.memory, |bytes| (bytes as u64).into());
+        put("count", estimate.count, |count| format!("{count:.0}").into());
+        object
+    }
+}

@@ -1,0 +1,111 @@
+//! Arguments in, a command run, an exit code out.
+
+mod audit;
+mod bench;
+mod boards;
+mod count;
+mod estimate;
+mod exit;
+mod list;
+mod merge;
+mod output;
+mod parse;
+mod progress;
+mod report;
+mod resources;
+mod signals;
+mod solve;
+mod status;
+mod table;
+mod trace;
+mod verify;
+
+use std::ffi::OsString;
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use exit::Exit;
+
+/// Counts the solutions of the N-queens problem, fast and exactly
+#[derive(Parser)]
+#[command(name = "queens", version, arg_required_else_help = true, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Show no progress and no notes, only warnings and errors
+    #[arg(short, long, global = true, display_order = 100)]
+    quiet: bool,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  queens 18                  the same as `queens count 18`
+  queens list 6              draw every solution
+  queens help count          a command's options and examples";
+
+#[derive(Subcommand)]
+enum Command {
+    Count(count::Arguments),
+    Estimate(estimate::Arguments),
+    Status(status::Arguments),
+    Merge(merge::Arguments),
+    Audit(audit::Arguments),
+    List(list::Arguments),
+    Solve(solve::Arguments),
+    Trace(trace::Arguments),
+    Verify(verify::Arguments),
+    Bench(bench::Arguments),
+    /// Print a completion script for a shell
+    #[command(after_help = "Examples:\n  source <(queens completions bash)\n  \
+        queens completions fish > ~/.config/fish/completions/queens.fish")]
+    Completions {
+        /// The shell to complete for
+        shell: clap_complete::Shell,
+    },
+}
+
+pub fn run() -> ExitCode {
+    let Arguments { command, quiet } =
+        Arguments::parse_from(with_command(std::env::args_os().collect()));
+    exit::code(match command {
+        Command::Count(arguments) => arguments.run(quiet),
+        Command::Estimate(arguments) => arguments.run(quiet),
+        Command::Status(arguments) => arguments.run(),
+        Command::Merge(arguments) => arguments.run(quiet),
+        Command::Audit(arguments) => arguments.run(quiet),
+        Command::List(arguments) => arguments.run(),
+        Command::Solve(arguments) => arguments.run(),
+        Command::Trace(arguments) => arguments.run(),
+        Command::Verify(arguments) => arguments.run(),
+        Command::Bench(arguments) => arguments.run(quiet),
+        Command::Completions { shell } => completions(shell),
+    })
+}
+
+/// Makes `queens 18` mean `queens count 18`.
+fn with_command(mut words: Vec<OsString>) -> Vec<OsString> {
+    let first = words
+        .iter()
+        .skip(1)
+        .map(|word| word.to_string_lossy())
+        .find(|word| !["-q", "--quiet"].contains(&word.as_ref()));
+    let is_for_count = |word: &str| {
+        let is_ours = ["-h", "--help", "-V", "--version"].contains(&word);
+        !is_ours && word.starts_with(|first: char| first == '-' || first.is_ascii_digit())
+    };
+    if first.is_some_and(|word| is_for_count(&word)) {
+        words.insert(1, "count".into());
+    }
+    words
+}
+
+fn completions(shell: clap_complete::Shell) -> anyhow::Result<Exit> {
+    // The generator panics if its writer fails, as a closed pipe does.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "queens", &mut script);
+    std::io::stdout().write_all(&script)?;
+    Ok(Exit::Done)
+}

@@ -1,0 +1,68 @@
+//! Writing to the two streams, and figures as people read them.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, IsTerminal, Write};
+
+use serde::Serialize;
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum TextOrJson {
+    Text,
+    Json,
+}
+
+/// A line on standard error. A count must not die because nobody reads that.
+pub fn tell(line: impl Display) {
+    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
+pub fn warn(warning: impl Display) {
+    tell(format_args!("warning: {warning}"));
+}
+
+pub fn print(line: impl Display) -> io::Result<()> {
+    writeln!(io::stdout(), "{line}")
+}
+
+pub fn print_json(value: &impl Serialize) -> anyhow::Result<()> {
+    Ok(print(serde_json::to_string(value)?)?)
+}
+
+/// Standard output for many lines. A terminal still gets each as it comes.
+pub fn stream() -> impl Write {
+    let capacity = if io::stdout().is_terminal() { 0 } else { 1 << 14 };
+    BufWriter::with_capacity(capacity, io::stdout().lock())
+}
+
+/// Three significant digits, or every digit before the point.
+pub fn figure(value: f64) -> String {
+    let decimals = if value > 0.0 { (2.0 - value.log10().floor()).clamp(0.0, 12.0) } else { 0.0 };
+    format!("{value:.0$}", decimals as usize)
+}
+
+pub fn duration(seconds: f64) -> String {
+    const DAY: f64 = 86400.0;
+    let (unit, name) = match seconds {
+        0.0 => (1.0, "s"),
+        ..1.0 => (0.001, "ms"),
+        ..120.0 => (1.0, "s"),
+        ..7200.0 => (60.0, "min"),
+        _ if seconds < 3.0 * DAY => (3600.0, "h"),
+        _ if seconds < 730.0 * DAY => (DAY, "days"),
+        _ => (365.25 * DAY, "years"),
+    };
+    format!("{} {name}", figure(seconds / unit))
+}
+
+/// It shows the first digits of a tiny share, and never rounds up to 100%.
+pub fn percent(share: f64) -> String {
+    match share * 100.0 {
+        percent if percent > 0.0 && percent < 1.0 => format!("{}%", figure(percent)),
+        percent => format!("{:.1}%", (percent * 10.0).floor() / 10.0),
+    }
+}
+
+pub fn plural(count: impl Display, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}

@@ -1,0 +1,97 @@
+//! Values of arguments. Each refusal says what is allowed.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use queens::internal::{MAX_SHARDS, MAX_THREADS};
+use queens::{Engine, MAX_N, Simd};
+
+pub type Parsed<T> = Result<T, String>;
+
+pub fn whole<T: FromStr + PartialOrd + Display>(
+    text: &str,
+    allowed: RangeInclusive<T>,
+) -> Parsed<T> {
+    let number = text.parse().ok().filter(|number| allowed.contains(number));
+    number.ok_or_else(|| {
+        format!("it must be a whole number from {} to {}", allowed.start(), allowed.end())
+    })
+}
+
+pub fn board(text: &str) -> Parsed<u32> {
+    whole(text, 0..=MAX_N)
+}
+
+pub fn threads(text: &str) -> Parsed<usize> {
+    whole(text, 1..=MAX_THREADS)
+}
+
+/// One board, or a range, which is printed as one even if it has one board.
+#[derive(Clone, Debug)]
+pub struct Boards {
+    pub sizes: RangeInclusive<u32>,
+    pub is_range: bool,
+}
+
+pub fn boards(text: &str) -> Parsed<Boards> {
+    let ends = ["..=", "..", "-"].into_iter().find_map(|separator| text.split_once(separator));
+    let (first, last) = ends.unwrap_or((text, text));
+    match (board(first), board(last)) {
+        (Ok(first), Ok(last)) if first <= last => {
+            Ok(Boards { sizes: first..=last, is_range: ends.is_some() })
+        }
+        (Ok(first), Ok(last)) => {
+            Err(format!("the range runs backwards: write {last}..{first}, within 0 to {MAX_N}"))
+        }
+        _ => Err(format!("N must be a whole number from 0 to {MAX_N}, or a range such as 8..12")),
+    }
+}
+
+pub fn memory(text: &str) -> Parsed<u64> {
+    let size = text.parse::<bytesize::ByteSize>();
+    size.map(|size| size.as_u64()).map_err(|_| "it must be a size such as 512MiB or 4GB".into())
+}
+
+pub fn time(text: &str) -> Parsed<Duration> {
+    let time = humantime::parse_duration(text).ok().filter(|time| !time.is_zero());
+    time.ok_or_else(|| "it must be a time above zero with its units, such as 90s or 3h50m".into())
+}
+
+pub fn rows(text: &str) -> Parsed<u32> {
+    let digits = ["0x", "0X"].into_iter().find_map(|prefix| text.strip_prefix(prefix));
+    u32::from_str_radix(digits.unwrap_or(text), 16).map_err(|_| {
+        "it must be hexadecimal, such as 0x1a7, with bit r for row r and none from bit N up".into()
+    })
+}
+
+pub fn shard(text: &str) -> Parsed<(u32, u32)> {
+    let shard = text.split_once('/').and_then(|(index, shards)| {
+        let shards = whole(shards, 1..=MAX_SHARDS).ok()?;
+        Some((whole(index, 0..=shards - 1).ok()?, shards))
+    });
+    shard.ok_or_else(|| {
+        format!("it must be I/M, such as 0/16, with M from 1 to {MAX_SHARDS} and I from 0 to M - 1")
+    })
+}
+
+/// A value, or `auto` for none.
+#[derive(Clone, Copy, Debug)]
+pub struct Auto<T>(pub Option<T>);
+
+fn auto_or<T>(names: Vec<&'static str>) -> impl TypedValueParser<Value = Auto<T>>
+where
+    T: FromStr + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(["auto"].into_iter().chain(names)).map(|name| Auto(name.parse().ok()))
+}
+
+pub fn engine(allowed: &[Engine]) -> impl TypedValueParser<Value = Auto<Engine>> + use<> {
+    auto_or(allowed.iter().map(|engine| engine.name()).collect())
+}
+
+pub fn simd() -> impl TypedValueParser<Value = Auto<Simd>> {
+    auto_or(Simd::ALL.iter().map(|simd| simd.name()).collect())
+}

@@ -1,0 +1,88 @@
+//! Splits a task further, into pieces that idle threads can steal and a stop need not wait for.
+
+use rayon::prelude::*;
+
+use super::levels::{self, Levels};
+use super::plan::BitmaskPlan;
+use super::state::State;
+use super::{plain, probe};
+use crate::engine::spares::Spares;
+use crate::engine::watch::{Stage, Watch};
+use crate::engine::{Plan, Resources, Worker};
+use crate::error::Result;
+use crate::simd::{Backend, OnBackend, Simd};
+
+/// A piece with this many rows left takes some milliseconds.
+const PLAIN_ROWS: u32 = 13;
+const VECTOR_ROWS: u32 = levels::MAX_ROWS as u32;
+
+struct BitmaskWorker<'a, S> {
+    plan: &'a BitmaskPlan,
+    piece_rows: u32,
+    search: S,
+}
+
+pub fn new(plan: &BitmaskPlan, resources: Resources) -> Result<Box<dyn Worker + '_>> {
+    resources.require((resources.threads * size_of::<Levels>()) as u64)?;
+    match resources.simd {
+        Simd::None => Ok(Box::new(BitmaskWorker { plan, piece_rows: PLAIN_ROWS, search: plainly })),
+        simd => simd.dispatch(InVectors { plan, threads: resources.threads }),
+    }
+}
+
+fn plainly(state: State) -> u64 {
+    plain::count(state.open, state.left, state.right)
+}
+
+pub struct InVectors<'a> {
+    pub plan: &'a BitmaskPlan,
+    pub threads: usize,
+}
+
+impl<'a> OnBackend for InVectors<'a> {
+    type Output = Box<dyn Worker + 'a>;
+
+    fn run<B: Backend>(self, backend: B) -> Self::Output {
+        let spares: Spares<Box<Levels>> = Spares::new(self.threads);
+        let search = move |state: State| match state.rows_left() {
+            0..3 => plainly(state),
+            _ => spares.with(Levels::new, |levels| levels.count(backend, state)),
+        };
+        Box::new(BitmaskWorker { plan: self.plan, piece_rows: VECTOR_ROWS, search })
+    }
+}
+
+impl<S: Fn(State) -> u64 + Sync> BitmaskWorker<'_, S> {
+    fn completions(&self, state: State, share: f64, watch: &Watch) -> Result<u128> {
+        watch.check()?;
+        if state.rows_left() <= self.piece_rows {
+            let found = watch.work(Stage::Search, || (self.search)(state));
+            watch.advance(share);
+            return Ok(found.into());
+        }
+        let children: Vec<State> = state.children().collect();
+        let share = share / children.len() as f64;
+        children
+            .into_par_iter()
+            .with_max_len(1)
+            .map(|child| self.completions(child, share, watch))
+            .sum()
+    }
+}
+
+impl<S: Fn(State) -> u64 + Sync> Worker for BitmaskWorker<'_, S> {
+    fn count(&self, task: u64, watch: &Watch) -> Result<u128> {
+        let prefix = self.plan.prefix(task);
+        Ok(u128::from(prefix.weight) * self.completions(prefix.state, 1.0, watch)?)
+    }
+
+    fn sample_seconds(&self, place: f64, random: &mut fastrand::Rng, watch: &Watch) -> Result<f64> {
+        let tasks = self.plan.tasks();
+        let start = self.plan.prefix(((place * tasks as f64) as u64).min(tasks - 1)).state;
+        let (piece, pieces) = probe::descend(start, self.piece_rows, random);
+        if pieces > 0.0 {
+            self.completions(piece, 0.0, watch)?;
+        }
+        Ok(watch.cpu().as_secs_f64() * pieces * tasks as f64)
+    }
+}

@@ -1,0 +1,69 @@
+//! Counting with `array` or `stack`: a task for each pair of squares in the first two rows.
+
+use std::ops::ControlFlow;
+
+use super::step::{Step, Visitor};
+use super::watch::{Stage, Watch};
+use super::{Engine, Plan, Resources, Worker, array, stack};
+use crate::error::{Error, Result};
+
+#[derive(Clone, Copy)]
+pub struct TextbookPlan {
+    pub n: u32,
+    pub engine: Engine,
+}
+
+pub fn search(
+    engine: Engine,
+    n: usize,
+    positions: &mut Vec<usize>,
+    visit: &mut impl Visitor,
+) -> ControlFlow<()> {
+    match engine {
+        Engine::Stack => stack::search(n, positions, visit),
+        _ => array::search(n, positions, visit),
+    }
+}
+
+impl Plan for TextbookPlan {
+    fn tasks(&self) -> u64 {
+        u64::from(self.n.pow(self.n.min(2)))
+    }
+
+    fn worker(&self, resources: Resources) -> Result<Box<dyn Worker + '_>> {
+        resources.require(0)?;
+        Ok(Box::new(*self))
+    }
+
+    fn recount(&self, task: u64, watch: &Watch) -> Result<u128> {
+        let engine = if self.engine == Engine::Array { Engine::Stack } else { Engine::Array };
+        Self { engine, ..*self }.count(task, watch)
+    }
+}
+
+impl Worker for TextbookPlan {
+    fn count(&self, task: u64, watch: &Watch) -> Result<u128> {
+        let (n, mut positions) = (self.n as usize, Vec::new());
+        for column in [task as usize / n.max(1), task as usize % n.max(1)].into_iter().take(n) {
+            if array::attacker(&positions, column).is_some() {
+                return Ok(0);
+            }
+            positions.push(column);
+        }
+        let mut found = 0;
+        let mut visit = |step: Step, _: &[usize]| {
+            match step {
+                Step::Solved => found += 1,
+                Step::Placed if watch.check().is_err() => return ControlFlow::Break(()),
+                _ => {}
+            }
+            ControlFlow::Continue(())
+        };
+        let end = watch.work(Stage::Search, || search(self.engine, n, &mut positions, &mut visit));
+        if end.is_break() { Err(Error::Stopped) } else { Ok(found) }
+    }
+
+    fn sample_seconds(&self, _: f64, _: &mut fastrand::Rng, _: &Watch) -> Result<f64> {
+        Err(self.engine.lacks("estimate", "parity or bitmask"))
+    }
+}

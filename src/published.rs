@@ -1,0 +1,113 @@
+//! Known values, for checking only: no engine may import this. `tests/data/README.md` credits
+//! their sources.
+
+use crate::board::symmetry::Symmetries;
+use crate::error::{Error, Result};
+
+/// Values from N = `first` on.
+pub struct Sequence {
+    first: u32,
+    values: &'static [u128],
+}
+
+impl Sequence {
+    pub fn at(&self, n: u32) -> Option<u128> {
+        self.values.get(n.checked_sub(self.first)? as usize).copied()
+    }
+}
+
+/// OEIS A000170 to N = 27. N = 28 is from pnqueens and colorsplit-nqueens, which agree, and
+/// N = 29 from pnqueens alone.
+#[rustfmt::skip]
+pub const TOTAL: Sequence = Sequence { first: 0, values: &[
+    1, 1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200, 73712, 365596, 2279184, 14772512,
+    95815104, 666090624, 4968057848, 39029188884, 314666222712, 2691008701644, 24233937684440,
+    227514171973736, 2207893435808352, 22317699616364044, 234907967154122528, 2564269152506723832,
+    28898919943828158328,
+] };
+
+/// OEIS A002562.
+#[rustfmt::skip]
+pub const DISTINCT: Sequence = Sequence { first: 1, values: &[
+    1, 0, 0, 1, 2, 1, 6, 12, 46, 92, 341, 1787, 9233, 45752, 285053, 1846955, 11977939, 83263591,
+    621012754, 4878666808, 39333324973, 336376244042, 3029242658210, 28439272956934,
+    275986683743434, 2789712466510289, 29363495934315694,
+] };
+
+/// OEIS A032522.
+#[rustfmt::skip]
+pub const HALF_TURN: Sequence = Sequence { first: 1, values: &[
+    1, 0, 0, 2, 2, 4, 8, 4, 16, 12, 48, 80, 136, 420, 1240, 3000, 8152, 18104, 44184, 144620,
+    375664, 1250692, 3581240, 11675080, 34132592, 115718268, 320403024, 1250901440, 3600075088,
+    14589438024,
+] };
+
+/// OEIS A033148.
+#[rustfmt::skip]
+pub const QUARTER_TURN: Sequence = Sequence { first: 0, values: &[
+    1, 1, 0, 0, 2, 2, 0, 0, 0, 0, 0, 0, 8, 8, 0, 0, 64, 128, 0, 0, 480, 704, 0, 0, 3328, 3264, 0,
+    0, 32896, 43776, 0,
+] };
+
+/// OEIS A319283: nodes of the row-by-row search, with the root and with no mirror halving.
+#[rustfmt::skip]
+pub const TREE_NODES: Sequence = Sequence { first: 0, values: &[
+    1, 2, 3, 6, 17, 54, 153, 552, 2057, 8394, 35539, 166926, 856189, 4674890, 27358553, 171129072,
+    1141190303, 8017021932, 59365844491, 461939618824,
+] };
+
+/// N, the rows of the dark queens, and the solutions that have them there.
+pub const DARK_ROWS: &[(u32, u32, u128)] = &[
+    (18, 0x12087, 2),
+    (18, 0xa767, 15142),
+    (19, 0x2fc7d, 254),
+    (19, 0x64da4, 153812),
+    (20, 0xe96c1, 298229),
+    (21, 0x9210d, 2130),
+    (21, 0xa75b4, 2199018),
+    (22, 0x39bd87, 461453),
+    (22, 0x7f989, 4196110),
+    (23, 0xa5397, 19787982),
+    (24, 0x47cad2, 257566673),
+    (25, 0x484b7f, 37929808),
+    (25, 0x4bf4f, 57016444),
+    (26, 0x16ed8ed, 335218738),
+    (26, 0x2a257cd, 3373977901),
+    (27, 0x6dc12c6, 20687572156),
+    (28, 0x749ab7, 52357801006),
+    (29, 0xf3c9865, 827779668710),
+    (30, 0x2d9e11b0, 2248489102246),
+];
+
+/// How far the published values support a total.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Agreement {
+    /// It is the published total.
+    Total,
+    /// No total is published, but it fits the published symmetric counts modulo 8. That is only
+    /// a sanity check: one wrong total in eight passes it.
+    Modulo8,
+}
+
+/// Compares Q(N) with the published values.
+///
+/// ```
+/// assert!(queens::check_published(8, 92).is_ok());
+/// assert!(queens::check_published(8, 100).is_err());
+/// ```
+pub fn check_published(n: u32, total: u128) -> Result<Agreement> {
+    crate::board::check_size(n)?;
+    let advice = "run `queens verify`, and `queens audit` on any checkpoint";
+    if let Some(published) = TOTAL.at(n).filter(|&published| published != total) {
+        let message = format!("Q({n}) is published as {published}, not {total}: {advice}");
+        return Err(Error::Check(message));
+    }
+    let [half_turn, quarter_turn] = [HALF_TURN, QUARTER_TURN].map(|turn| turn.at(n).unwrap_or(0));
+    Symmetries::new(n, total, half_turn, quarter_turn).map_err(|_| {
+        Error::Check(format!(
+            "{total} does not fit the published symmetric counts modulo 8: {advice}"
+        ))
+    })?;
+    Ok(if TOTAL.at(n).is_some() { Agreement::Total } else { Agreement::Modulo8 })
+}

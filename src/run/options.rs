@@ -1,0 +1,283 @@
+//! A request to count, and its checks.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::progress::Progress;
+use super::shard::Shard;
+use crate::board::check_size;
+use crate::engine::bitmask::{SPLIT_DEPTHS, default_split_depth};
+use crate::engine::scheme::Scheme;
+use crate::engine::watch::Cancel;
+use crate::engine::{Engine, Resources};
+use crate::error::{Error, Result};
+use crate::machine::{self, MAX_THREADS};
+use crate::simd::Simd;
+
+/// A callback that clones of a request share.
+pub(super) struct Callback<T: ?Sized>(Option<Arc<dyn Fn(&T) + Send + Sync>>);
+
+impl<T: ?Sized> Callback<T> {
+    pub(super) fn new(callback: impl Fn(&T) + Send + Sync + 'static) -> Self {
+        Self(Some(Arc::new(callback)))
+    }
+
+    pub(super) fn call(&self, value: &T) {
+        self.0.iter().for_each(|callback| callback(value));
+    }
+}
+
+impl<T: ?Sized> Default for Callback<T> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<T: ?Sized> Clone for Callback<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<T: ?Sized> fmt::Debug for Callback<T> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(if self.0.is_some() { "Some(..)" } else { "None" })
+    }
+}
+
+/// A count of one board, and how to run it. Counts share no state, so any number may run at once.
+///
+/// ```
+/// use queens::{Count, Engine, Simd};
+///
+/// let outcome = Count::new(10)
+///     .engine(Engine::Bitmask)
+///     .simd(Simd::None)
+///     .threads(2)
+///     .memory(64 << 20)
+///     .on_progress(|progress| eprintln!("{:.0}%", 100.0 * progress.share))
+///     .run()?;
+/// assert_eq!(outcome.count(), Some(724));
+/// # Ok::<(), queens::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Count {
+    pub(super) n: u32,
+    engine: Option<Engine>,
+    simd: Option<Simd>,
+    threads: Option<usize>,
+    pool: Option<Arc<ThreadPool>>,
+    memory: Option<u64>,
+    split_depth: Option<u32>,
+    mirror: Option<bool>,
+    pub(super) dark_rows: Option<u32>,
+    pub(super) distinct: bool,
+    pub(super) checkpoint: Option<PathBuf>,
+    pub(super) shard: Option<Shard>,
+    pub(super) time_limit: Option<Duration>,
+    pub(super) cancel: Cancel,
+    pub(super) on_progress: Callback<Progress>,
+    pub(super) on_warning: Callback<str>,
+}
+
+impl Count {
+    /// Counts the solutions on a board of `n`, from 0 to [`MAX_N`](crate::MAX_N).
+    pub fn new(n: u32) -> Self {
+        Self { n, ..Self::default() }
+    }
+
+    /// By default parity, unless an option or the checkpoint belongs to another engine.
+    pub fn engine(self, engine: Engine) -> Self {
+        Self { engine: Some(engine), ..self }
+    }
+
+    /// By default [`Simd::best`]. One that this CPU lacks is refused.
+    pub fn simd(self, simd: Simd) -> Self {
+        Self { simd: Some(simd), ..self }
+    }
+
+    /// Runs on a pool of its own with 1 to 4096 threads: by default, the usable CPUs.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+
+    /// Runs on the caller's pool instead of its own.
+    ///
+    /// ```
+    /// let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    /// let outcome = queens::Count::new(8).pool(pool.into()).run()?;
+    /// assert_eq!((outcome.count(), outcome.threads), (Some(92), 3));
+    /// # Ok::<(), queens::Error>(())
+    /// ```
+    pub fn pool(self, pool: Arc<ThreadPool>) -> Self {
+        Self { pool: Some(pool), ..self }
+    }
+
+    /// The most bytes that the count may hold: by default, half of what is free.
+    pub fn memory(self, bytes: u64) -> Self {
+        Self { memory: Some(bytes), ..self }
+    }
+
+    /// The rows that the bitmask engine places before it splits, 1 to 6.
+    pub fn split_depth(self, rows: u32) -> Self {
+        Self { split_depth: Some(rows), ..self }
+    }
+
+    /// Whether the bitmask engine searches only one of each mirror pair, as it does by default.
+    pub fn mirror(self, mirror: bool) -> Self {
+        Self { mirror: Some(mirror), ..self }
+    }
+
+    /// Counts only the solutions whose dark queens stand in exactly these rows: bit r for row r.
+    pub fn dark_rows(self, rows: u32) -> Self {
+        Self { dark_rows: Some(rows), ..self }
+    }
+
+    /// Whether solutions that differ by a rotation or a mirror count once.
+    ///
+    /// ```
+    /// assert_eq!(queens::Count::new(8).distinct(true).run()?.count(), Some(12));
+    /// # Ok::<(), queens::Error>(())
+    /// ```
+    pub fn distinct(self, distinct: bool) -> Self {
+        Self { distinct, ..self }
+    }
+
+    /// Records finished tasks in this folder, and skips those already there.
+    pub fn checkpoint(self, folder: impl Into<PathBuf>) -> Self {
+        Self { checkpoint: Some(folder.into()), ..self }
+    }
+
+    /// Does only share `index` of `shards`, from 0. It needs a checkpoint, and gives no count:
+    /// [`Checkpoint::total`](crate::Checkpoint::total) adds up the shards.
+    pub fn shard(self, index: u32, shards: u32) -> Self {
+        Self { shard: Some(Shard { index, of: shards }), ..self }
+    }
+
+    /// Stops cleanly after this long.
+    pub fn time_limit(self, limit: Duration) -> Self {
+        Self { time_limit: Some(limit), ..self }
+    }
+
+    /// Stops cleanly, within a second or two, once `cancel` is cancelled.
+    ///
+    /// ```
+    /// let cancel = queens::Cancel::new();
+    /// let count = queens::Count::new(26).cancel_with(&cancel);
+    /// let outcome = count.on_progress(move |_| cancel.cancel()).run()?;
+    /// assert_eq!(outcome.count(), None);
+    /// # Ok::<(), queens::Error>(())
+    /// ```
+    pub fn cancel_with(self, cancel: &Cancel) -> Self {
+        Self { cancel: cancel.clone(), ..self }
+    }
+
+    /// Is called from another thread: at the start, about ten times a second, and at the end.
+    pub fn on_progress(self, callback: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
+        Self { on_progress: Callback::new(callback), ..self }
+    }
+
+    /// Is told of each line or file of the checkpoint that is passed over.
+    pub fn on_warning(self, callback: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        Self { on_warning: Callback::new(callback), ..self }
+    }
+
+    /// Refuses options that make no sense. A `recorded` scheme fills in those left open.
+    pub(super) fn scheme(&self, recorded: Option<Scheme>) -> Result<Scheme> {
+        let n = check_size(self.n)?;
+        let for_bitmask =
+            self.split_depth.map(|_| "split depth").or(self.mirror.map(|_| "mirror option"));
+        let implied =
+            self.dark_rows.map(|_| Engine::Parity).or(for_bitmask.map(|_| Engine::Bitmask));
+        let engine =
+            self.engine.or(implied).or(recorded.map(Scheme::engine)).unwrap_or(Engine::Parity);
+        if let Some(option) = for_bitmask.filter(|_| engine != Engine::Bitmask) {
+            return Err(engine.lacks(option, "bitmask"));
+        }
+        if self.dark_rows.is_some() && engine != Engine::Parity {
+            return Err(engine.lacks("count by dark rows", "parity"));
+        }
+        if self.checkpoint.is_some() && !engine.is_fast() {
+            return Err(engine.lacks("checkpoints", "parity or bitmask"));
+        }
+        self.check_combinations()?;
+        Ok(match (engine, self.dark_rows) {
+            (Engine::Parity, Some(rows)) => Scheme::DarkRows { n, rows },
+            (Engine::Parity, None) => Scheme::Parity { n },
+            (Engine::Bitmask, _) => {
+                let (split_depth, mirror) = match recorded {
+                    Some(Scheme::Bitmask { split_depth, mirror, .. }) => (split_depth, mirror),
+                    _ => (default_split_depth(n), true),
+                };
+                let split_depth = self.split_depth.unwrap_or(split_depth).min(n);
+                Scheme::Bitmask { n, split_depth, mirror: self.mirror.unwrap_or(mirror) }
+            }
+            _ => Scheme::Textbook { n, engine },
+        })
+    }
+
+    fn check_combinations(&self) -> Result<()> {
+        let refuse = |message: &str| Err(Error::Invalid(message.into()));
+        self.shard.map(Shard::check).transpose()?;
+        match self {
+            Self { split_depth: Some(depth), .. } if !SPLIT_DEPTHS.contains(depth) => {
+                refuse(&format!("a split depth of {depth} is out of range: it is 1 to 6"))
+            }
+            Self { dark_rows: Some(rows), n, .. } if rows >> n != 0 => refuse(&format!(
+                "dark rows {rows:#x} name a row past a board of {n}: they are 0x0 to {:#x}",
+                (1_u32 << n) - 1
+            )),
+            Self { dark_rows: Some(_), checkpoint: Some(_), .. } => {
+                refuse("a count by dark rows is one task, so it takes no checkpoint")
+            }
+            Self { dark_rows: Some(_), distinct: true, .. } => {
+                refuse("a count by dark rows cannot be distinct, as turning a board moves its rows")
+            }
+            Self { shard: Some(_), checkpoint: None, .. } => {
+                refuse("a shard needs a checkpoint folder to record its tasks in")
+            }
+            Self { shard: Some(_), distinct: true, .. } => {
+                refuse("a shard has no distinct count: ask for that when you merge")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn resources(&self, engine: Engine) -> Result<Resources> {
+        let simd = self.simd.map_or_else(|| Ok(Simd::best()), Simd::require)?;
+        let threads = match (&self.pool, self.threads) {
+            (Some(_), Some(_)) => {
+                return Err(Error::Invalid("give threads or a pool, not both".into()));
+            }
+            (Some(pool), None) => pool.current_num_threads(),
+            (None, threads) => check_threads(threads)?,
+        };
+        let memory = self.memory.unwrap_or_else(machine::default_memory);
+        Ok(Resources { simd: if engine.is_fast() { simd } else { Simd::None }, threads, memory })
+    }
+
+    pub(super) fn start_pool(&self, threads: usize) -> Result<Arc<ThreadPool>> {
+        self.pool.clone().map_or_else(|| new_pool(threads).map(Arc::new), Ok)
+    }
+}
+
+pub fn check_threads(threads: Option<usize>) -> Result<usize> {
+    match threads.unwrap_or_else(machine::usable_cpus) {
+        threads @ 1..=MAX_THREADS => Ok(threads),
+        threads => Err(Error::Invalid(format!(
+            "{threads} threads are out of range: use 1 to {MAX_THREADS}"
+        ))),
+    }
+}
+
+pub fn new_pool(threads: usize) -> Result<ThreadPool> {
+    ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .build()
+        .map_err(|error| Error::Threads(error.to_string()))
+}
