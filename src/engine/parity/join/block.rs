@@ -3,7 +3,8 @@
 use super::hits::Hits;
 use super::planes::Planes;
 use super::sieve::Join;
-use super::tables::{Probes, Tables};
+use super::probes::Probes;
+use super::tables::Tables;
 use super::tally::{Cell, Tally};
 use super::target::{RowStarts, Target};
 use super::words::Slice;
@@ -17,7 +18,7 @@ const WORDS_PER_RUN: usize = 12;
 
 pub struct Scanner<B: Backend> {
     tables: Box<Tables<B>>,
-    hits: Box<Hits>,
+    hits: Box<Hits<B>>,
     planes: Box<Planes<B>>,
     starts: Box<RowStarts>,
     /// Overrides the choice of scan, for tests and benchmarks.
@@ -84,7 +85,7 @@ impl<B: Backend> Scanner<B> {
                 let scan =
                     forced.unwrap_or(if words * probes.len > WORDS_PER_RUN * runs * SAMPLE {
                         Scan::Planes
-                    } else if probes.len > width * width {
+                    } else if probes.len > width * width / 2 {
                         Scan::Hits
                     } else {
                         Scan::FewHits
@@ -96,17 +97,14 @@ impl<B: Backend> Scanner<B> {
             },
         );
         match (scan, target.as_narrow()) {
-            (Scan::Planes, Some(mut target)) => backend.enter(
-                #[inline(always)]
-                move || planes.scan(backend, tables, probes, &mut target),
-            ),
+            (Scan::Planes, Some(mut target)) => planes.scan(backend, tables, probes, &mut target),
             (Scan::FewHits, _) => backend.enter(
                 #[inline(always)]
-                move || hits.scan::<B, C, PAIRS, false>(backend, tables, probes, rare, &mut target),
+                move || hits.scan_few(backend, tables, probes, &mut target),
             ),
             _ => backend.enter(
                 #[inline(always)]
-                move || hits.scan::<B, C, PAIRS, true>(backend, tables, probes, rare, &mut target),
+                move || hits.scan(backend, tables, probes, rare, &mut target),
             ),
         }
     }
@@ -120,9 +118,8 @@ fn sample_words<B: Backend, const PAIRS: usize>(
 ) -> usize {
     let mut words = 0;
     for sample in 0..SAMPLE {
-        // SAFETY: the position is under `len`.
-        let columns = unsafe { probes.columns((2 * sample + 1) * probes.len / (2 * SAMPLE)) };
-        words += tables.partners::<PAIRS, false>(columns).nonzero_lanes().count_ones() as usize;
+        let columns = probes.columns((2 * sample + 1) * probes.len / (2 * SAMPLE));
+        words += tables.partners_by_row::<PAIRS>(columns).nonzero_lanes().count_ones() as usize;
     }
     words
 }

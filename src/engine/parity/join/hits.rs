@@ -4,30 +4,42 @@
 //! their nonzero words, then a bit of each word at a time.
 
 use super::list::RUN_SHIFT;
-use super::tables::{Probes, Tables};
+use super::probes::{Decoder, Probes};
+use super::tables::Tables;
 use super::tally::Cell;
 use super::target::Target;
 use crate::simd::{Backend, MAX_LANES, Vector};
 
-const BATCH: usize = 128;
+const BATCH: usize = 256;
 const ROUND: usize = 512;
 const ROOM: usize = ROUND + (BATCH + 1) * MAX_LANES;
 
-pub struct Hits {
+pub struct Hits<B> {
+    found: Found,
+    decoder: Decoder<B>,
+    /// For each probe of a batch, the zero lanes of its partners.
+    masks: [u32; BATCH],
+    lucky: [u32; BATCH],
+}
+
+struct Found {
+    /// Under `ROUND` between batches, and 0 between blocks.
+    len: usize,
     /// Nonzero words of partners.
     words: [u32; ROOM],
     /// For each word, its run from `RUN_SHIFT` up, and below that the placement of its bit 0.
     places: [u32; ROOM],
 }
 
-impl Hits {
+impl<B: Backend> Hits<B> {
     pub fn new() -> Box<Self> {
-        Box::new(Self { words: [0; ROOM], places: [0; ROOM] })
+        let found = Found { len: 0, words: [0; ROOM], places: [0; ROOM] };
+        Box::new(Self { found, decoder: Decoder::new(), masks: [0; BATCH], lucky: [0; BATCH] })
     }
 
     /// `rare` says that most probes have no partner, which makes the first stage worth its cost.
     #[inline(always)]
-    pub fn scan<B: Backend, C: Cell, const PAIRS: usize, const PAIRED: bool>(
+    pub fn scan<C: Cell, const PAIRS: usize>(
         &mut self,
         backend: B,
         tables: &Tables<B>,
@@ -35,65 +47,99 @@ impl Hits {
         rare: bool,
         target: &mut Target<C>,
     ) {
-        let mut len = 0;
+        let Self { found, decoder, masks, lucky } = self;
         for from in (0..probes.len).step_by(BATCH) {
-            let batch = from..probes.len.min(from + BATCH);
+            let len = BATCH.min(probes.len - from);
+            let (offsets, tags) = (decoder.decode(backend, probes, from..from + len), &probes.tags[from..][..len]);
+            let mut words = found.len;
             if rare {
-                let (mut lucky, mut found) = ([0_u32; BATCH], 0);
-                for at in batch {
-                    // SAFETY: `at` is under `len`, and `found` under the probes seen in this batch.
-                    let columns = unsafe {
-                        *lucky.get_unchecked_mut(found) = at as u32;
-                        probes.columns(at)
-                    };
-                    found += usize::from(tables.partners::<PAIRS, PAIRED>(columns).any());
+                for (four, masks) in masks.as_chunks_mut::<4>().0.iter_mut().enumerate().take(len.div_ceil(4)) {
+                    for (place, mask) in masks.iter_mut().enumerate() {
+                        // SAFETY: this is less than four past the batch. The write is volatile,
+                        // as the compiler would otherwise build a vector, which is slower.
+                        unsafe {
+                            let zero_lanes = tables.partners(offsets.ahead(4 * four + place), true).zero_lanes();
+                            std::ptr::write_volatile(mask, zero_lanes);
+                        }
+                    }
                 }
-                for &at in &lucky[..found] {
-                    // SAFETY: `at` is of this batch, and `len` was under `ROUND` at its start.
-                    len = unsafe {
-                        self.note::<B, PAIRS, PAIRED>(backend, tables, probes, at as usize, len)
-                    };
+                for &at in with_partners(backend, masks, len, lucky) {
+                    // SAFETY: `at` is in the batch, and there were under `ROUND` words before it.
+                    unsafe {
+                        let partners = tables.partners(offsets.ahead(at as usize), true);
+                        words = found.note(backend, words, partners, *tags.get_unchecked(at as usize));
+                    }
                 }
             } else {
-                for at in batch {
+                for (at, &tag) in tags.iter().enumerate() {
                     // SAFETY: as above.
-                    len =
-                        unsafe { self.note::<B, PAIRS, PAIRED>(backend, tables, probes, at, len) };
+                    words = unsafe { found.note(backend, words, tables.partners(offsets.ahead(at), true), tag) };
                 }
             }
-            while len >= ROUND {
-                len = self.settle_a_bit_each(backend, len, target);
-            }
+            found.settle_down_to(backend, words, ROUND - 1, target);
         }
-        while len > 0 {
-            len = self.settle_a_bit_each(backend, len, target);
-        }
+        found.settle_down_to(backend, found.len, 0, target);
     }
 
-    /// Appends the nonzero words of a probe's partners, and returns the new length.
-    ///
-    /// # Safety
-    /// `at` must be under `probes.len`, and a vector must fit after `len`.
+    /// For a handful of probes, which would not repay the tables of pairs.
     #[inline(always)]
-    unsafe fn note<B: Backend, const PAIRS: usize, const PAIRED: bool>(
+    pub fn scan_few<C: Cell, const PAIRS: usize>(
         &mut self,
         backend: B,
         tables: &Tables<B>,
         probes: Probes<PAIRS>,
-        at: usize,
-        len: usize,
-    ) -> usize {
-        // SAFETY: the caller vouches for both positions.
+        target: &mut Target<C>,
+    ) {
+        for from in (0..probes.len).step_by(BATCH) {
+            let mut words = self.found.len;
+            for at in from..probes.len.min(from + BATCH) {
+                let partners = tables.partners_by_row::<PAIRS>(probes.columns(at));
+                // SAFETY: there were under `ROUND` words before this batch.
+                words = unsafe { self.found.note(backend, words, partners, probes.tags[at]) };
+            }
+            let last = from + BATCH >= probes.len;
+            self.found.settle_down_to(backend, words, if last { 0 } else { ROUND - 1 }, target);
+        }
+    }
+}
+
+/// The positions among the first `len` whose masks show a nonzero word.
+#[inline(always)]
+fn with_partners<'a, B: Backend>(backend: B, masks: &[u32; BATCH], len: usize, lucky: &'a mut [u32; BATCH]) -> &'a [u32] {
+    let (mut found, mut positions) = (0, backend.lane_numbers());
+    for (vector, masks) in masks.chunks_exact(B::LANES).enumerate() {
+        let some = (backend.load(masks) ^ backend.splat(B::ALL_LANES)).nonzero_lanes();
+        let some = some & backend.first_lanes(len.saturating_sub(vector * B::LANES));
+        backend.store(positions.compress(some), &mut lucky[found..]);
+        found += some.count_ones() as usize;
+        positions = positions.wrapping_add(backend.splat(B::LANES as u32));
+    }
+    &lucky[..found]
+}
+
+impl Found {
+    /// Appends the nonzero words of a probe's partners to the first `len`, and returns the new length.
+    ///
+    /// # Safety
+    /// A vector must fit after `len`.
+    #[inline(always)]
+    unsafe fn note<B: Backend>(&mut self, backend: B, len: usize, partners: B::Vector, tag: u32) -> usize {
+        let places = backend.splat(!0 << RUN_SHIFT).select(backend.splat(tag), backend.lane_numbers().shift_left(5));
+        let nonzero = partners.nonzero_lanes();
+        // SAFETY: the caller vouches for the room.
         unsafe {
-            let partners = tables.partners::<PAIRS, PAIRED>(probes.columns(at));
-            let run =
-                backend.splat(*probes.tags.get_unchecked(at)) & backend.splat(!0 << RUN_SHIFT);
-            let places = run | backend.lane_numbers().shift_left(5);
-            let nonzero = partners.nonzero_lanes();
             partners.compress(nonzero).write(self.words.as_mut_ptr().add(len));
             places.compress(nonzero).write(self.places.as_mut_ptr().add(len));
-            len + nonzero.count_ones() as usize
         }
+        len + nonzero.count_ones() as usize
+    }
+
+    #[inline(always)]
+    fn settle_down_to<B: Backend, C: Cell>(&mut self, backend: B, mut len: usize, most: usize, target: &mut Target<C>) {
+        while len > most {
+            len = self.settle_a_bit_each(backend, len, target);
+        }
+        self.len = len;
     }
 
     /// Counts the lowest bit of each word, and keeps the words that have more.

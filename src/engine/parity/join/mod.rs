@@ -7,6 +7,7 @@ mod flush;
 mod hits;
 mod list;
 mod planes;
+mod probes;
 mod sieve;
 mod tables;
 mod tally;

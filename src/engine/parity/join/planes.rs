@@ -1,104 +1,113 @@
 //! The scan for blocks where many pairs are compatible: count a run's partners in four bit
 //! planes, with carry-save adders, and flush the counts of many runs together.
 
-use std::hint::select_unpredictable;
-
 use super::super::columns::TILE;
 use super::flush::{Nibbles, flush};
 use super::list::RUN_SHIFT;
-use super::tables::{NO_PROBE, Probes, Tables};
+use super::probes::{Decoder, Offsets, Probes};
+use super::tables::Tables;
 use super::target::Target;
 use crate::engine::bits::members;
 use crate::simd::{Backend, MAX_LANES, Vector};
 
 pub struct Planes<B: Backend> {
     nibbles: Nibbles<B>,
+    decoder: Decoder<B>,
     /// The last probe of each run that has any.
     lasts: [u32; TILE + 2 * MAX_LANES],
 }
 
 impl<B: Backend> Planes<B> {
     pub fn new(backend: B) -> Box<Self> {
-        Box::new(Self { nibbles: Nibbles::new(backend), lasts: [0; TILE + 2 * MAX_LANES] })
+        let nibbles = Nibbles::new(backend);
+        Box::new(Self { nibbles, decoder: Decoder::new(), lasts: [0; TILE + 2 * MAX_LANES] })
     }
 
-    #[inline(always)]
-    pub fn scan<const PAIRS: usize>(
-        &mut self,
-        backend: B,
-        tables: &Tables<B>,
-        probes: Probes<PAIRS>,
-        target: &mut Target<u16>,
-    ) {
-        let ends = self.run_ends(backend, probes);
-        let group = 2 * B::LANES;
-        let run_of = |at: usize| (probes.tags[at] >> RUN_SHIFT) as usize;
-        let mut start = 0;
-        while start < probes.len {
-            let first_run = run_of(start) / group * group;
-            for slot in 0..group {
-                let run = first_run + slot;
-                let end = start.max(ends[run] as usize).min(probes.len);
-                let planes = count_run(backend, tables, probes, start, end, run as u8, target);
-                self.nibbles.set(backend, slot, planes);
-                start = end;
+    pub fn scan<const PAIRS: usize>(&mut self, backend: B, tables: &Tables<B>, probes: Probes<PAIRS>, target: &mut Target<u16>) {
+        let mut lengths = [0; TILE];
+        backend.enter(
+            #[inline(always)]
+            || self.measure_runs(backend, probes, &mut lengths),
+        );
+        let (group, mut start) = (2 * B::LANES, 0);
+        for (number, lengths) in lengths.chunks_exact(group).enumerate() {
+            let end = start + lengths.iter().sum::<u32>() as usize;
+            if start == end {
+                continue;
             }
-            flush(backend, &mut self.nibbles, first_run, target);
+            let Self { nibbles, decoder, .. } = self;
+            backend.enter(
+                #[inline(always)]
+                || {
+                    let mut run = decoder.decode(backend, probes, start..end);
+                    for (slot, &len) in lengths.iter().enumerate().take(2 * B::LANES) {
+                        // SAFETY: the lengths add up to the probes that were decoded.
+                        unsafe {
+                            nibbles.set(backend, slot, count_run(backend, tables, run, len as usize, (target, number * group + slot)));
+                            run = run.ahead(len as usize);
+                        }
+                    }
+                },
+            );
+            backend.enter(
+                #[inline(always)]
+                || flush(backend, nibbles, number * group, target),
+            );
+            start = end;
         }
     }
 
-    /// Where each run ends, or 0 for one that the sieve has emptied.
     #[inline(always)]
-    fn run_ends<const PAIRS: usize>(&mut self, backend: B, probes: Probes<PAIRS>) -> [u32; TILE] {
-        let (last, mut found) = (probes.len - 1, 0);
-        for from in (0..last).step_by(B::LANES) {
-            let change =
-                backend.load(&probes.tags[from..]) ^ backend.load(&probes.tags[from + 1..]);
-            let changed =
-                change.shift_right(RUN_SHIFT).nonzero_lanes() & backend.first_lanes(last - from);
-            let positions = backend.lane_numbers().wrapping_add(backend.splat(from as u32));
-            backend.store(positions.compress(changed), &mut self.lasts[found..]);
+    fn measure_runs<const PAIRS: usize>(&mut self, backend: B, probes: Probes<PAIRS>, lengths: &mut [u32; TILE]) {
+        let (last, mut found, mut from) = (probes.len - 1, 0, 0);
+        let mut positions = backend.lane_numbers();
+        while from < last {
+            let tags = &probes.tags[from..=from + B::LANES];
+            let change = backend.load(tags) ^ backend.load(&tags[1..]);
+            let changed = change.shift_right(RUN_SHIFT).nonzero_lanes() & backend.first_lanes(last - from);
+            backend.store(positions.compress(changed), &mut self.lasts[found.min(TILE)..]);
             found += changed.count_ones() as usize;
+            positions = positions.wrapping_add(backend.splat(B::LANES as u32));
+            from += B::LANES;
         }
         self.lasts[found] = last as u32;
-        let mut ends = [0; TILE];
+        let mut start = 0;
         for &last in &self.lasts[..=found] {
-            ends[(probes.tags[last as usize] >> RUN_SHIFT) as usize] = last + 1;
+            lengths[probes.run(last as usize)] = last + 1 - start;
+            start = last + 1;
         }
-        ends
     }
 }
 
-/// The ones, twos, fours and eights of each placement's partners among `start..end`.
+/// The ones, twos, fours and eights of each placement's partners in a run.
+///
+/// # Safety
+/// `len` decoded probes must follow `run`.
 #[inline(always)]
-fn count_run<B: Backend, const PAIRS: usize>(
+unsafe fn count_run<B: Backend, const PAIRS: usize>(
     backend: B,
     tables: &Tables<B>,
-    probes: Probes<PAIRS>,
-    start: usize,
-    end: usize,
-    run: u8,
-    target: &mut Target<u16>,
+    mut run: Offsets<B, PAIRS>,
+    len: usize,
+    (target, number): (&mut Target<u16>, usize),
 ) -> [B::Vector; 4] {
-    // The odd probes go first, padded to four, while the planes are empty and adding is cheap.
-    let odd = (end - start).min((end - start).wrapping_sub(1) % 4 + 1);
-    let mut four = [backend.zero(); 4];
-    for (place, partners) in four.iter_mut().enumerate() {
-        // SAFETY: `start` is at most `len`, and the padding covers four more.
-        let columns = unsafe { probes.columns(start + place) };
-        *partners =
-            tables.partners::<PAIRS, true>(select_unpredictable(place < odd, columns, NO_PROBE));
+    // The odd probes go first, padded to three, while the planes are empty and adding is cheap.
+    let odd = len % 4;
+    let mut three = [backend.zero(); 3];
+    for (place, partners) in three.iter_mut().enumerate() {
+        // SAFETY: this is less than three past the run.
+        *partners = tables.partners(unsafe { run.ahead(place) }, place < odd);
     }
-    let (of_three, carry) = four[0].full_add(four[1], four[2]);
-    let (mut ones, second_carry) = (of_three ^ four[3], of_three & four[3]);
-    let (mut twos, mut fours, mut eights) =
-        (carry ^ second_carry, carry & second_carry, backend.zero());
-
-    let mut at = start + odd;
-    while at < end {
-        for (place, partners) in four.iter_mut().enumerate() {
-            // SAFETY: `at` is under `len`, and the padding covers four more.
-            *partners = tables.partners::<PAIRS, true>(unsafe { probes.columns(at + place) });
+    let (mut ones, mut twos) = three[0].full_add(three[1], three[2]);
+    let (mut fours, mut eights) = (backend.zero(), backend.zero());
+    // SAFETY: this is within the run.
+    run = unsafe { run.ahead(odd) };
+    for _ in 0..len / 4 {
+        let mut four = [backend.zero(); 4];
+        for partners in &mut four {
+            *partners = tables.partners(run, true);
+            // SAFETY: this is within the run.
+            run = unsafe { run.ahead(1) };
         }
         let (first_twos, second_twos, new_fours);
         (ones, first_twos) = ones.full_add(four[0], four[1]);
@@ -108,21 +117,20 @@ fn count_run<B: Backend, const PAIRS: usize>(
         let sixteens = eights & new_eights;
         (fours, eights) = (fours ^ new_fours, eights ^ new_eights);
         if sixteens.any() {
-            settle_sixteens(backend, sixteens, run, target);
+            settle(backend, sixteens, number, target);
         }
-        at += 4;
     }
     [ones, twos, fours, eights]
 }
 
 /// A counter that passes 15 is rare, and settled a bit at a time.
 #[inline(always)]
-fn settle_sixteens<B: Backend>(backend: B, sixteens: B::Vector, run: u8, target: &mut Target<u16>) {
+fn settle<B: Backend>(backend: B, sixteens: B::Vector, run: usize, target: &mut Target<u16>) {
     let mut words = [0; MAX_LANES];
     backend.store(sixteens, &mut words);
     for lane in members(sixteens.nonzero_lanes()) {
         for bit in members(words[lane as usize % MAX_LANES]) {
-            target.add((32 * lane + bit) as usize, run, 16);
+            target.add((32 * lane + bit) as usize, run as u8, 16);
         }
     }
 }

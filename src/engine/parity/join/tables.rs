@@ -1,14 +1,16 @@
 //! For one block: which of its placements tolerate a probe's queen, or pair of queens.
 
+use std::hint::select_unpredictable;
+
 use super::list::MAX_ROWS;
-use super::words::Slice;
+use super::probes::Offsets;
 use crate::simd::Backend;
 
 /// A little over 256, so that the tables' entries fall in different cache sets.
 const PAIR_STRIDE: usize = 256 + 5;
 
-/// No queen stands in column 15, so this probe has no partner. It pads a run.
-pub const NO_PROBE: u64 = u64::MAX;
+/// No queen stands in column 15, so this entry stays empty.
+const NOBODY: usize = 255;
 
 /// For each row and column of the probes, the block's planes of the square's two diagonals.
 pub type SquarePlanes = [[[u8; 2]; 16]; MAX_ROWS];
@@ -61,49 +63,29 @@ impl<B: Backend> Tables<B> {
     }
 
     /// The block's placements that share no diagonal with the probe that has these `columns`.
+    /// It needs only the singles.
     #[inline(always)]
-    pub fn partners<const PAIRS: usize, const PAIRED: bool>(&self, columns: u64) -> B::Vector {
-        let mut partners = self.of_pair::<PAIRED>(0, columns);
-        for pair in 1..PAIRS {
-            partners = partners & self.of_pair::<PAIRED>(pair, columns);
+    pub fn partners_by_row<const PAIRS: usize>(&self, columns: u64) -> B::Vector {
+        let of_row = |row: usize| self.singles[row][(columns >> (4 * row)) as usize % 16];
+        let mut partners = of_row(0);
+        for row in 1..2 * PAIRS {
+            partners = partners & of_row(row);
         }
         partners
     }
 
+    /// The same from half as many entries. Unless `real`, there are none.
     #[inline(always)]
-    fn of_pair<const PAIRED: bool>(&self, pair: usize, columns: u64) -> B::Vector {
-        let byte = usize::from((columns >> (8 * pair)) as u8);
-        match PAIRED {
-            true => self.pairs[pair][byte],
-            false => self.singles[2 * pair][byte % 16] & self.singles[2 * pair + 1][byte / 16],
+    pub fn partners<const PAIRS: usize>(&self, offsets: Offsets<B, PAIRS>, real: bool) -> B::Vector {
+        let entry = |pair: usize, offset: usize| {
+            // SAFETY: an offset is a byte times the size of a vector, and a table has 256.
+            unsafe { *self.pairs[pair].as_ptr().byte_add(offset) }
+        };
+        let nobody = NOBODY * size_of::<B::Vector>();
+        let mut partners = entry(0, select_unpredictable(real, offsets.of_pair(0), nobody));
+        for pair in 1..PAIRS {
+            partners = partners & entry(pair, offsets.of_pair(pair));
         }
-    }
-}
-
-/// The probes that reach a block.
-#[derive(Clone, Copy)]
-pub struct Probes<'a, const PAIRS: usize> {
-    pub len: usize,
-    /// These three are a vector longer than `len`.
-    pub tags: &'a [u32],
-    first: &'a [u32],
-    second: &'a [u32],
-}
-
-impl<'a, const PAIRS: usize> Probes<'a, PAIRS> {
-    #[inline(always)]
-    pub fn new(slice: Slice<'a>) -> Self {
-        let second = slice.padded(if PAIRS > 4 { 2 } else { 1 });
-        Self { len: slice.len, tags: slice.padded(0), first: slice.padded(1), second }
-    }
-
-    /// # Safety
-    /// `at` must be less than `len` plus `MAX_LANES`.
-    #[inline(always)]
-    pub unsafe fn columns(self, at: usize) -> u64 {
-        // SAFETY: the slices are padded that far.
-        let (first, second) =
-            unsafe { (*self.first.get_unchecked(at), *self.second.get_unchecked(at)) };
-        u64::from(first) | if PAIRS > 4 { u64::from(second) << 32 } else { 0 }
+        partners
     }
 }
