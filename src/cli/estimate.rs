@@ -55,7 +55,7 @@ impl Arguments {
             TextOrJson::Json => print_json(&self.json(&estimate))?,
         }
         if estimate.needs_longer && !quiet {
-            let longer = figure((4.0 * self.seconds).max(10.0));
+            let longer = (4.0 * self.seconds).clamp(10.0, 86400.0).ceil();
             tell(format_args!(
                 "note: this estimate is rough and needs longer: try --seconds {longer}"
             ));

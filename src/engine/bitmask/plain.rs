@@ -3,13 +3,21 @@
 use super::state::State;
 
 /// The ways to fill the remaining rows.
-pub fn count(open: u32, left: u32, right: u32) -> u64 {
-    let mut found = u64::from(open == 0);
-    let mut safe = open & !(left | right);
+pub fn count(state: State) -> u64 {
+    if state.open == 0 { 1 } else { try_each(state.open, state.left, state.right, state.safe()) }
+}
+
+/// Tries each `safe` square of the next row. A dead end costs no call.
+fn try_each(open: u32, left: u32, right: u32, mut safe: u32) -> u64 {
+    let mut found = 0;
     while safe != 0 {
         let queen = safe & safe.wrapping_neg();
         safe ^= queen;
-        found += count(open ^ queen, (left | queen) << 1, (right | queen) >> 1);
+        let next = State { open, left, right }.with(queen);
+        found += match next.safe() {
+            0 => u64::from(next.open == 0),
+            safe => try_each(next.open, next.left, next.right, safe),
+        };
     }
     found
 }

@@ -24,6 +24,6 @@ pub fn descend(mut state: State, rows: u32, random: &mut fastrand::Rng) -> (Stat
 pub fn guess_count(n: u32, random: &mut fastrand::Rng) -> f64 {
     match descend(State::empty(n), SEARCHED_ROWS, random) {
         (_, 0.0) => 0.0,
-        (state, weight) => weight * plain::count(state.open, state.left, state.right) as f64,
+        (state, weight) => weight * plain::count(state) as f64,
     }
 }

@@ -25,13 +25,11 @@ struct BitmaskWorker<'a, S> {
 pub fn new(plan: &BitmaskPlan, resources: Resources) -> Result<Box<dyn Worker + '_>> {
     resources.require((resources.threads * size_of::<Levels>()) as u64)?;
     match resources.simd {
-        Simd::None => Ok(Box::new(BitmaskWorker { plan, piece_rows: PLAIN_ROWS, search: plainly })),
+        Simd::None => {
+            Ok(Box::new(BitmaskWorker { plan, piece_rows: PLAIN_ROWS, search: plain::count }))
+        }
         simd => simd.dispatch(InVectors { plan, threads: resources.threads }),
     }
-}
-
-fn plainly(state: State) -> u64 {
-    plain::count(state.open, state.left, state.right)
 }
 
 pub struct InVectors<'a> {
@@ -45,7 +43,7 @@ impl<'a> OnBackend for InVectors<'a> {
     fn run<B: Backend>(self, backend: B) -> Self::Output {
         let spares: Spares<Box<Levels>> = Spares::new(self.threads);
         let search = move |state: State| match state.rows_left() {
-            0..3 => plainly(state),
+            0..3 => plain::count(state),
             _ => spares.with(Levels::new, |levels| levels.count(backend, state)),
         };
         Box::new(BitmaskWorker { plan: self.plan, piece_rows: VECTOR_ROWS, search })

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
+use super::model::Layer;
 use super::sets::{Keys, half_widths, interleave, of_size, reverse, split};
 use super::spread;
 use super::units::Unit;
 use crate::engine::bits::full;
 
-/// The most even column sets in a tile. A placement names its own in one byte.
+/// The most column sets in a tile. A probe names its own in one byte.
 pub const TILE: usize = 256;
 
 /// Which column sets count.
@@ -20,66 +21,92 @@ pub enum Cut<'a> {
     AtKey(&'a Keys, u16),
 }
 
-/// Halves of the dark queens' columns. The light queens have the complements.
+/// The two lists of a join, as indexes.
+pub const PROBES: usize = 0;
+pub const TREE: usize = 1;
+
+/// Halves of the dark queens' columns, for the probes and for the tree. The light queens have
+/// the complements.
 pub struct Columns {
+    /// Which of the two has the even columns, and which the odd ones.
+    pub parities: [usize; 2],
     pub widths: [u32; 2],
-    /// The even halves and the odd ones.
     pub sets: [Vec<u32>; 2],
-    /// For each even half, its weight with the first `odd_under_key` odd halves, and with the rest.
-    pub weights: Vec<[u8; 2]>,
-    pub odd_under_key: usize,
+    /// Ranges of the tree's sets, each with its weight for every set of the probes.
+    bands: Vec<(Range<usize>, Vec<u8>)>,
+}
+
+impl Cut<'_> {
+    /// A half's weights by the key and by the mirror.
+    fn weights(self, n: u32, parity: usize, half: u32) -> [u8; 2] {
+        let against = |ours: u32, bound: u32| u8::from(ours < bound) + u8::from(ours <= bound);
+        let Cut::AtKey(keys, key) = self else {
+            return [1, 1];
+        };
+        let by_key = against(keys.of_half(parity, half).into(), key.into());
+        match (n % 2, parity) {
+            (0, _) => [by_key, 1],
+            (_, 0) => [by_key, against(half, reverse(half, n.div_ceil(2)))],
+            _ => [2, 1],
+        }
+    }
 }
 
 impl Columns {
     /// The sets that can matter to these units of one layer, and the units that can have a
     /// solution at all.
     pub fn new(n: u32, units: &[Unit], cut: Cut) -> (Self, Vec<Unit>) {
-        let widths = half_widths(n);
         let first_rows = units.first().map_or(0, |unit| unit.dark_rows);
-        let sizes = split(first_rows).map(u32::count_ones);
-        let key_weight = |parity: usize, half: u32| match cut {
-            Cut::Whole => 1,
-            Cut::AtKey(..) if parity == 1 && n % 2 == 1 => 2,
-            Cut::AtKey(keys, key) => (1 + key.cmp(&keys.of_half(parity, half)) as i8) as u8,
-        };
-        let mirror_weight = |even: u32| match cut {
-            Cut::AtKey(..) if n % 2 == 1 => (1 + reverse(even, widths[0]).cmp(&even) as i8) as u8,
-            _ => 1,
-        };
+        let (widths, sizes) = (half_widths(n), split(first_rows).map(u32::count_ones));
         let mut sets = [0, 1].map(|parity| {
-            let counts = |&half: &u32| key_weight(parity, half) > 0;
+            let counts = |&half: &u32| !cut.weights(n, parity, half).contains(&0);
             of_size(widths[parity], sizes[parity]).filter(counts).collect::<Vec<u32>>()
         });
-        sets[0].retain(|&even| mirror_weight(even) > 0);
         let units = drop_the_cramped(n, units, &mut sets);
+        let layer = Layer { n, dark_odd_rows: sizes[1] };
+        let parities = if layer.even_tree_is_cheaper([sets[0].len(), sets[1].len()]) {
+            [1, 0]
+        } else {
+            [0, 1]
+        };
+        let mut sets = parities.map(|parity| std::mem::take(&mut sets[parity]));
 
-        sets[1].sort_by_key(|&odd| key_weight(1, odd) != 2);
-        let odd_under_key = sets[1].partition_point(|&odd| key_weight(1, odd) == 2);
-        let weight = |&even: &u32| [key_weight(0, even), 1].map(|key| key * mirror_weight(even));
-        let weights = sets[0].iter().map(weight).collect();
-        (Self { widths, sets, weights, odd_under_key }, units)
+        let weights = |role: usize, half: u32| cut.weights(n, parities[role], half);
+        sets[TREE].sort_by_key(|&half| weights(TREE, half));
+        let mut bands: Vec<(Range<usize>, Vec<u8>)> = Vec::new();
+        for band in sets[TREE].chunk_by(|&half, &next| weights(TREE, half) == weights(TREE, next)) {
+            let (start, ours) = (bands.last().map_or(0, |last| last.0.end), weights(TREE, band[0]));
+            let with = |[by_key, by_mirror]: [u8; 2]| by_key.min(ours[0]) * by_mirror * ours[1];
+            let row = sets[PROBES].iter().map(|&half| with(weights(PROBES, half))).collect();
+            bands.push((start..start + band.len(), row));
+        }
+        (Self { parities, widths: parities.map(|parity| widths[parity]), sets, bands }, units)
     }
 
-    /// The columns that the queens of `colour` take in `range` of one half's sets.
+    /// The columns that the queens of `colour` take in `range` of one list's sets.
     pub fn taken(
         &self,
         colour: usize,
-        parity: usize,
+        role: usize,
         range: Range<usize>,
     ) -> impl Iterator<Item = u32> {
-        let complement = if colour == 1 { full(self.widths[parity]) } else { 0 };
-        self.sets[parity][range].iter().map(move |set| set ^ complement)
+        let complement = if colour == 1 { full(self.widths[role]) } else { 0 };
+        self.sets[role][range].iter().map(move |set| set ^ complement)
+    }
+
+    pub fn bands(&self, tile: &Range<usize>) -> impl Iterator<Item = (Range<usize>, &[u8])> {
+        self.bands.iter().map(|(rows, weights)| (rows.clone(), &weights[tile.clone()]))
     }
 
     /// Tiles are of about one size, and in whole vectors of cells.
     pub fn tile_width(&self) -> usize {
-        let sets = self.sets[0].len().max(1);
+        let sets = self.sets[PROBES].len().max(1);
         sets.div_ceil(sets.div_ceil(TILE)).next_multiple_of(32)
     }
 
-    /// Ranges of the even halves.
+    /// Ranges of the probes' sets.
     pub fn tiles(&self) -> Vec<Range<usize>> {
-        let (sets, width) = (self.sets[0].len(), self.tile_width());
+        let (sets, width) = (self.sets[PROBES].len(), self.tile_width());
         (0..sets).step_by(width).map(|from| from..sets.min(from + width)).collect()
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::columns::Columns;
+use super::columns::{Columns, PROBES, TREE};
 use super::join::{Class, Lister, Tree, Words};
 use super::memory::{Allowance, GROWING_TREE_BYTES};
 use super::model::run_length;
@@ -15,29 +15,31 @@ use crate::engine::watch::{Stage, Watch};
 use crate::error::Result;
 use crate::simd::Backend;
 
-/// A class of one colour on the columns of one parity.
+/// The probes or the tree of one colour, on some rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ListName {
-    pub parity: usize,
+    pub role: usize,
     pub colour: usize,
     pub class: Class,
 }
 
 impl ListName {
-    /// The probes and the tree of a shape, and how many rows the tree starts below the probes.
-    pub fn of_shape(columns: &Columns, colour: usize, shape: Shape) -> ([Self; 2], i32) {
+    /// The probes and the tree of a shape, and where the tree lies from the probes.
+    pub fn of_shape(columns: &Columns, colour: usize, shape: Shape) -> ([Self; 2], [i32; 2]) {
+        let shape = columns.parities.map(|parity| shape[parity]);
         let first_rows = shape.map(|rows| rows.trailing_zeros() % 32);
-        let names = [0, 1].map(|parity| {
-            let rows = split(shape[parity] >> first_rows[parity])[0];
-            Self { parity, colour, class: Class { rows, width: columns.widths[parity] } }
+        let names = [PROBES, TREE].map(|role| {
+            let rows = split(shape[role] >> first_rows[role])[0];
+            Self { role, colour, class: Class { rows, width: columns.widths[role] } }
         });
         // An empty class may stand anywhere an odd distance away.
-        (names, (first_rows[1] as i32 - first_rows[0] as i32) | 1)
+        let rows_below = (first_rows[TREE] as i32 - first_rows[PROBES] as i32) | 1;
+        (names, [rows_below, columns.parities[TREE] as i32 - columns.parities[PROBES] as i32])
     }
 
     fn likely_bytes(self, columns: &Columns) -> f64 {
         let run = run_length(self.class.queens() as u32, self.class.width);
-        run * columns.sets[self.parity].len() as f64 * [8.0, 10.0][self.parity]
+        run * columns.sets[self.role].len() as f64 * [8.0, 10.0][self.role]
     }
 }
 
@@ -82,17 +84,17 @@ impl<B: Backend> ListMaker<'_, B> {
     pub fn whole(self, name: ListName, allowance: &Allowance) -> Result<Option<List<B>>> {
         let lister = Lister::new(self.backend, name.class);
         let mut held = 0;
-        if name.parity == 1 {
+        if name.role == TREE {
             let fits = |len: usize| allowance.resize(&mut held, len * GROWING_TREE_BYTES);
             let (tree, end) = self.tree_from(name, &lister, 0, fits)?;
             let whole =
-                end == self.columns.sets[1].len() && allowance.resize(&mut held, tree.bytes());
+                end == self.columns.sets[TREE].len() && allowance.resize(&mut held, tree.bytes());
             return Ok(whole.then_some(List::Tree(tree)));
         }
         let (mut tiles, mut bytes) = (Vec::new(), 0);
         for tile in self.columns.tiles() {
             let mut probes = Words::default();
-            for (run, set) in self.columns.taken(name.colour, 0, tile).enumerate() {
+            for (run, set) in self.columns.taken(name.colour, PROBES, tile).enumerate() {
                 self.watch.check()?;
                 lister.probes(self.backend, set, run, &mut probes);
                 if !allowance.resize(&mut held, bytes + probes.bytes()) {
@@ -115,7 +117,7 @@ impl<B: Backend> ListMaker<'_, B> {
         mut fits: impl FnMut(usize) -> bool,
     ) -> Result<(Tree<B>, usize)> {
         let (mut signatures, mut end) = (Words::default(), first);
-        for set in self.columns.taken(name.colour, 1, first..self.columns.sets[1].len()) {
+        for set in self.columns.taken(name.colour, TREE, first..self.columns.sets[TREE].len()) {
             self.watch.check()?;
             lister.signatures(self.backend, set, end, &mut signatures);
             end += 1;
@@ -135,7 +137,7 @@ impl<B: Backend> ListMaker<'_, B> {
         mut consume: impl FnMut(&Words) -> Result<()>,
     ) -> Result<()> {
         let (mut probes, runs) = (Words::default(), tile.len());
-        for (run, set) in self.columns.taken(name.colour, 0, tile).enumerate() {
+        for (run, set) in self.columns.taken(name.colour, PROBES, tile).enumerate() {
             self.watch.check()?;
             lister.probes(self.backend, set, run, &mut probes);
             if probes.len >= slice || run + 1 == runs {

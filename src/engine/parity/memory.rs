@@ -83,7 +83,7 @@ impl Memory {
 }
 
 fn longest_list(layer: Layer, parity: usize) -> f64 {
-    layer.list_length(0, parity, 1.0).max(layer.list_length(1, parity, 1.0))
+    layer.list_length(0, parity).max(layer.list_length(1, parity))
 }
 
 fn longest_run(layer: Layer) -> f64 {
@@ -98,7 +98,7 @@ fn lister_bytes(layer: Layer) -> f64 {
 }
 
 fn tile_bytes(layer: Layer) -> f64 {
-    2.0 * (TILE + 32) as f64 * choose(layer.n / 2, layer.dark_odd_rows)
+    2.0 * (TILE + 32) as f64 * choose(half_widths(layer.n)[0], layer.queens()[0][0])
 }
 
 /// The lists of a task: a family of each kind, with about as many lists as a class has queens.

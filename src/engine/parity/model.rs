@@ -51,31 +51,31 @@ impl Layer {
         self.queens().map(|[even, odd]| even + odd).into_iter().fold(0, u32::max)
     }
 
-    /// Placements in a list of one colour and parity that has this share of the column sets.
-    pub fn list_length(self, colour: usize, parity: usize, share: f64) -> f64 {
+    /// Placements in a whole list of one colour and parity.
+    pub fn list_length(self, colour: usize, parity: usize) -> f64 {
         let (queens, width) = (self.queens()[colour][parity], half_widths(self.n)[parity]);
-        share * choose(width, queens) * run_length(queens, width)
+        choose(width, queens) * run_length(queens, width)
     }
 
-    /// The cost of a unit that has these shares of the even and the odd column sets.
-    pub fn unit_cost(self, shares: [f64; 2]) -> f64 {
-        let join = |colour: usize| {
-            let [probes, tree] =
-                [0, 1].map(|parity| self.list_length(colour, parity, shares[parity]));
-            let queens: u32 = self.queens()[colour].iter().sum();
-            // The sieve leaves each probe about the square root of the blocks, and fewer yet
-            // as the diagonals fill up.
-            let crowding = f64::from(queens.max(1)) / f64::from(self.n.max(1));
-            probes * tree.sqrt() * tree.sqrt().sqrt().sqrt() / (crowding * crowding * crowding)
-        };
-        (join(0) + join(1)) * self.roomy_share() + 1.0
+    /// Whether the even columns should be the tree, given how many sets each half has. On an odd
+    /// board the dark ones have a queen more, which makes a deeper tree and a shorter probe. That
+    /// pays where partners are rare; elsewhere the extra runs cost more in flushes.
+    pub fn even_tree_is_cheaper(self, sets: [usize; 2]) -> bool {
+        let (dark, widths) = (self.queens()[0], half_widths(self.n));
+        let [even, odd] =
+            [0, 1].map(|parity| sets[parity] as f64 * run_length(dark[parity], widths[parity]));
+        self.n % 2 == 1
+            && f64::from(dark[0] + dark[1]) >= 0.61 * f64::from(self.n)
+            && even >= 0.7 * odd
     }
 
-    /// About how much of the layer the spread bound leaves.
-    fn roomy_share(self) -> f64 {
+    /// The cost of a unit whose key cut leaves this share of each half's column sets. Measured
+    /// units cost about the same in every layer, until the spread bound starts to empty it.
+    pub fn unit_cost(self, share: f64) -> f64 {
+        // The sieve makes a join cost about the 5/8 power of its tree. An odd board's is not cut.
+        let tree = if self.n % 2 == 0 { share.sqrt() * share.sqrt().sqrt().sqrt() } else { 1.0 };
         let (n, queens) = (f64::from(self.n), f64::from(self.thick_queens()));
         let cramping = queens * (queens + 1.0) / (n * (n + 1.0) / 2.0).max(1.0);
-        let excess = (cramping - 1.0).max(0.0) * n / 2.0;
-        1.0 / (1.0 + excess * excess * excess * excess)
+        (share * tree + 0.06) * ((1.23 - cramping) / 0.12).clamp(0.02, 1.0)
     }
 }

@@ -18,6 +18,9 @@ use crate::error::Result;
 
 pub const SCHEME: &str = "walks-1";
 
+/// A task's lists cost about as much as this many units.
+const LIST_UNITS: f64 = 8.0;
+
 /// Enough units to repay their lists, and few enough to take minutes at most.
 fn units_per_task(n: u32) -> usize {
     match n {
@@ -82,8 +85,6 @@ impl ParityPlan {
                 for (odd_number, odd) in odd.iter().enumerate().filter(paired) {
                     let units = even.members.len() * odd.members.len() / repeats(*layer, even, odd);
                     let tasks = units.div_ceil(units_per_task(n)).max(1) as u64;
-                    let shares =
-                        [even.share_to_key, if n % 2 == 0 { even.share_to_key } else { 1.0 }];
                     rectangles.push(Rectangle {
                         layer: number,
                         families: [even_number, odd_number],
@@ -91,7 +92,8 @@ impl ParityPlan {
                             .last()
                             .map_or(0, |last| last.first_task + last.tasks),
                         tasks,
-                        task_cost: layer.unit_cost(shares) * (units as f64 / tasks as f64 + 8.0),
+                        task_cost: layer.unit_cost(even.share_to_key)
+                            * (units as f64 / tasks as f64 + LIST_UNITS),
                     });
                 }
             }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::columns::Columns;
+use super::columns::{Columns, PROBES, TREE};
 use super::join::{Cell, Join, Lister, Sieve, Tally, Words};
 use super::lists::{List, ListMaker, ListName, Lists};
 use super::memory::{GROWING_TREE_BYTES, Memory};
@@ -14,7 +14,7 @@ use super::units::{Shape, Unit};
 use crate::engine::spares::Spares;
 use crate::engine::watch::{Stage, Watch};
 use crate::error::{Error, Result};
-use crate::simd::Backend;
+use crate::simd::{Backend, MAX_LANES};
 
 /// What all the tasks of one count share.
 pub struct Workshop<B: Backend> {
@@ -29,7 +29,7 @@ pub struct Walker<'a, B: Backend> {
     pub maker: ListMaker<'a, B>,
     /// Empty if the lists are made as they are needed.
     pub lists: Lists<B>,
-    /// The task's share that one unit does for one even column set.
+    /// The task's share that one unit does for one column set of the probes.
     pub share_per_set: f64,
 }
 
@@ -44,7 +44,7 @@ impl<B: Backend> Workshop<B> {
         let maker = self.maker(&columns, watch);
         let keeps = self.keeps_lists(maker, &units, &names);
         let lists = if keeps { maker.all(&names, self.memory.room())? } else { None };
-        let share_per_set = 1.0 / (units.len() * columns.sets[0].len()) as f64;
+        let share_per_set = 1.0 / (units.len() * columns.sets[PROBES].len()) as f64;
         let walker = Walker { shop: self, maker, lists: lists.unwrap_or_default(), share_per_set };
         let tiles = columns.tiles();
         if walker.lists.is_empty() {
@@ -79,14 +79,14 @@ impl<B: Backend> Walker<'_, B> {
     }
 
     pub fn tiles_per_pass(&self) -> usize {
-        (self.half_the_room() / (2 * Tally::<u16>::most_bytes(self.maker.columns.sets[1].len())))
+        (self.half_the_room() / (2 * Tally::<u16>::most_bytes(self.maker.columns.sets[TREE].len())))
             .max(1)
     }
 
     /// The weighted sum of these units over these tiles.
     fn walk<C: Cell>(&self, units: &[Unit], tiles: &[Range<usize>]) -> Result<u128> {
         let (columns, watch) = (self.maker.columns, self.maker.watch);
-        let tally = |tile: &Range<usize>| Tally::<C>::new(tile.len(), columns.sets[1].len());
+        let tally = |tile: &Range<usize>| Tally::<C>::new(tile.len(), columns.sets[TREE].len());
         let mut tables: [Vec<Tally<C>>; 2] = [0, 1].map(|_| tiles.iter().map(tally).collect());
         let (mut held, mut total) = ([None; 2], 0);
         for unit in units {
@@ -101,8 +101,7 @@ impl<B: Backend> Walker<'_, B> {
                 held[colour] = Some(shapes[colour]);
             }
             for ((tile, dark), light) in tiles.iter().zip(&tables[0]).zip(&tables[1]) {
-                let weights = &columns.weights[tile.clone()];
-                let dot = || dark.dot(self.shop.backend, light, weights, columns.odd_under_key);
+                let dot = || dark.dot(self.shop.backend, light, columns.bands(tile));
                 let value = match watch.work(Stage::Search, dot) {
                     Some(value) => u128::from(unit.weight) * value,
                     None if size_of::<C>() == 2 => {
@@ -116,7 +115,7 @@ impl<B: Backend> Walker<'_, B> {
         Ok(total)
     }
 
-    /// Makes the table of one colour. Each even column set is `share` of the task.
+    /// Makes the table of one colour. Each column set of the probes is `share` of the task.
     pub fn fill<C: Cell>(
         &self,
         colour: usize,
@@ -126,11 +125,11 @@ impl<B: Backend> Walker<'_, B> {
         share: f64,
     ) -> Result<()> {
         let (maker, watch) = (self.maker, self.maker.watch);
-        let ([probes, tree], rows_below) = ListName::of_shape(maker.columns, colour, shape);
+        let ([probes, tree], offset) = ListName::of_shape(maker.columns, colour, shape);
         if let (Some(List::Probes(kept)), Some(List::Tree(tree))) =
             (self.lists.get(&probes), self.lists.get(&tree))
         {
-            let join = Join::new(probes.class, tree, rows_below);
+            let join = Join::new(probes.class, tree, offset);
             for (tile, tally) in tiles.iter().zip(tallies) {
                 tally.clear();
                 self.meet(&join, &kept[tile.start / maker.columns.tile_width()], tally)?;
@@ -142,12 +141,12 @@ impl<B: Backend> Walker<'_, B> {
         let listers = watch.work(Stage::Lists, || {
             [probes, tree].map(|name| Lister::new(maker.backend, name.class))
         });
-        let (mut first, rows) = (0, maker.columns.sets[1].len());
+        let (mut first, rows) = (0, maker.columns.sets[TREE].len());
         while first < rows {
             let fits = |len: usize| len * GROWING_TREE_BYTES < self.half_the_room();
             let (piece, end) =
                 watch.work(Stage::Lists, || maker.tree_from(tree, &listers[1], first, fits))?;
-            let join = Join::new(probes.class, &piece, rows_below);
+            let join = Join::new(probes.class, &piece, offset);
             let meet_tile = |(tile, tally): (&Range<usize>, &mut Tally<C>)| {
                 watch.work(Stage::Search, || {
                     if first == 0 {
@@ -176,7 +175,10 @@ impl<B: Backend> Walker<'_, B> {
             || Sieve::new(self.shop.backend),
             |sieve| {
                 (0..slices).try_for_each(|slice| {
-                    let [from, to] = [slice, slice + 1].map(|slice| probes.len * slice / slices);
+                    let bound = |slice: usize| {
+                        (probes.len * slice / slices).next_multiple_of(MAX_LANES).min(probes.len)
+                    };
+                    let (from, to) = (bound(slice), bound(slice + 1));
                     sieve.join(
                         self.shop.backend,
                         join,

@@ -2,8 +2,8 @@
 
 use super::hits::Hits;
 use super::planes::Planes;
-use super::sieve::Join;
 use super::probes::Probes;
+use super::sieve::Join;
 use super::tables::Tables;
 use super::tally::{Cell, Tally};
 use super::target::{RowStarts, Target};
@@ -85,7 +85,7 @@ impl<B: Backend> Scanner<B> {
                 let scan =
                     forced.unwrap_or(if words * probes.len > WORDS_PER_RUN * runs * SAMPLE {
                         Scan::Planes
-                    } else if probes.len > width * width / 2 {
+                    } else if probes.len > width * width {
                         Scan::Hits
                     } else {
                         Scan::FewHits
@@ -93,9 +93,10 @@ impl<B: Backend> Scanner<B> {
                 if scan != Scan::FewHits {
                     tables.fill_pairs::<PAIRS>(rows, width);
                 }
-                (scan, words < SAMPLE, Target::new(tally, block.sets, starts))
+                (scan, 4 * words < 3 * SAMPLE, Target::new(tally, block.sets, starts))
             },
         );
+
         match (scan, target.as_narrow()) {
             (Scan::Planes, Some(mut target)) => planes.scan(backend, tables, probes, &mut target),
             (Scan::FewHits, _) => backend.enter(

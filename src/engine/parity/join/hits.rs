@@ -50,15 +50,19 @@ impl<B: Backend> Hits<B> {
         let Self { found, decoder, masks, lucky } = self;
         for from in (0..probes.len).step_by(BATCH) {
             let len = BATCH.min(probes.len - from);
-            let (offsets, tags) = (decoder.decode(backend, probes, from..from + len), &probes.tags[from..][..len]);
+            let (offsets, tags) =
+                (decoder.decode(backend, probes, from..from + len), &probes.tags[from..][..len]);
             let mut words = found.len;
             if rare {
-                for (four, masks) in masks.as_chunks_mut::<4>().0.iter_mut().enumerate().take(len.div_ceil(4)) {
+                for (four, masks) in
+                    masks.as_chunks_mut::<4>().0.iter_mut().enumerate().take(len.div_ceil(4))
+                {
                     for (place, mask) in masks.iter_mut().enumerate() {
                         // SAFETY: this is less than four past the batch. The write is volatile,
                         // as the compiler would otherwise build a vector, which is slower.
                         unsafe {
-                            let zero_lanes = tables.partners(offsets.ahead(4 * four + place), true).zero_lanes();
+                            let zero_lanes =
+                                tables.partners(offsets.ahead(4 * four + place), true).zero_lanes();
                             std::ptr::write_volatile(mask, zero_lanes);
                         }
                     }
@@ -67,13 +71,16 @@ impl<B: Backend> Hits<B> {
                     // SAFETY: `at` is in the batch, and there were under `ROUND` words before it.
                     unsafe {
                         let partners = tables.partners(offsets.ahead(at as usize), true);
-                        words = found.note(backend, words, partners, *tags.get_unchecked(at as usize));
+                        words =
+                            found.note(backend, words, partners, *tags.get_unchecked(at as usize));
                     }
                 }
             } else {
                 for (at, &tag) in tags.iter().enumerate() {
                     // SAFETY: as above.
-                    words = unsafe { found.note(backend, words, tables.partners(offsets.ahead(at), true), tag) };
+                    words = unsafe {
+                        found.note(backend, words, tables.partners(offsets.ahead(at), true), tag)
+                    };
                 }
             }
             found.settle_down_to(backend, words, ROUND - 1, target);
@@ -105,7 +112,12 @@ impl<B: Backend> Hits<B> {
 
 /// The positions among the first `len` whose masks show a nonzero word.
 #[inline(always)]
-fn with_partners<'a, B: Backend>(backend: B, masks: &[u32; BATCH], len: usize, lucky: &'a mut [u32; BATCH]) -> &'a [u32] {
+fn with_partners<'a, B: Backend>(
+    backend: B,
+    masks: &[u32; BATCH],
+    len: usize,
+    lucky: &'a mut [u32; BATCH],
+) -> &'a [u32] {
     let (mut found, mut positions) = (0, backend.lane_numbers());
     for (vector, masks) in masks.chunks_exact(B::LANES).enumerate() {
         let some = (backend.load(masks) ^ backend.splat(B::ALL_LANES)).nonzero_lanes();
@@ -123,8 +135,16 @@ impl Found {
     /// # Safety
     /// A vector must fit after `len`.
     #[inline(always)]
-    unsafe fn note<B: Backend>(&mut self, backend: B, len: usize, partners: B::Vector, tag: u32) -> usize {
-        let places = backend.splat(!0 << RUN_SHIFT).select(backend.splat(tag), backend.lane_numbers().shift_left(5));
+    unsafe fn note<B: Backend>(
+        &mut self,
+        backend: B,
+        len: usize,
+        partners: B::Vector,
+        tag: u32,
+    ) -> usize {
+        let places = backend
+            .splat(!0 << RUN_SHIFT)
+            .select(backend.splat(tag), backend.lane_numbers().shift_left(5));
         let nonzero = partners.nonzero_lanes();
         // SAFETY: the caller vouches for the room.
         unsafe {
@@ -135,7 +155,13 @@ impl Found {
     }
 
     #[inline(always)]
-    fn settle_down_to<B: Backend, C: Cell>(&mut self, backend: B, mut len: usize, most: usize, target: &mut Target<C>) {
+    fn settle_down_to<B: Backend, C: Cell>(
+        &mut self,
+        backend: B,
+        mut len: usize,
+        most: usize,
+        target: &mut Target<C>,
+    ) {
         while len > most {
             len = self.settle_a_bit_each(backend, len, target);
         }

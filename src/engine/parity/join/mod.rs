@@ -2,6 +2,7 @@
 //! column sets. One list becomes a [`Tree`]; the other's placements are *probes*, and those with
 //! one column set are a *run*.
 
+mod aligned;
 mod block;
 mod flush;
 mod hits;

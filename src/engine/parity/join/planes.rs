@@ -23,7 +23,13 @@ impl<B: Backend> Planes<B> {
         Box::new(Self { nibbles, decoder: Decoder::new(), lasts: [0; TILE + 2 * MAX_LANES] })
     }
 
-    pub fn scan<const PAIRS: usize>(&mut self, backend: B, tables: &Tables<B>, probes: Probes<PAIRS>, target: &mut Target<u16>) {
+    pub fn scan<const PAIRS: usize>(
+        &mut self,
+        backend: B,
+        tables: &Tables<B>,
+        probes: Probes<PAIRS>,
+        target: &mut Target<u16>,
+    ) {
         let mut lengths = [0; TILE];
         backend.enter(
             #[inline(always)]
@@ -43,7 +49,17 @@ impl<B: Backend> Planes<B> {
                     for (slot, &len) in lengths.iter().enumerate().take(2 * B::LANES) {
                         // SAFETY: the lengths add up to the probes that were decoded.
                         unsafe {
-                            nibbles.set(backend, slot, count_run(backend, tables, run, len as usize, (target, number * group + slot)));
+                            nibbles.set(
+                                backend,
+                                slot,
+                                count_run(
+                                    backend,
+                                    tables,
+                                    run,
+                                    len as usize,
+                                    (target, number * group + slot),
+                                ),
+                            );
                             run = run.ahead(len as usize);
                         }
                     }
@@ -58,13 +74,19 @@ impl<B: Backend> Planes<B> {
     }
 
     #[inline(always)]
-    fn measure_runs<const PAIRS: usize>(&mut self, backend: B, probes: Probes<PAIRS>, lengths: &mut [u32; TILE]) {
+    fn measure_runs<const PAIRS: usize>(
+        &mut self,
+        backend: B,
+        probes: Probes<PAIRS>,
+        lengths: &mut [u32; TILE],
+    ) {
         let (last, mut found, mut from) = (probes.len - 1, 0, 0);
         let mut positions = backend.lane_numbers();
         while from < last {
             let tags = &probes.tags[from..=from + B::LANES];
             let change = backend.load(tags) ^ backend.load(&tags[1..]);
-            let changed = change.shift_right(RUN_SHIFT).nonzero_lanes() & backend.first_lanes(last - from);
+            let changed =
+                change.shift_right(RUN_SHIFT).nonzero_lanes() & backend.first_lanes(last - from);
             backend.store(positions.compress(changed), &mut self.lasts[found.min(TILE)..]);
             found += changed.count_ones() as usize;
             positions = positions.wrapping_add(backend.splat(B::LANES as u32));

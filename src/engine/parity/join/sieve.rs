@@ -21,10 +21,10 @@ pub struct Join<'a, B: Backend> {
 }
 
 impl<'a, B: Backend> Join<'a, B> {
-    /// The probes take even columns, and the tree's first row is `rows_below` board rows under
-    /// theirs: an odd number.
-    pub fn new(class: Class, tree: &'a Tree<B>, rows_below: i32) -> Self {
-        let shift = [(rows_below - 1) / 2, -(rows_below + 1) / 2];
+    /// The tree's first square is `rows_below` board rows under the probes' and `columns_right`
+    /// columns to its right. Both are odd.
+    pub fn new(class: Class, tree: &'a Tree<B>, [rows_below, columns_right]: [i32; 2]) -> Self {
+        let shift = [(rows_below - columns_right) / 2, -(rows_below + columns_right) / 2];
         let mut squares: SquarePlanes = [[[0; 2]; 16]; MAX_ROWS];
         for (squares, row) in squares.iter_mut().zip(members(class.rows)) {
             for (square, column) in squares.iter_mut().zip(0..class.width) {

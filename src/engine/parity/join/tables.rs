@@ -76,7 +76,11 @@ impl<B: Backend> Tables<B> {
 
     /// The same from half as many entries. Unless `real`, there are none.
     #[inline(always)]
-    pub fn partners<const PAIRS: usize>(&self, offsets: Offsets<B, PAIRS>, real: bool) -> B::Vector {
+    pub fn partners<const PAIRS: usize>(
+        &self,
+        offsets: Offsets<B, PAIRS>,
+        real: bool,
+    ) -> B::Vector {
         let entry = |pair: usize, offset: usize| {
             // SAFETY: an offset is a byte times the size of a vector, and a table has 256.
             unsafe { *self.pairs[pair].as_ptr().byte_add(offset) }

@@ -1,5 +1,7 @@
 //! The result of a join for one tile: pairs of placements, counted by their column sets.
 
+use std::ops::Range;
+
 use super::super::columns::TILE;
 use crate::simd::Backend;
 
@@ -79,20 +81,19 @@ impl<C: Cell> Tally<C> {
         &mut self.storage[self.offset..][..self.rows * self.stride + TILE]
     }
 
-    /// The weighted sum of dark times light, or `None` if a cell is full. A run has one weight
-    /// for the first `first_rows` rows and another for the rest.
-    pub fn dot<B: Backend>(
+    /// The weighted sum of dark times light, or `None` if a cell is full. `bands` are ranges of
+    /// rows, each with a weight for every run.
+    pub fn dot<'a, B: Backend>(
         &self,
         backend: B,
         other: &Self,
-        weights: &[[u8; 2]],
-        first_rows: usize,
+        bands: impl Iterator<Item = (Range<usize>, &'a [u8])>,
     ) -> Option<u128> {
         backend.enter(
             #[inline(always)]
             || {
                 let (mut total, mut largest) = (0_u128, [C::default(); CHUNK]);
-                for (part, rows) in [0..first_rows, first_rows..self.rows].into_iter().enumerate() {
+                for (rows, weights) in bands {
                     for (chunk, weights) in weights.chunks(CHUNK).enumerate() {
                         let mut sums = [0_u64; CHUNK];
                         for row in rows.clone() {
@@ -112,7 +113,7 @@ impl<C: Cell> Tally<C> {
                             if sum == u64::MAX {
                                 return None;
                             }
-                            total += u128::from(sum) * u128::from(weight[part]);
+                            total += u128::from(sum) * u128::from(*weight);
                         }
                     }
                 }

@@ -28,6 +28,8 @@ pub struct Tree<B: Backend> {
     planes: Vec<B::Vector>,
     /// For each placement of each block, the number of its column set.
     sets: Vec<u16>,
+    /// What a promise of each diagonal is worth: probes take the same ones often, too.
+    worth: [u32; 64],
 }
 
 #[derive(Clone, Copy)]
@@ -49,23 +51,29 @@ impl<B: Backend> Tree<B> {
             planes: Vec::with_capacity(blocks * (1 + 2 * diagonals[1].len())),
             sets: Vec::with_capacity(blocks * B::BITS),
             diagonals,
+            worth: [0; 64],
         };
-        if len > 0 {
-            let mut spare = Words::default();
-            spare.reserve::<3>(len);
-            // The last block is padded with placements that take every diagonal.
-            signatures.reserve::<3>(B::BITS);
-            let mut arrays = signatures.arrays.each_mut().map(Vec::as_mut_slice);
-            let mut spare = spare.arrays.each_mut().map(Vec::as_mut_slice);
-            for (array, padding) in arrays.iter_mut().zip([u32::MAX, u32::MAX, 0]) {
-                array[len..blocks * B::BITS].fill(padding);
-            }
-            tree.grow(backend, &mut arrays, &mut spare, 0..len, watch)?;
+        if len == 0 {
+            return Ok(tree);
         }
+        // The padding takes every diagonal, so it fits wherever a side is short of a block.
+        let (padded, mut spare) = (blocks * B::BITS, Words::default());
+        spare.reserve::<3>(padded);
+        signatures.reserve::<3>(B::BITS);
+        let [mut arrays, mut spare] = [&mut signatures, &mut spare]
+            .map(|words| words.arrays.each_mut().map(|array| &mut **array));
+        for (array, padding) in arrays.iter_mut().zip([u32::MAX, u32::MAX, 0]) {
+            array[len..padded].fill(padding);
+        }
+        tree.worth = backend.enter(
+            #[inline(always)]
+            || count_takers(backend, &arrays, 0..len).0,
+        );
+        tree.grow(backend, &mut arrays, &mut spare, 0..padded, watch)?;
         Ok(tree)
     }
 
-    /// Returns the diagonals common to `range`, which starts on a block.
+    /// Returns the diagonals common to `range`, which is whole blocks.
     fn grow(
         &mut self,
         backend: B,
@@ -84,7 +92,8 @@ impl<B: Backend> Tree<B> {
         let takers = backend.enter(
             #[inline(always)]
             || {
-                let (word, bit) = commonest(backend, arrays, range.clone());
+                let best = self.best_split(count_takers(backend, arrays, range.clone()));
+                let (word, bit) = (best / 32, best as u32 % 32);
                 move_takers_first(backend, arrays, spare, range.clone(), word, bit)
             },
         );
@@ -96,6 +105,20 @@ impl<B: Backend> Tree<B> {
         let common = [first[0] & second[0], first[1] & second[1]];
         self.nodes[node] = Node { common, first_blocks: first_blocks as u32 };
         Ok(common)
+    }
+
+    /// The diagonal that is worth most to the placements that take it, among those that can fill a
+    /// block and do not fill all.
+    #[inline(always)]
+    fn best_split(&self, (takers, sampled): ([u32; 64], u32)) -> usize {
+        let gain = |diagonal: usize| match takers[diagonal] {
+            takers if takers == sampled => 0,
+            takers if takers as usize >= B::BITS || sampled as usize > 4 * B::BITS => {
+                takers * self.worth[diagonal]
+            }
+            takers => takers,
+        };
+        (0..64).max_by_key(|&diagonal| gain(diagonal)).unwrap_or(0)
     }
 
     fn slice_block(&mut self, backend: B, arrays: &Arrays, range: Range<usize>) -> [u32; 2] {
@@ -174,14 +197,14 @@ pub fn swap_bits<V: Vector>(low: V, high: V, by: u32, mask: V) -> (V, V) {
     (mask.select(low, high.shift_left(by)), mask.select(low.shift_right(by), high))
 }
 
-/// The word and bit of the diagonal that most placements take, short of all.
+/// How many placements take each falling and each rising diagonal, out of how many.
 #[inline(always)]
-fn commonest<B: Backend>(backend: B, arrays: &Arrays, range: Range<usize>) -> (usize, u32) {
+fn count_takers<B: Backend>(backend: B, arrays: &Arrays, range: Range<usize>) -> ([u32; 64], u32) {
     // Byte counters hold 255 vectors; a larger range is sampled.
     let vectors = range.len() / B::LANES;
-    let step = vectors.div_ceil(128);
+    let step = vectors.div_ceil(255).max(1);
     let sampled = (vectors.div_ceil(step) * B::LANES) as u32;
-    let mut best = (0, 0, 0);
+    let mut takers = [0; 64];
     for (word, array) in arrays[..2].iter().enumerate() {
         let mut counters = [backend.zero(); 8];
         for vector in (0..vectors).step_by(step) {
@@ -197,15 +220,12 @@ fn commonest<B: Backend>(backend: B, arrays: &Arrays, range: Range<usize>) -> (u
                 backend
                     .store(counter.shift_right(8 * byte) & backend.splat(0x00ff_00ff), &mut lanes);
                 let sums: u32 = lanes[..B::LANES].iter().sum();
-                for (takers, bit) in [(sums & 0xffff, 8 * byte), (sums >> 16, 8 * byte + 16)] {
-                    if takers < sampled && takers > best.0 {
-                        best = (takers, word, bit + shift as u32);
-                    }
-                }
+                let diagonal = 32 * word + 8 * byte as usize + shift;
+                (takers[diagonal], takers[diagonal + 16]) = (sums & 0xffff, sums >> 16);
             }
         }
     }
-    (best.1, best.2)
+    (takers, sampled)
 }
 
 /// Returns how many placements take the diagonal.
@@ -219,7 +239,7 @@ fn move_takers_first<B: Backend>(
     bit: u32,
 ) -> usize {
     let (mut read, mut takers, mut others) = (range.start, range.start, 0);
-    while read + B::LANES <= range.end {
+    while read < range.end {
         let lacking = (backend.load(&arrays[word][read..]) & backend.splat(1 << bit)).zero_lanes();
         for (array, spare) in arrays.iter_mut().zip(spare.iter_mut()) {
             let words = backend.load(&array[read..]);
@@ -230,7 +250,7 @@ fn move_takers_first<B: Backend>(
         takers += B::LANES - lacking.count_ones() as usize;
         read += B::LANES;
     }
-    // Less than a vector may be left unsorted at the end, on the side that promises nothing.
+
     for (array, spare) in arrays.iter_mut().zip(spare.iter()) {
         array[takers..read].copy_from_slice(&spare[..others]);
     }

@@ -1,12 +1,13 @@
 //! Placements stored as parallel arrays of 32-bit words, so that vectors can filter them.
 
+use super::aligned::Aligned;
 use crate::simd::{Backend, MAX_LANES, Vector};
 
 /// Up to three words for each placement. Every array in use is at least a vector longer than
 /// `len`, so that loops need no scalar tail.
 #[derive(Default)]
 pub struct Words {
-    pub arrays: [Vec<u32>; 3],
+    pub arrays: [Aligned; 3],
     pub len: usize,
 }
 
@@ -16,9 +17,7 @@ impl Words {
     pub fn reserve<const K: usize>(&mut self, more: usize) {
         let needed = self.len + more + MAX_LANES;
         for array in &mut self.arrays[..K] {
-            if array.len() < needed {
-                grow(array, needed);
-            }
+            array.grow_to(needed);
         }
     }
 
@@ -34,23 +33,20 @@ impl Words {
         self.reserve::<OUT>(from.len);
         let sources = from.pointers::<IN>();
         let targets = self.arrays.each_mut().map(|array| array.as_mut_ptr());
+        let last = from.len.saturating_sub(1) / B::LANES * B::LANES;
         let (mut read, mut written) = (0, self.len);
-        while read < from.len {
-            let mut words = [backend.zero(); IN];
-            for word in 0..IN {
-                // SAFETY: `pointers` checked that a vector fits after any `read` under `len`.
-                words[word] = unsafe { backend.read(sources[word].add(read)) };
+        // SAFETY: `pointers` checked that a vector fits after any `read` up to `len`. No more are
+        // written than read, and `reserve` made that room and a vector.
+        unsafe {
+            while read < last {
+                written +=
+                    filter(backend, (sources, read), (targets, written), B::ALL_LANES, &choose);
+                read += B::LANES;
             }
-            let (clashes, words) = choose(words);
-            let kept = clashes.zero_lanes() & backend.first_lanes(from.len - read);
-            for word in 0..OUT {
-                // SAFETY: no more are written than read, and `reserve` made that room and a vector.
-                unsafe { words[word].compress(kept).write(targets[word].add(written)) };
-            }
-            written += kept.count_ones() as usize;
-            read += B::LANES;
+            let lanes = backend.first_lanes(from.len - last);
+            self.len =
+                written + filter(backend, (sources, last), (targets, written), lanes, &choose);
         }
-        self.len = written;
     }
 
     #[inline(always)]
@@ -63,10 +59,30 @@ impl Words {
     }
 }
 
-/// Touches little more than is needed: untouched capacity is not held in memory.
-#[cold]
-fn grow(array: &mut Vec<u32>, needed: usize) {
-    array.resize(needed + 2048, 0);
+/// Filters the `lanes` of one vector of each array, and returns how many it keeps.
+///
+/// # Safety
+/// A vector must fit at the given place in each source, and in the first `OUT` targets.
+#[inline(always)]
+unsafe fn filter<B: Backend, const IN: usize, const OUT: usize>(
+    backend: B,
+    (sources, read): ([*const u32; IN], usize),
+    (targets, written): ([*mut u32; 3], usize),
+    lanes: u32,
+    choose: &impl Fn([B::Vector; IN]) -> (B::Vector, [B::Vector; OUT]),
+) -> usize {
+    let mut words = [backend.zero(); IN];
+    for (word, source) in words.iter_mut().zip(sources) {
+        // SAFETY: the caller vouches for the place.
+        *word = unsafe { backend.read(source.add(read)) };
+    }
+    let (clashes, words) = choose(words);
+    let kept = clashes.zero_lanes() & lanes;
+    for (word, target) in words.into_iter().zip(targets) {
+        // SAFETY: the caller vouches for the place.
+        unsafe { word.compress(kept).write(target.add(written)) };
+    }
+    kept.count_ones() as usize
 }
 
 #[derive(Clone, Copy)]

@@ -1,0 +1,105 @@
+//! The probes that reach a block, and their places in its tables.
+
+use std::marker::PhantomData;
+use std::ops::Range;
+
+use super::aligned::Aligned;
+use super::list::RUN_SHIFT;
+use super::words::Slice;
+use crate::simd::{Backend, MAX_LANES, Vector};
+
+#[derive(Clone, Copy)]
+pub struct Probes<'a, const PAIRS: usize> {
+    pub len: usize,
+    /// These are a vector longer than `len`.
+    pub tags: &'a [u32],
+    columns: [&'a [u32]; 2],
+}
+
+impl<'a, const PAIRS: usize> Probes<'a, PAIRS> {
+    #[inline(always)]
+    pub fn new(slice: Slice<'a>) -> Self {
+        let columns = [slice.padded(1), slice.padded(if PAIRS > 4 { 2 } else { 1 })];
+        Self { len: slice.len, tags: slice.padded(0), columns }
+    }
+
+    #[inline(always)]
+    pub fn run(self, at: usize) -> usize {
+        (self.tags[at] >> RUN_SHIFT) as usize
+    }
+
+    /// A nibble for each row.
+    #[inline(always)]
+    pub fn columns(self, at: usize) -> u64 {
+        u64::from(self.columns[0][at])
+            | if PAIRS > 4 { u64::from(self.columns[1][at]) << 32 } else { 0 }
+    }
+}
+
+/// Probes as byte offsets into the tables, 16 bits each. Vectors work them out for a fraction of
+/// what the scalar shifts and masks would cost in the scans.
+pub struct Decoder<B>(Aligned, PhantomData<B>);
+
+impl<B: Backend> Decoder<B> {
+    pub fn new() -> Self {
+        Self(Aligned::default(), PhantomData)
+    }
+
+    #[inline(always)]
+    pub fn decode<const PAIRS: usize>(
+        &mut self,
+        backend: B,
+        probes: Probes<PAIRS>,
+        range: Range<usize>,
+    ) -> Offsets<'_, B, PAIRS> {
+        let column_words = PAIRS.div_ceil(4);
+        let room = (range.len() + MAX_LANES).next_multiple_of(MAX_LANES);
+        self.0.grow_to(2 * column_words * room);
+        assert!(range.end <= probes.len);
+        let (bytes, scale) = (backend.splat(0x00ff_00ff), size_of::<B::Vector>().ilog2());
+        let (first, mut read) = (self.0.as_mut_ptr(), 0);
+        while read < range.len() {
+            for (word, columns) in probes.columns.iter().enumerate().take(column_words) {
+                // SAFETY: the probes are padded by a vector, and so is each `room`.
+                unsafe {
+                    let columns = backend.read(columns.as_ptr().add(range.start + read));
+                    let even = first.add(2 * word * room + read);
+                    (columns & bytes).shift_left(scale).write(even);
+                    (columns.shift_right(8) & bytes).shift_left(scale).write(even.add(room));
+                }
+            }
+            read += B::LANES;
+        }
+        Offsets { first, room, of: PhantomData }
+    }
+}
+
+/// A position among decoded probes.
+#[derive(Clone, Copy)]
+pub struct Offsets<'a, B, const PAIRS: usize> {
+    /// Pairs 0 and 2 share a word, and pairs 1 and 3 the word that is `room` further on.
+    first: *const u32,
+    room: usize,
+    of: PhantomData<(&'a [u32], B)>,
+}
+
+impl<B: Backend, const PAIRS: usize> Offsets<'_, B, PAIRS> {
+    /// # Safety
+    /// The new position must be less than `MAX_LANES` past the end of the decoded probes. There,
+    /// offsets are those of earlier probes, or zero.
+    #[inline(always)]
+    pub unsafe fn ahead(self, probes: usize) -> Self {
+        // SAFETY: the caller keeps it within the decoder's room.
+        Self { first: unsafe { self.first.add(probes) }, ..self }
+    }
+
+    #[inline(always)]
+    pub fn of_pair(self, pair: usize) -> usize {
+        // SAFETY: `ahead` keeps the position in the room. The read is volatile, as the compiler
+        // would otherwise load a vector and extract its lanes, which is slower.
+        unsafe {
+            let word = self.first.add((pair / 4 * 2 + pair % 2) * self.room);
+            word.cast::<u16>().add(pair % 4 / 2).read_volatile().into()
+        }
+    }
+}
