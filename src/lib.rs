@@ -26,6 +26,9 @@ mod listing;
 mod machine;
 mod named;
 mod published;
+#[cfg(test)]
+#[path = "../tests/common/reference.rs"]
+mod reference;
 mod run;
 mod simd;
 
@@ -52,7 +55,8 @@ pub use simd::Simd;
 /// For the binary and the benchmarks. Any release may change it.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::bench::{Case, Machine, Measurement, Sweep};
+    pub use crate::bench::{Case, Machine, Measurement, Pieces, Sweep};
+    pub use crate::engine::parity::stages::{STAGES, prepare_stage};
     pub use crate::machine::MAX_THREADS;
     pub use crate::run::shard::MAX_SHARDS;
     pub use crate::run::verify::VERIFY_UP_TO;

@@ -111,3 +111,39 @@ pub fn check_published(n: u32, total: u128) -> Result<Agreement> {
     })?;
     Ok(if TOTAL.at(n).is_some() { Agreement::Total } else { Agreement::Modulo8 })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::reference;
+
+    #[test]
+    fn the_values_are_those_of_the_test_data() {
+        let names = ["total", "distinct", "half_turn", "quarter_turn", "tree_nodes"];
+        for (name, sequence) in
+            names.into_iter().zip([TOTAL, DISTINCT, HALF_TURN, QUARTER_TURN, TREE_NODES])
+        {
+            let ours: Vec<_> = (0..=40).filter_map(|n| Some((n, sequence.at(n)?))).collect();
+            assert_eq!(ours, reference::sequence(name), "{name}");
+        }
+        let large = reference::dark_rows().filter(|unit| unit.n >= 18);
+        assert_eq!(
+            DARK_ROWS,
+            large.map(|unit| (unit.n, unit.rows, unit.count)).collect::<Vec<_>>()
+        );
+    }
+
+    #[test]
+    fn every_published_total_passes_and_its_neighbour_fails() {
+        for (n, total) in reference::sequence("total") {
+            assert_eq!(check_published(n, total).unwrap(), Agreement::Total);
+            assert!(check_published(n, total + 8).is_err());
+        }
+    }
+
+    #[test]
+    fn an_unpublished_total_is_checked_modulo_8() {
+        assert_eq!(check_published(30, 8000).unwrap(), Agreement::Modulo8);
+        assert!(check_published(30, 8004).unwrap_err().to_string().contains("modulo 8"));
+    }
+}

@@ -2,9 +2,11 @@
 
 mod case;
 mod measurement;
+mod pieces;
 
 pub use case::{Case, Sweep};
 pub use measurement::Measurement;
+pub use pieces::Pieces;
 
 use crate::machine;
 use crate::simd::Simd;

@@ -268,7 +268,7 @@ pub fn symmetries(n: u32, total: u128, cancel: &Cancel) -> Result<Symmetries> {
 }
 
 /// Tries the back end on a tiny count before a long one.
-fn rehearse(scheme: Scheme, resources: Resources) -> Result<()> {
+pub fn rehearse(scheme: Scheme, resources: Resources) -> Result<()> {
     let Some(plan) = scheme.rehearsal().map(Scheme::plan) else {
         return Ok(());
     };

@@ -84,10 +84,12 @@ impl Vector for Ymm {
     }
 
     #[inline(always)]
-    fn compress(self, mask: u32) -> Self {
+    unsafe fn write_lanes(self, mask: u32, to: *mut u32) {
         let order = COMPRESS.0[mask as usize & 255].as_ptr();
-        // SAFETY: `self` proves the features, and a row of the table is one vector.
-        Self(unsafe { _mm256_permutevar8x32_epi32(self.0, _mm256_loadu_si256(order.cast())) })
+        // SAFETY: `self` proves the features and the caller `to`. A table row is one vector.
+        unsafe {
+            Self(_mm256_permutevar8x32_epi32(self.0, _mm256_loadu_si256(order.cast()))).write(to)
+        }
     }
 
     #[inline(always)]

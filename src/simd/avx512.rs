@@ -62,6 +62,13 @@ impl Vector for Zmm {
         unsafe { _mm512_storeu_si512(to.cast(), self.0) }
     }
 
+    #[inline(always)]
+    unsafe fn write_lanes(self, mask: u32, to: *mut u32) {
+        // SAFETY: `self` proves the features, and the caller the pointer. Compressing in a
+        // register is fast on every processor; straight to memory it is not.
+        unsafe { Self(_mm512_mask_compress_epi32(self.0, mask as u16, self.0)).write(to) }
+    }
+
     register_methods! {
         fn without(self, other: Self) -> Self {
             Self(_mm512_andnot_si512(other.0, self.0))
@@ -101,9 +108,6 @@ impl Vector for Zmm {
         }
         fn nonzero_lanes(self) -> u32 {
             _mm512_test_epi32_mask(self.0, self.0).into()
-        }
-        fn compress(self, mask: u32) -> Self {
-            Self(_mm512_mask_compress_epi32(self.0, mask as u16, self.0))
         }
         fn select(self, set: Self, clear: Self) -> Self {
             Self(_mm512_ternarylogic_epi32::<0xca>(self.0, set.0, clear.0))

@@ -74,13 +74,10 @@ impl Vector for Quad {
     }
 
     #[inline(always)]
-    fn compress(self, mask: u32) -> Self {
+    unsafe fn write_lanes(self, mask: u32, to: *mut u32) {
         let order = COMPRESS[mask as usize & 15].as_ptr();
-        // SAFETY: `self` proves the feature, and a row of the table is one vector.
-        unsafe {
-            let bytes = vqtbl1q_u8(vreinterpretq_u8_u32(self.0), vld1q_u8(order));
-            Self(vreinterpretq_u32_u8(bytes))
-        }
+        // SAFETY: `self` proves the feature and the caller `to`. A table row is one vector.
+        unsafe { vst1q_u8(to.cast(), vqtbl1q_u8(vreinterpretq_u8_u32(self.0), vld1q_u8(order))) }
     }
 
     #[inline(always)]

@@ -156,12 +156,13 @@ impl<const LANES: usize, const HALVES: usize> Vector for Lanes<LANES, HALVES> {
     }
 
     #[inline(always)]
-    fn compress(self, mask: u32) -> Self {
-        let (mut packed, mut to) = (self.0, 0);
+    unsafe fn write_lanes(self, mask: u32, mut to: *mut u32) {
         for lane in 0..LANES {
-            packed[to % LANES] = self.0[lane];
-            to += (mask >> lane & 1) as usize;
+            // SAFETY: `to` moves at most a lane for each lane, and the caller vouches for all.
+            unsafe {
+                to.write_unaligned(self.0[lane]);
+                to = to.add((mask >> lane & 1) as usize);
+            }
         }
-        Self(packed)
     }
 }

@@ -43,6 +43,12 @@ pub trait Backend: Copy + Send + Sync + 'static {
         unsafe { vector.write(to[..Self::LANES].as_mut_ptr()) }
     }
 
+    #[inline(always)]
+    fn store_lanes(self, vector: Self::Vector, mask: u32, to: &mut [u32]) {
+        // SAFETY: the slice is cut to a whole vector, or the cut panics.
+        unsafe { vector.write_lanes(mask, to[..Self::LANES].as_mut_ptr()) }
+    }
+
     /// 0, 1, 2 and so on.
     #[inline(always)]
     fn lane_numbers(self) -> Self::Vector {
@@ -82,8 +88,11 @@ pub trait Vector:
     fn zero_lanes(self) -> u32;
     fn nonzero_lanes(self) -> u32;
 
-    /// Moves the lanes of `mask` to the front. The others hold anything.
-    fn compress(self, mask: u32) -> Self;
+    /// Writes the lanes of `mask` side by side. The rest of the vector's room may get anything.
+    ///
+    /// # Safety
+    /// As for [`write`](Self::write).
+    unsafe fn write_lanes(self, mask: u32, to: *mut u32);
 
     #[inline(always)]
     fn any(self) -> bool {

@@ -128,7 +128,7 @@ fn pass<B: Backend, const LAST: bool>(
 unsafe fn append<V: Vector>(level: &mut Level, at: usize, words: [V; 4], lanes: u32) -> usize {
     for (word, array) in words.into_iter().zip(&mut level.arrays) {
         // SAFETY: the caller vouches for the room.
-        unsafe { word.compress(lanes).write(array.as_mut_ptr().add(at)) };
+        unsafe { word.write_lanes(lanes, array.as_mut_ptr().add(at)) };
     }
     at + lanes.count_ones() as usize
 }

@@ -7,6 +7,8 @@ mod probe;
 mod recount;
 mod solutions;
 mod state;
+#[cfg(test)]
+mod tests;
 mod worker;
 
 pub use plain::tree_nodes;

@@ -4,22 +4,25 @@ use super::state::State;
 
 /// The ways to fill the remaining rows.
 pub fn count(state: State) -> u64 {
-    if state.open == 0 { 1 } else { try_each(state.open, state.left, state.right, state.safe()) }
+    search(state.open, state.left, state.right)
 }
 
-/// Tries each `safe` square of the next row. A dead end costs no call.
-fn try_each(open: u32, left: u32, right: u32, mut safe: u32) -> u64 {
-    let mut found = 0;
-    while safe != 0 {
-        let queen = safe & safe.wrapping_neg();
-        safe ^= queen;
-        let next = State { open, left, right }.with(queen);
-        found += match next.safe() {
-            0 => u64::from(next.open == 0),
-            safe => try_each(next.open, next.left, next.right, safe),
-        };
+/// Takes the masks one by one, so that they stay in registers.
+fn search(open: u32, left: u32, right: u32) -> u64 {
+    let (mut state, mut found) = (State { open, left, right }, 0);
+    loop {
+        let mut safe = state.safe();
+        if safe == 0 {
+            return found + u64::from(state.open == 0);
+        }
+        while safe & (safe - 1) != 0 {
+            let next = state.with(safe & safe.wrapping_neg());
+            safe &= safe - 1;
+            found += search(next.open, next.left, next.right);
+        }
+        // The last safe square needs no call.
+        state = state.with(safe);
     }
-    found
 }
 
 /// Nodes of the whole search tree, with its root. A search of its own keeps the count out of the

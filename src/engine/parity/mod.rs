@@ -18,7 +18,10 @@ mod plan;
 mod sample;
 mod sets;
 mod spread;
+pub mod stages;
 mod task;
+#[cfg(test)]
+mod tests;
 mod units;
 mod worker;
 

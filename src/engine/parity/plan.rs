@@ -22,11 +22,12 @@ pub const SCHEME: &str = "walks-1";
 const LIST_UNITS: f64 = 8.0;
 
 /// Enough units to repay their lists, and few enough to take minutes at most.
-fn units_per_task(n: u32) -> usize {
-    match n {
+fn units_per_task(layer: Layer) -> usize {
+    match layer.n {
         ..=24 => 256,
         25 | 26 => 104,
         27 | 28 => 56,
+        _ if layer.thick_queens() >= 20 => 10,
         _ => 30,
     }
 }
@@ -84,7 +85,7 @@ impl ParityPlan {
                 let paired = |(_, odd): &(usize, &Family)| n % 2 == 1 || odd.key <= even.key;
                 for (odd_number, odd) in odd.iter().enumerate().filter(paired) {
                     let units = even.members.len() * odd.members.len() / repeats(*layer, even, odd);
-                    let tasks = units.div_ceil(units_per_task(n)).max(1) as u64;
+                    let tasks = units.div_ceil(units_per_task(*layer)).max(1) as u64;
                     rectangles.push(Rectangle {
                         layer: number,
                         families: [even_number, odd_number],

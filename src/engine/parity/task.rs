@@ -84,7 +84,7 @@ impl<B: Backend> Walker<'_, B> {
     }
 
     /// The weighted sum of these units over these tiles.
-    fn walk<C: Cell>(&self, units: &[Unit], tiles: &[Range<usize>]) -> Result<u128> {
+    pub fn walk<C: Cell>(&self, units: &[Unit], tiles: &[Range<usize>]) -> Result<u128> {
         let (columns, watch) = (self.maker.columns, self.maker.watch);
         let tally = |tile: &Range<usize>| Tally::<C>::new(tile.len(), columns.sets[TREE].len());
         let mut tables: [Vec<Tally<C>>; 2] = [0, 1].map(|_| tiles.iter().map(tally).collect());

@@ -122,7 +122,7 @@ fn with_partners<'a, B: Backend>(
     for (vector, masks) in masks.chunks_exact(B::LANES).enumerate() {
         let some = (backend.load(masks) ^ backend.splat(B::ALL_LANES)).nonzero_lanes();
         let some = some & backend.first_lanes(len.saturating_sub(vector * B::LANES));
-        backend.store(positions.compress(some), &mut lucky[found..]);
+        backend.store_lanes(positions, some, &mut lucky[found..]);
         found += some.count_ones() as usize;
         positions = positions.wrapping_add(backend.splat(B::LANES as u32));
     }
@@ -148,8 +148,8 @@ impl Found {
         let nonzero = partners.nonzero_lanes();
         // SAFETY: the caller vouches for the room.
         unsafe {
-            partners.compress(nonzero).write(self.words.as_mut_ptr().add(len));
-            places.compress(nonzero).write(self.places.as_mut_ptr().add(len));
+            partners.write_lanes(nonzero, self.words.as_mut_ptr().add(len));
+            places.write_lanes(nonzero, self.places.as_mut_ptr().add(len));
         }
         len + nonzero.count_ones() as usize
     }
@@ -185,8 +185,8 @@ impl Found {
                 (backend.load(&self.words[from..]), backend.load(&self.places[from..]));
             let rest = words & words.wrapping_sub(backend.splat(1));
             let nonzero = rest.nonzero_lanes() & backend.first_lanes(len - from);
-            backend.store(rest.compress(nonzero), &mut self.words[kept..]);
-            backend.store(places.compress(nonzero), &mut self.places[kept..]);
+            backend.store_lanes(rest, nonzero, &mut self.words[kept..]);
+            backend.store_lanes(places, nonzero, &mut self.places[kept..]);
             kept += nonzero.count_ones() as usize;
         }
         kept

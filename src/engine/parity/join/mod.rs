@@ -17,8 +17,10 @@ mod tree;
 mod words;
 
 pub use block::Scan;
+pub use flush::{Nibbles, flush};
 pub use list::{Class, Lister};
 pub use sieve::{Join, Sieve};
 pub use tally::{Cell, Tally};
+pub use target::{RowStarts, Target};
 pub use tree::Tree;
 pub use words::Words;

@@ -87,7 +87,7 @@ impl<B: Backend> Planes<B> {
             let change = backend.load(tags) ^ backend.load(&tags[1..]);
             let changed =
                 change.shift_right(RUN_SHIFT).nonzero_lanes() & backend.first_lanes(last - from);
-            backend.store(positions.compress(changed), &mut self.lasts[found.min(TILE)..]);
+            backend.store_lanes(positions, changed, &mut self.lasts[found.min(TILE)..]);
             found += changed.count_ones() as usize;
             positions = positions.wrapping_add(backend.splat(B::LANES as u32));
             from += B::LANES;

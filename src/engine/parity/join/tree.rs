@@ -243,8 +243,8 @@ fn move_takers_first<B: Backend>(
         let lacking = (backend.load(&arrays[word][read..]) & backend.splat(1 << bit)).zero_lanes();
         for (array, spare) in arrays.iter_mut().zip(spare.iter_mut()) {
             let words = backend.load(&array[read..]);
-            backend.store(words.compress(lacking), &mut spare[others..]);
-            backend.store(words.compress(lacking ^ B::ALL_LANES), &mut array[takers..]);
+            backend.store_lanes(words, lacking, &mut spare[others..]);
+            backend.store_lanes(words, lacking ^ B::ALL_LANES, &mut array[takers..]);
         }
         others += lacking.count_ones() as usize;
         takers += B::LANES - lacking.count_ones() as usize;

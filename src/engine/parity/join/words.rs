@@ -80,7 +80,7 @@ unsafe fn filter<B: Backend, const IN: usize, const OUT: usize>(
     let kept = clashes.zero_lanes() & lanes;
     for (word, target) in words.into_iter().zip(targets) {
         // SAFETY: the caller vouches for the place.
-        unsafe { word.compress(kept).write(target.add(written)) };
+        unsafe { word.write_lanes(kept, target.add(written)) };
     }
     kept.count_ones() as usize
 }

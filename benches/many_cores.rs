@@ -1,0 +1,86 @@
+//! Simulates 128 threads from the real timings of one. `docs/performance.md` has the method.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, VecDeque};
+
+use queens::Engine;
+use queens::internal::Pieces;
+
+const THREADS: usize = 128;
+const MEMORY: u64 = 64 << 30;
+
+/// What it costs a thread to find a piece, in nanoseconds: a generous figure for a steal.
+const HANDOVER: u64 = 20_000;
+
+struct Task {
+    stages: VecDeque<VecDeque<u64>>,
+    running: usize,
+}
+
+/// A free thread goes on with its own task, or else starts the next if the memory allows, or else
+/// steals from another. A task's next stage waits for every piece of the one before.
+fn simulate(pieces: &Pieces) -> f64 {
+    let nanos =
+        |stage: &Vec<f64>| stage.iter().map(|seconds| (seconds * 1e9) as u64 + HANDOVER).collect();
+    let with_work = pieces.tasks.iter().filter(|stages| !stages.is_empty());
+    let mut tasks: Vec<Task> = with_work
+        .map(|stages| Task { stages: stages.iter().map(nanos).collect(), running: 0 })
+        .collect();
+    let (mut started, mut finished, mut now) = (0, 0, 0);
+    let mut free: Vec<Option<usize>> = vec![None; THREADS];
+    let mut busy: BinaryHeap<Reverse<(u64, usize)>> = BinaryHeap::new();
+    loop {
+        while let Some(&own) = free.last() {
+            let is_ready =
+                |&task: &usize| tasks[task].stages.front().is_some_and(|stage| !stage.is_empty());
+            let next = (started < tasks.len() && started - finished < pieces.tasks_at_once)
+                .then_some(started);
+            let Some(task) = own.filter(is_ready).or(next).or_else(|| (0..started).find(is_ready))
+            else {
+                break;
+            };
+            started = started.max(task + 1);
+            tasks[task].running += 1;
+            busy.push(Reverse((now + tasks[task].stages[0].pop_front().unwrap(), task)));
+            free.pop();
+        }
+        let Some(Reverse((end, number))) = busy.pop() else {
+            assert_eq!(finished, tasks.len());
+            return pieces.serial_seconds + now as f64 / 1e9;
+        };
+        let task = &mut tasks[number];
+        (now, task.running) = (end, task.running - 1);
+        if task.running == 0 && task.stages[0].is_empty() {
+            task.stages.pop_front();
+            finished += usize::from(task.stages.is_empty());
+        }
+        free.push(Some(number));
+    }
+}
+
+fn main() -> queens::Result<()> {
+    // `cargo test` runs benchmarks without this flag, only to see that they work.
+    let in_earnest = std::env::args().any(|argument| argument == "--bench");
+    let boards = if in_earnest { [18, 22] } else { [12, 14] };
+    println!(
+        "| engine | N | pieces | work | serial start | critical path | simulated on {THREADS} | efficiency |"
+    );
+    println!("| --- | --- | --- | --- | --- | --- | --- | --- |");
+    for (engine, n) in [Engine::Bitmask, Engine::Parity].into_iter().zip(boards) {
+        let pieces = Pieces::time(n, engine, THREADS, MEMORY)?;
+        let all = || pieces.tasks.iter().flatten().flatten();
+        let path = |stages: &Vec<Vec<f64>>| {
+            stages.iter().map(|stage| stage.iter().copied().fold(0.0, f64::max)).sum()
+        };
+        let critical = pieces.serial_seconds + pieces.tasks.iter().map(path).fold(0.0, f64::max);
+        let (work, simulated) = (all().sum::<f64>(), simulate(&pieces));
+        println!(
+            "| {engine} | {n} | {} | {work:.1} s | {:.1} ms | {:.1} ms | {simulated:.3} s | {:.1}% |",
+            all().count(),
+            1e3 * pieces.serial_seconds,
+            1e3 * critical,
+            100.0 * work / simulated / THREADS as f64
+        );
+    }
+    Ok(())
+}

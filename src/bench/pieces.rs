@@ -1,0 +1,67 @@
+//! Real timings of the pieces that threads share, for simulating a larger machine.
+
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use crate::engine::bitmask::default_split_depth;
+use crate::engine::scheme::Scheme;
+use crate::engine::watch::{Cancel, Observer, Stage, Watch};
+use crate::engine::{Engine, Resources};
+use crate::error::Result;
+use crate::published::check_published;
+use crate::run::count::rehearse;
+use crate::run::options::new_pool;
+use crate::run::runner::lock;
+use crate::simd::Simd;
+
+pub struct Pieces {
+    /// Before any task: the plan, starting the threads, and the self-check.
+    pub serial_seconds: f64,
+    pub tasks_at_once: usize,
+    /// For each task and each of its stages, the CPU seconds of each piece.
+    pub tasks: Vec<Vec<Vec<f64>>>,
+}
+
+#[derive(Default)]
+struct Log(Mutex<Vec<(Stage, f64)>>);
+
+impl Observer for Log {
+    fn worked(&self, stage: Stage, cpu: Duration) {
+        lock(&self.0).push((stage, cpu.as_secs_f64()));
+    }
+}
+
+impl Pieces {
+    /// Counts on one thread, with the work cut up as for `threads` and `memory`.
+    pub fn time(n: u32, engine: Engine, threads: usize, memory: u64) -> Result<Self> {
+        let (start, resources) =
+            (Instant::now(), Resources { simd: Simd::best(), threads, memory });
+        let scheme = match engine {
+            Engine::Bitmask => {
+                Scheme::Bitmask { n, split_depth: default_split_depth(n), mirror: true }
+            }
+            _ => Scheme::Parity { n },
+        };
+        let (plan, pool) = (scheme.plan(), new_pool(1)?);
+        let worker = plan.worker(resources)?;
+        pool.install(|| rehearse(scheme, resources))?;
+        // Idle threads spin at first, which would cost a small machine more than starting them.
+        let waiting = std::sync::RwLock::new(());
+        let serial_seconds = std::thread::scope(|scope| {
+            let _held = waiting.write();
+            (0..threads).for_each(|_| drop(scope.spawn(|| drop(waiting.read()))));
+            start.elapsed().as_secs_f64()
+        });
+
+        let (mut tasks, mut total) = (Vec::new(), 0);
+        for task in 0..plan.tasks() {
+            let log = Log::default();
+            total += pool.install(|| worker.count(task, &Watch::new(&Cancel::new(), &log)))?;
+            let log = lock(&log.0);
+            let stages = log.chunk_by(|piece, next| piece.0 == next.0);
+            tasks.push(stages.map(|stage| stage.iter().map(|piece| piece.1).collect()).collect());
+        }
+        check_published(n, total)?;
+        Ok(Self { serial_seconds, tasks_at_once: worker.tasks_at_once().min(threads), tasks })
+    }
+}
