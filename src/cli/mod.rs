@@ -17,6 +17,7 @@ mod signals;
 mod solve;
 mod status;
 mod table;
+mod terminal;
 mod trace;
 mod verify;
 

@@ -7,6 +7,7 @@ use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 use queens::Progress;
 
 use super::output::{duration, percent, tell};
+use super::terminal::draw_target;
 
 /// A count that ends sooner needs no bar.
 const FIRST_BAR: Duration = Duration::from_millis(150);
@@ -56,7 +57,12 @@ impl Gauge {
 
 impl Meter {
     pub fn new(quiet: bool) -> Self {
-        Self { quiet, start: Instant::now(), screen: MultiProgress::new(), shown: Mutex::default() }
+        Self {
+            quiet,
+            start: Instant::now(),
+            screen: MultiProgress::with_draw_target(draw_target()),
+            shown: Mutex::default(),
+        }
     }
 
     /// A gauge of everything since the start, at an even pace.

@@ -19,7 +19,9 @@ use crate::machine::{self, MAX_THREADS};
 use crate::simd::Simd;
 
 /// A callback that clones of a request share.
-pub(super) struct Callback<T: ?Sized>(Option<Arc<dyn Fn(&T) + Send + Sync>>);
+pub(super) struct Callback<T: ?Sized>(Option<Arc<Listener<T>>>);
+
+type Listener<T> = dyn Fn(&T) + Send + Sync;
 
 impl<T: ?Sized> Callback<T> {
     pub(super) fn new(callback: impl Fn(&T) + Send + Sync + 'static) -> Self {

@@ -51,6 +51,9 @@ pub fn verify(up_to: u32, report: impl FnMut(&Verified)) -> Result<()> {
 /// A published value, and what was computed for it.
 type Comparison = (u32, u128, u128);
 
+/// It is given the means to make a count of the row's engine and instruction set.
+type Check<'a> = dyn Fn(&dyn Fn(u32) -> Count) -> Result<Vec<Comparison>> + 'a;
+
 fn verify_with(
     up_to: u32,
     run: &dyn Fn(Count) -> Result<u128>,
@@ -60,32 +63,28 @@ fn verify_with(
     // A check that reaches `usual` by default reaches one more for each step past it.
     let boards = |usual: u32| 0..=up_to.min(usual + up_to.saturating_sub(VERIFY_UP_TO));
     let mut wrong = 0;
-    let mut row =
-        |what: &'static str,
-         engine: Engine,
-         simd: Simd,
-         compare: &dyn Fn(&dyn Fn(u32) -> Count) -> Result<Vec<Comparison>>| {
-            let start = Instant::now();
-            let compared = compare(&|n| Count::new(n).engine(engine).simd(simd))?;
-            let (Some(first), Some(last)) = (compared.first(), compared.last()) else {
-                return Ok(());
-            };
-            let differing = compared.iter().filter(|(_, published, found)| published != found);
-            let differences: Vec<String> = differing
-                .map(|(n, published, found)| format!("N = {n}: {found}, not {published}"))
-                .collect();
-            wrong += differences.len();
-            report(&Verified {
-                what,
-                engine,
-                simd,
-                boards: first.0..=last.0,
-                values: compared.len(),
-                differences,
-                elapsed: start.elapsed(),
-            });
-            Ok::<(), Error>(())
+    let mut row = |what: &'static str, engine: Engine, simd: Simd, compare: &Check| {
+        let start = Instant::now();
+        let compared = compare(&|n| Count::new(n).engine(engine).simd(simd))?;
+        let (Some(first), Some(last)) = (compared.first(), compared.last()) else {
+            return Ok(());
         };
+        let differing = compared.iter().filter(|(_, published, found)| published != found);
+        let differences: Vec<String> = differing
+            .map(|(n, published, found)| format!("N = {n}: {found}, not {published}"))
+            .collect();
+        wrong += differences.len();
+        report(&Verified {
+            what,
+            engine,
+            simd,
+            boards: first.0..=last.0,
+            values: compared.len(),
+            differences,
+            elapsed: start.elapsed(),
+        });
+        Ok::<(), Error>(())
+    };
 
     for &engine in Engine::ALL {
         for simd in

@@ -46,7 +46,7 @@ impl ListName {
 pub enum List<B: Backend> {
     /// The probes of each tile.
     Probes(Vec<Words>),
-    Tree(Tree<B>),
+    Tree(Box<Tree<B>>),
 }
 
 pub type Lists<B> = HashMap<ListName, List<B>>;
@@ -89,7 +89,7 @@ impl<B: Backend> ListMaker<'_, B> {
             let (tree, end) = self.tree_from(name, &lister, 0, fits)?;
             let whole =
                 end == self.columns.sets[TREE].len() && allowance.resize(&mut held, tree.bytes());
-            return Ok(whole.then_some(List::Tree(tree)));
+            return Ok(whole.then_some(List::Tree(Box::new(tree))));
         }
         let (mut tiles, mut bytes) = (Vec::new(), 0);
         for tile in self.columns.tiles() {

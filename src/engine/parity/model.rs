@@ -32,7 +32,7 @@ impl Layer {
     /// swaps the colours, so those with more light queens are left to the units' weights.
     pub fn all(n: u32) -> Vec<Layer> {
         let odd_rows = n / 2;
-        let least = if n % 2 == 0 { odd_rows.div_ceil(2) } else { 0 };
+        let least = if n.is_multiple_of(2) { odd_rows.div_ceil(2) } else { 0 };
         let mut layers: Vec<Layer> = (least..=odd_rows)
             .map(|dark_odd_rows| Layer { n, dark_odd_rows })
             .filter(|layer| spread::has_room(n, layer.thick_queens()))
@@ -73,7 +73,8 @@ impl Layer {
     /// units cost about the same in every layer, until the spread bound starts to empty it.
     pub fn unit_cost(self, share: f64) -> f64 {
         // The sieve makes a join cost about the 5/8 power of its tree. An odd board's is not cut.
-        let tree = if self.n % 2 == 0 { share.sqrt() * share.sqrt().sqrt().sqrt() } else { 1.0 };
+        let tree =
+            if self.n.is_multiple_of(2) { share.sqrt() * share.sqrt().sqrt().sqrt() } else { 1.0 };
         let (n, queens) = (f64::from(self.n), f64::from(self.thick_queens()));
         let cramping = queens * (queens + 1.0) / (n * (n + 1.0) / 2.0).max(1.0);
         (share * tree + 0.06) * ((1.23 - cramping) / 0.12).clamp(0.02, 1.0)

@@ -50,7 +50,7 @@ impl Keys {
 
     fn new(n: u32, rotating: bool) -> Self {
         Self(half_widths(n).map(|width| {
-            let complement = if n % 2 == 0 { full(width) } else { 0 };
+            let complement = if n.is_multiple_of(2) { full(width) } else { 0 };
             let turns = if rotating { width.max(1) } else { 1 };
             let key = |set: u32| {
                 let mirrored = reverse(set, width);
@@ -72,7 +72,7 @@ impl Keys {
     /// The key of a whole set of rows or columns.
     pub fn of_set(&self, n: u32, set: u32) -> u16 {
         let [even, odd] = split(set);
-        let odd_key = if n % 2 == 0 { self.of_half(1, odd) } else { 0 };
+        let odd_key = if n.is_multiple_of(2) { self.of_half(1, odd) } else { 0 };
         self.of_half(0, even).max(odd_key)
     }
 }

@@ -234,7 +234,9 @@ impl OnBackend for Overflow {
                         PROBES => (name, List::Probes(vec![words])),
                         _ => (
                             name,
-                            List::Tree(Tree::new(backend, name.class, words, watch).unwrap()),
+                            List::Tree(
+                                Tree::new(backend, name.class, words, watch).unwrap().into(),
+                            ),
                         ),
                     }
                 };

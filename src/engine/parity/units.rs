@@ -46,7 +46,7 @@ impl Unit {
     }
 
     fn rotated(self, n: u32) -> Self {
-        if n % 2 == 0 {
+        if n.is_multiple_of(2) {
             return Self { dark_rows: rotate(self.dark_rows, n), mirrored: !self.mirrored, ..self };
         }
         let ([even, odd], widths) = (split(self.dark_rows), half_widths(n));
@@ -56,7 +56,7 @@ impl Unit {
 
 /// The least of the mirror images of these rows, and how many there are.
 fn orbit(n: u32, rows: u32) -> (u32, u32) {
-    let (flipped, complement) = (reverse(rows, n), if n % 2 == 0 { full(n) } else { 0 });
+    let (flipped, complement) = (reverse(rows, n), if n.is_multiple_of(2) { full(n) } else { 0 });
     let images = [rows, flipped, rows ^ complement, flipped ^ complement];
     let unchanged = images.iter().filter(|&&image| image == rows).count() as u32;
     (images.into_iter().fold(rows, u32::min), 4 / unchanged)
