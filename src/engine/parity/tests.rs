@@ -160,7 +160,7 @@ impl OnBackend for LongProbes {
             let join = Join::new(class, &tree, [1, 1]);
             watched(|watch| sieve.join(backend, &join, probes.slice(0, len), &mut tally, watch))
                 .unwrap();
-            assert_eq!(u128::from(tally.cells()[0]), pairs, "{scan:?}");
+            assert_eq!(u128::from(tally.cells().0[0]), pairs, "{scan:?}");
         }
     }
 }
@@ -247,7 +247,7 @@ impl OnBackend for Overflow {
 
                 let mut narrow = [Tally::<u16>::new(tiles[0].len(), columns.sets[TREE].len())];
                 walker.fill(0, units[0].shapes(n)[0], &tiles, &mut narrow, 0.0).unwrap();
-                assert!(narrow[0].cells().contains(&u16::MAX));
+                assert!(narrow[0].cells().0.contains(&u16::MAX));
                 assert_eq!(
                     walker.walk::<u16>(&units, &tiles).unwrap(),
                     value * (COPIES as u128).pow(4)

@@ -1,6 +1,5 @@
 //! From bit planes by run to cells by column set.
 
-use super::super::columns::TILE;
 use super::target::Target;
 use super::tree::swap_bits;
 use crate::simd::{Backend, MAX_LANES, Vector};
@@ -33,7 +32,8 @@ pub fn flush<B: Backend>(
     first_run: usize,
     target: &mut Target<u16>,
 ) {
-    assert!(first_run + 2 * B::LANES <= TILE && target.placements() == B::BITS);
+    assert!(first_run.is_multiple_of(2 * B::LANES) && target.placements() == B::BITS);
+    let run_start = target.run_start(first_run);
     let chunks = B::LANES / 4;
     let low_nibble = backend.splat(0x000f_000f);
     for (residue, runs) in nibbles.0.iter_mut().enumerate() {
@@ -59,7 +59,7 @@ pub fn flush<B: Backend>(
                     let counts = counts.shift_right16(4 * nibble as u32) & low_nibble;
                     let placement = 128 * chunk + 16 * lane + 4 * nibble + residue;
                     // SAFETY: the placement is under `BITS`, and the assertion covers the rest.
-                    unsafe { target.add_vector(backend, placement, first_run, counts) };
+                    unsafe { target.add_vector(backend, placement, run_start, counts) };
                 }
             }
         }

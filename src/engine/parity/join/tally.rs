@@ -43,42 +43,44 @@ impl Cell for u32 {
     }
 }
 
-/// Cells are added up this many at a time.
-const CHUNK: usize = 32;
+/// Runs side by side: a cache line of narrow cells.
+pub const CHUNK: usize = 32;
 
-/// A row for each of the tree's column sets, and in it a cell for each run of probes.
+/// A row for each of the tree's column sets, and in it a cell for each run of probes. Each chunk
+/// of runs has all its rows together, so that a flush stays within a few pages.
 pub struct Tally<C> {
     storage: Vec<C>,
     /// Where the cells start, on a cache line.
     offset: usize,
     pub runs: usize,
     pub rows: usize,
-    pub stride: usize,
+    /// Where each run is in row 0. Those past `runs` repeat the last chunk.
+    run_starts: Box<[u32; TILE]>,
 }
 
 impl<C: Cell> Tally<C> {
     pub fn new(runs: usize, rows: usize) -> Self {
-        assert!(runs <= TILE);
-        // An odd number of cache lines to a row spreads a column over all cache sets.
-        let stride = (runs.div_ceil(CHUNK) | 1) * CHUNK;
-        let storage: Vec<C> = Vec::with_capacity(rows * stride + TILE + CHUNK);
+        assert!((1..=TILE).contains(&runs));
+        let storage: Vec<C> = Vec::with_capacity(runs.next_multiple_of(CHUNK) * rows + CHUNK);
         let offset = storage.as_ptr().align_offset(64) % CHUNK;
-        Self { storage, offset, runs, rows, stride }
+        let start = |run: usize| (run.min(runs - 1) / CHUNK * rows * CHUNK + run % CHUNK) as u32;
+        Self { storage, offset, runs, rows, run_starts: Box::new(std::array::from_fn(start)) }
     }
 
     pub fn most_bytes(rows: usize) -> usize {
-        size_of::<C>() * (rows + 1) * (TILE + CHUNK)
+        size_of::<C>() * (rows + 4) * TILE
     }
 
     pub fn clear(&mut self) {
         self.storage.clear();
-        self.storage.resize(self.rows * self.stride + TILE + CHUNK, C::default());
+        self.storage.resize(self.runs.next_multiple_of(CHUNK) * self.rows + CHUNK, C::default());
     }
 
-    /// Every row has `TILE` cells from its start, so that no run number can leave the slice.
+    /// A cell is at its run's start plus `CHUNK` for each row.
     #[inline(always)]
-    pub fn cells(&mut self) -> &mut [C] {
-        &mut self.storage[self.offset..][..self.rows * self.stride + TILE]
+    pub fn cells(&mut self) -> (&mut [C], &[u32; TILE]) {
+        let len = self.runs.next_multiple_of(CHUNK) * self.rows;
+        (&mut self.storage[self.offset..][..len], &self.run_starts)
     }
 
     /// The weighted sum of dark times light, or `None` if a cell is full. `bands` are ranges of
@@ -97,7 +99,7 @@ impl<C: Cell> Tally<C> {
                     for (chunk, weights) in weights.chunks(CHUNK).enumerate() {
                         let mut sums = [0_u64; CHUNK];
                         for row in rows.clone() {
-                            let at = row * self.stride + chunk * CHUNK;
+                            let at = (chunk * self.rows + row) * CHUNK;
                             let ours = &self.storage[self.offset + at..][..CHUNK];
                             let theirs = &other.storage[other.offset + at..][..CHUNK];
                             for cell in 0..CHUNK {

@@ -1,7 +1,8 @@
 //! The rows of a tally that one block's placements add to.
 
-use super::tally::{Cell, Tally};
-use crate::simd::{MAX_LANES, Vector};
+use super::super::columns::TILE;
+use super::tally::{CHUNK, Cell, Tally};
+use crate::simd::{Backend, MAX_LANES, Vector};
 
 const MAX_BITS: usize = 32 * MAX_LANES;
 
@@ -14,10 +15,11 @@ impl RowStarts {
     }
 }
 
-/// Every row start is followed by at least `TILE` cells, which is all that a run can reach.
+/// A row's start plus any run's start is a cell.
 pub struct Target<'a, C> {
     cells: &'a mut [C],
-    starts: &'a [u32; MAX_BITS],
+    row_starts: &'a [u32; MAX_BITS],
+    run_starts: &'a [u32; TILE],
     mask: usize,
 }
 
@@ -26,13 +28,14 @@ impl<'a, C: Cell> Target<'a, C> {
     #[inline(always)]
     pub fn new(tally: &'a mut Tally<C>, sets: &[u16], starts: &'a mut RowStarts) -> Self {
         assert!(sets.len().is_power_of_two() && sets.len() <= MAX_BITS);
-        let (stride, mut largest) = (tally.stride as u32, 0);
+        let mut largest = 0;
         for (start, &set) in starts.0.iter_mut().zip(sets) {
-            *start = u32::from(set) * stride;
+            *start = u32::from(set) * CHUNK as u32;
             largest = largest.max(set);
         }
         assert!(usize::from(largest) < tally.rows);
-        Self { cells: tally.cells(), starts: &starts.0, mask: sets.len() - 1 }
+        let (cells, run_starts) = tally.cells();
+        Self { cells, row_starts: &starts.0, run_starts, mask: sets.len() - 1 }
     }
 
     #[inline(always)]
@@ -43,10 +46,10 @@ impl<'a, C: Cell> Target<'a, C> {
     /// Only the low bits of `placement` matter.
     #[inline(always)]
     pub fn add(&mut self, placement: usize, run: u8, count: u16) {
-        // SAFETY: `new` checked these starts, and a row reaches 256 cells.
+        // SAFETY: `new` set and checked the starts of the rows under `mask`.
         let cell = unsafe {
-            let start = *self.starts.get_unchecked(placement & self.mask);
-            self.cells.get_unchecked_mut(start as usize + usize::from(run))
+            let row = *self.row_starts.get_unchecked(placement & self.mask);
+            self.cells.get_unchecked_mut((row + self.run_starts[usize::from(run)]) as usize)
         };
         *cell = cell.plus(count);
     }
@@ -54,27 +57,34 @@ impl<'a, C: Cell> Target<'a, C> {
     /// The same rows, if the vector flush can add to them.
     #[inline(always)]
     pub fn as_narrow(&mut self) -> Option<Target<'_, u16>> {
-        Some(Target { cells: C::as_narrow(self.cells)?, starts: self.starts, mask: self.mask })
+        let Self { row_starts, run_starts, mask, .. } = *self;
+        Some(Target { cells: C::as_narrow(self.cells)?, row_starts, run_starts, mask })
     }
 }
 
 impl Target<'_, u16> {
-    /// Adds a vector of 16-bit counts to the cells from `first_run` on.
+    #[inline(always)]
+    pub fn run_start(&self, run: usize) -> usize {
+        self.run_starts[run] as usize
+    }
+
+    /// Adds a vector of 16-bit counts to neighbouring runs.
     ///
     /// # Safety
-    /// `placement` must be one of the block's, and the vector must end within `TILE` runs.
+    /// `placement` must be one of the block's, and `run_start` that of a run with a vector of
+    /// runs left in its chunk.
     #[inline(always)]
-    pub unsafe fn add_vector<B: crate::simd::Backend>(
+    pub unsafe fn add_vector<B: Backend>(
         &mut self,
         backend: B,
         placement: usize,
-        first_run: usize,
+        run_start: usize,
         counts: B::Vector,
     ) {
         // SAFETY: `new` checked the row's start, and the caller the rest.
         unsafe {
-            let start = *self.starts.get_unchecked(placement) as usize;
-            let cells = self.cells.as_mut_ptr().add(first_run).add(start).cast::<u32>();
+            let row = *self.row_starts.get_unchecked(placement) as usize;
+            let cells = self.cells.as_mut_ptr().add(run_start).add(row).cast::<u32>();
             backend.read(cells).saturating_add16(counts).write(cells);
         }
     }
