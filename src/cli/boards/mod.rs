@@ -59,7 +59,8 @@ impl<W: Write> Boards<W> {
             }
             Format::Positions => {
                 for &column in columns {
-                    text.extend(itoa::Buffer::new().format(column).as_bytes());
+                    // Byte by byte, as a call to copy one or two costs more.
+                    itoa::Buffer::new().format(column).bytes().for_each(|digit| text.push(digit));
                     text.push(b' ');
                 }
                 text.pop();

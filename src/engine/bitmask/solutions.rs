@@ -7,21 +7,31 @@ use crate::board::MAX_N;
 #[derive(Clone, Debug)]
 pub struct Solutions {
     n: usize,
-    row: usize,
-    /// For each row down to `row`: its state, and the safe squares not yet tried.
-    stack: [(State, u32); MAX_N as usize + 1],
-    columns: [usize; MAX_N as usize],
+    /// The rows that still have safe squares to try, the deepest last.
+    forks: [Fork; ROOM],
+    fork_count: usize,
+    columns: [usize; ROOM],
     empty_board_is_due: bool,
 }
 
+#[derive(Clone, Copy, Debug)]
+struct Fork {
+    state: State,
+    untried: u32,
+    row: usize,
+}
+
+/// A power of two past the largest board, so that an index needs no check.
+const ROOM: usize = (MAX_N as usize + 1).next_power_of_two();
+
 impl Solutions {
     pub(crate) fn new(n: u32) -> Self {
-        let start = State::empty(n);
+        let state = State::empty(n);
         Self {
             n: n as usize,
-            row: 0,
-            stack: [(start, start.safe()); MAX_N as usize + 1],
-            columns: [0; MAX_N as usize],
+            forks: [Fork { state, untried: state.safe(), row: 0 }; ROOM],
+            fork_count: usize::from(n > 0),
+            columns: [0; ROOM],
             empty_board_is_due: n == 0,
         }
     }
@@ -31,28 +41,26 @@ impl Solutions {
         if std::mem::take(&mut self.empty_board_is_due) {
             return Some(&[]);
         }
-        let mut row = self.row;
-        let (mut state, mut untried) = self.stack[row];
-        loop {
-            if untried == 0 {
-                let Some(above) = row.checked_sub(1) else {
-                    (self.row, self.stack[0].1) = (0, 0);
-                    return None;
-                };
-                row = above;
-                (state, untried) = self.stack[row];
-                continue;
+        let mut forks = self.fork_count;
+        while forks > 0 {
+            forks -= 1;
+            let Fork { mut state, mut untried, mut row } = self.forks[forks % ROOM];
+            while untried != 0 {
+                let rest = untried & (untried - 1);
+                // Always written, and kept only if it has squares left: that saves a branch.
+                self.forks[forks % ROOM] = Fork { state, untried: rest, row };
+                forks += usize::from(rest != 0);
+                self.columns[row % ROOM] = untried.trailing_zeros() as usize;
+                state = state.with(untried & untried.wrapping_neg());
+                (untried, row) = (state.safe(), row + 1);
             }
-            let queen = untried & untried.wrapping_neg();
-            self.stack[row] = (state, untried ^ queen);
-            self.columns[row] = queen.trailing_zeros() as usize;
-            state = state.with(queen);
             if state.open == 0 {
-                self.row = row;
+                self.fork_count = forks;
                 return Some(&self.columns[..self.n]);
             }
-            (row, untried) = (row + 1, state.safe());
         }
+        self.fork_count = 0;
+        None
     }
 }
 

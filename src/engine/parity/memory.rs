@@ -76,7 +76,7 @@ impl Memory {
         let most = threads.min(for_tasks / least_task).min(tasks as usize).max(1);
         let tasks_at_once = (for_tasks / cached).max(threads.div_ceil(8)).min(most);
         let task_bytes = for_tasks / tasks_at_once;
-        let likely_task = task_bytes.min(largest(&cached_bytes, 0.001));
+        let likely_task = task_bytes.min(cached / 3 * 2);
         let likely_bytes = (threads * thread_bytes(slice / 3) + tasks_at_once * likely_task) as u64;
         Ok(Self { tasks_at_once, task_bytes, listing_bytes, slice, likely_bytes })
     }
