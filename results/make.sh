@@ -1,0 +1,36 @@
+#!/bin/bash
+# Makes the files of this folder again, on an idle machine: results/make.sh [bench] [records]
+set -euo pipefail
+cd "$(dirname "$0")"
+cargo build --release --locked
+PATH=$(realpath "${CARGO_TARGET_DIR:-../target}/release"):$PATH
+
+bench() {
+    queens bench --format markdown >default.md
+    queens bench 14 --engine array,stack,bitmask,parity -j 1 --runs 3 --format markdown >engines.md
+    queens bench 18 --engine parity --simd "$(instruction_sets)" -j 1 --runs 3 --format markdown >simd.md
+    queens bench 12..17 -j 1 --runs 3 --warmup 0 --format csv --plot growth.svg >growth.csv
+    queens bench 20 --engine parity --runs 3 --warmup 0 --format json --plot threads.svg >threads.json
+    cargo bench --locked --bench many_cores >many-cores.md
+}
+
+instruction_sets() {
+    queens verify --up-to 0 --format json | jq -r .simd | sort -u | paste -sd,
+}
+
+records() {
+    queens count 0..22 --format csv >counts.csv
+    rm -rf q23
+    queens count 23 --checkpoint q23 --format csv | tail -n 1 >>counts.csv
+    queens audit q23 --sample 3 --seed 23 >q23-audit.txt
+    for n in {24..30}; do
+        queens estimate "$n" --seconds "$((n < 28 ? 10 : 40))" --format json
+    done >estimates.json
+}
+
+for part in ${*:-bench records}; do
+    case $part in
+    bench | records) "$part" ;;
+    *) echo "usage: $0 [bench] [records]" >&2 && exit 2 ;;
+    esac
+done
