@@ -8,7 +8,7 @@ use crate::engine::Engine;
 use crate::engine::watch::Cancel;
 use crate::error::{Error, Result};
 use crate::published::{TREE_NODES, check_published};
-use crate::run::options::new_pool;
+use crate::run::pool::new_pool;
 
 const NOISY_SPREAD: f64 = 0.1;
 const SHORTEST_SECONDS: f64 = 0.05;

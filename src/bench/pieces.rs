@@ -9,8 +9,8 @@ use crate::engine::watch::{Cancel, Observer, Stage, Watch};
 use crate::engine::{Engine, Resources};
 use crate::error::Result;
 use crate::published::check_published;
-use crate::run::count::rehearse;
-use crate::run::options::new_pool;
+use crate::run::pool::new_pool;
+use crate::run::rehearsal::rehearse;
 use crate::run::runner::lock;
 use crate::simd::Simd;
 

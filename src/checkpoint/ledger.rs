@@ -118,7 +118,7 @@ impl Ledger {
             first_file: path.to_owned(),
         });
         subject.require(scheme, &path.display().to_string())?;
-        if header.tasks != subject.plan.tasks() || header.shard >= header.shards {
+        if header.tasks != subject.plan.tasks() {
             return Err(unknown());
         }
         let next = self.runs.len() as u32;

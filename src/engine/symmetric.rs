@@ -5,13 +5,14 @@ use rayon::prelude::*;
 
 use super::bits::members;
 use super::watch::Cancel;
+use crate::board::symmetry::Symmetries;
 use crate::error::Result;
 
 /// A search with this many rows left is not worth sharing among threads.
 const SERIAL_ROWS: u32 = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Turn {
+enum Turn {
     Half,
     Quarter,
 }
@@ -26,7 +27,13 @@ struct Board {
     rising: u64,
 }
 
-pub fn count(n: u32, turn: Turn, cancel: &Cancel) -> Result<u128> {
+/// Completes a board's `total`.
+pub fn symmetries(n: u32, total: u128, cancel: &Cancel) -> Result<Symmetries> {
+    let half_turn = count(n, Turn::Half, cancel)?;
+    Symmetries::new(n, total, half_turn, count(n, Turn::Quarter, cancel)?)
+}
+
+fn count(n: u32, turn: Turn, cancel: &Cancel) -> Result<u128> {
     if n <= 1 {
         return Ok(1);
     }

@@ -3,7 +3,8 @@
 use std::sync::Mutex;
 use std::time::Instant;
 
-use super::options::{Callback, check_threads, new_pool};
+use super::callback::Callback;
+use super::pool::{check_threads, new_pool};
 use super::progress::Progress;
 use super::records::Checkpoint;
 use super::runner::{Runner, lock};

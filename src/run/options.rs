@@ -1,12 +1,13 @@
 //! A request to count, and its checks.
 
-use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::ThreadPool;
 
+use super::callback::Callback;
+use super::pool::{check_threads, new_pool};
 use super::progress::Progress;
 use super::shard::Shard;
 use crate::board::check_size;
@@ -15,41 +16,8 @@ use crate::engine::scheme::Scheme;
 use crate::engine::watch::Cancel;
 use crate::engine::{Engine, Resources};
 use crate::error::{Error, Result};
-use crate::machine::{self, MAX_THREADS};
+use crate::machine;
 use crate::simd::Simd;
-
-/// A callback that clones of a request share.
-pub(super) struct Callback<T: ?Sized>(Option<Arc<Listener<T>>>);
-
-type Listener<T> = dyn Fn(&T) + Send + Sync;
-
-impl<T: ?Sized> Callback<T> {
-    pub(super) fn new(callback: impl Fn(&T) + Send + Sync + 'static) -> Self {
-        Self(Some(Arc::new(callback)))
-    }
-
-    pub(super) fn call(&self, value: &T) {
-        self.0.iter().for_each(|callback| callback(value));
-    }
-}
-
-impl<T: ?Sized> Default for Callback<T> {
-    fn default() -> Self {
-        Self(None)
-    }
-}
-
-impl<T: ?Sized> Clone for Callback<T> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
-impl<T: ?Sized> fmt::Debug for Callback<T> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(if self.0.is_some() { "Some(..)" } else { "None" })
-    }
-}
 
 /// A count of one board, and how to run it. Counts share no state, so any number may run at once.
 ///
@@ -266,20 +234,4 @@ impl Count {
     pub(super) fn start_pool(&self, threads: usize) -> Result<Arc<ThreadPool>> {
         self.pool.clone().map_or_else(|| new_pool(threads).map(Arc::new), Ok)
     }
-}
-
-pub fn check_threads(threads: Option<usize>) -> Result<usize> {
-    match threads.unwrap_or_else(machine::usable_cpus) {
-        threads @ 1..=MAX_THREADS => Ok(threads),
-        threads => Err(Error::Invalid(format!(
-            "{threads} threads are out of range: use 1 to {MAX_THREADS}"
-        ))),
-    }
-}
-
-pub fn new_pool(threads: usize) -> Result<ThreadPool> {
-    ThreadPoolBuilder::new()
-        .num_threads(threads)
-        .build()
-        .map_err(|error| Error::Threads(error.to_string()))
 }

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::count::symmetries;
-use super::options::{check_threads, new_pool};
+use super::pool::{check_threads, new_pool};
 use super::shard::{Deal, Shard};
 use crate::board::symmetry::Symmetries;
 use crate::checkpoint::{Ledger, Subject};
 use crate::engine::Engine;
+use crate::engine::symmetric::symmetries;
 use crate::engine::watch::Cancel;
 use crate::error::{Error, Result};
 
@@ -51,6 +51,9 @@ impl Checkpoint {
                 names.join(", ")
             )));
         };
+        for run in &ledger.runs {
+            Shard { index: run.header.shard, of: run.header.shards }.check()?;
+        }
         Ok(Self { ledger, subject })
     }
 

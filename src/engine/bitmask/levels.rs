@@ -6,7 +6,7 @@ use super::state::State;
 use crate::simd::{Backend, MAX_LANES, Vector};
 
 /// The most rows that a search may have left.
-pub const MAX_ROWS: usize = 15;
+pub const MAX_ROWS: usize = 18;
 
 const PASS: usize = 256;
 

@@ -42,7 +42,7 @@ impl Prefix {
 }
 
 pub struct BitmaskPlan {
-    n: u32,
+    pub n: u32,
     depth: u32,
     mirror: bool,
     /// Prefixes of at most `STORED_DEPTH`, each with the number of its first task.

@@ -12,9 +12,11 @@ use crate::engine::{Plan, Resources, Worker};
 use crate::error::Result;
 use crate::simd::{Backend, OnBackend, Simd};
 
-/// A piece with this many rows left takes some milliseconds.
-const PLAIN_ROWS: u32 = 13;
-const VECTOR_ROWS: u32 = levels::MAX_ROWS as u32;
+/// A piece with this many rows left takes about a millisecond in vectors. On a larger board more
+/// queens attack those rows, so it takes more of them.
+fn piece_rows(n: u32) -> u32 {
+    (14 + n.saturating_sub(17) / 3).min(levels::MAX_ROWS as u32)
+}
 
 struct BitmaskWorker<'a, S> {
     plan: &'a BitmaskPlan,
@@ -25,9 +27,11 @@ struct BitmaskWorker<'a, S> {
 pub fn new(plan: &BitmaskPlan, resources: Resources) -> Result<Box<dyn Worker + '_>> {
     resources.require((resources.threads * size_of::<Levels>()) as u64)?;
     match resources.simd {
-        Simd::None => {
-            Ok(Box::new(BitmaskWorker { plan, piece_rows: PLAIN_ROWS, search: plain::count }))
-        }
+        Simd::None => Ok(Box::new(BitmaskWorker {
+            plan,
+            piece_rows: piece_rows(plan.n) - 1,
+            search: plain::count,
+        })),
         simd => simd.dispatch(InVectors { plan, threads: resources.threads }),
     }
 }
@@ -46,7 +50,7 @@ impl<'a> OnBackend for InVectors<'a> {
             0..3 => plain::count(state),
             _ => spares.with(Levels::new, |levels| levels.count(backend, state)),
         };
-        Box::new(BitmaskWorker { plan: self.plan, piece_rows: VECTOR_ROWS, search })
+        Box::new(BitmaskWorker { plan: self.plan, piece_rows: piece_rows(self.plan.n), search })
     }
 }
 

@@ -10,6 +10,7 @@ mod list;
 mod planes;
 mod probes;
 mod sieve;
+mod splitter;
 mod tables;
 mod tally;
 mod target;

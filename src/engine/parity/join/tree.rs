@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use super::list::{Class, FALLING_OFFSET};
+use super::splitter::{Arrays, Splitter};
 use super::words::Words;
 use crate::engine::watch::Watch;
 use crate::error::Result;
-use crate::simd::{Backend, MAX_LANES, Vector};
+use crate::simd::{Backend, Vector};
 
 /// No diagonal has this number, so its plane tells the placements of a block from its padding.
 const PRESENT: u32 = 31;
@@ -28,8 +29,6 @@ pub struct Tree<B: Backend> {
     planes: Vec<B::Vector>,
     /// For each placement of each block, the number of its column set.
     sets: Vec<u16>,
-    /// What a promise of each diagonal is worth: probes take the same ones often, too.
-    worth: [u32; 64],
 }
 
 #[derive(Clone, Copy)]
@@ -38,38 +37,23 @@ pub struct Block<'a, B: Backend> {
     pub sets: &'a [u16],
 }
 
-type Arrays<'a> = [&'a mut [u32]; 3];
-
 impl<B: Backend> Tree<B> {
     pub fn new(backend: B, class: Class, mut signatures: Words, watch: &Watch) -> Result<Self> {
         let span = (32 - class.rows.leading_zeros()).saturating_sub(1);
         let diagonals =
             [FALLING_OFFSET - span..FALLING_OFFSET + class.width, 0..span + class.width];
-        let (len, blocks) = (signatures.len, signatures.len.div_ceil(B::BITS));
+        let blocks = signatures.len.div_ceil(B::BITS);
         let mut tree = Self {
             nodes: Vec::with_capacity(2 * blocks),
             planes: Vec::with_capacity(blocks * (1 + 2 * diagonals[1].len())),
             sets: Vec::with_capacity(blocks * B::BITS),
             diagonals,
-            worth: [0; 64],
         };
-        if len == 0 {
-            return Ok(tree);
+        if blocks > 0 {
+            let mut spare = Words::default();
+            let mut splitter = Splitter::new(backend, &mut signatures, &mut spare);
+            tree.grow(backend, &mut splitter, 0..blocks * B::BITS, watch)?;
         }
-        // The padding takes every diagonal, so it fits wherever a side is short of a block.
-        let (padded, mut spare) = (blocks * B::BITS, Words::default());
-        spare.reserve::<3>(padded);
-        signatures.reserve::<3>(B::BITS);
-        let [mut arrays, mut spare] = [&mut signatures, &mut spare]
-            .map(|words| words.arrays.each_mut().map(|array| &mut **array));
-        for (array, padding) in arrays.iter_mut().zip([u32::MAX, u32::MAX, 0]) {
-            array[len..padded].fill(padding);
-        }
-        tree.worth = backend.enter(
-            #[inline(always)]
-            || count_takers(backend, &arrays, 0..len).0,
-        );
-        tree.grow(backend, &mut arrays, &mut spare, 0..padded, watch)?;
         Ok(tree)
     }
 
@@ -77,48 +61,26 @@ impl<B: Backend> Tree<B> {
     fn grow(
         &mut self,
         backend: B,
-        arrays: &mut Arrays,
-        spare: &mut Arrays,
+        splitter: &mut Splitter,
         range: Range<usize>,
         watch: &Watch,
     ) -> Result<[u32; 2]> {
         let node = self.nodes.len();
         self.nodes.push(Node::default());
         if range.len() <= B::BITS {
-            self.nodes[node].common = self.slice_block(backend, arrays, range);
+            self.nodes[node].common = self.slice_block(backend, &splitter.arrays, range);
             return Ok(self.nodes[node].common);
         }
         watch.check()?;
-        let takers = backend.enter(
-            #[inline(always)]
-            || {
-                let best = self.best_split(count_takers(backend, arrays, range.clone()));
-                let (word, bit) = (best / 32, best as u32 % 32);
-                move_takers_first(backend, arrays, spare, range.clone(), word, bit)
-            },
-        );
+        let takers = splitter.split(backend, range.clone());
         // The second side promises nothing, so it takes the takers that fill no block.
         let first_blocks = (takers / B::BITS).clamp(1, (range.len() - 1) / B::BITS);
         let middle = range.start + first_blocks * B::BITS;
-        let first = self.grow(backend, arrays, spare, range.start..middle, watch)?;
-        let second = self.grow(backend, arrays, spare, middle..range.end, watch)?;
+        let first = self.grow(backend, splitter, range.start..middle, watch)?;
+        let second = self.grow(backend, splitter, middle..range.end, watch)?;
         let common = [first[0] & second[0], first[1] & second[1]];
         self.nodes[node] = Node { common, first_blocks: first_blocks as u32 };
         Ok(common)
-    }
-
-    /// The diagonal that is worth most to the placements that take it, among those that can fill a
-    /// block and do not fill all.
-    #[inline(always)]
-    fn best_split(&self, (takers, sampled): ([u32; 64], u32)) -> usize {
-        let gain = |diagonal: usize| match takers[diagonal] {
-            takers if takers == sampled => 0,
-            takers if takers as usize >= B::BITS || sampled as usize > 4 * B::BITS => {
-                takers * self.worth[diagonal]
-            }
-            takers => takers,
-        };
-        (0..64).max_by_key(|&diagonal| gain(diagonal)).unwrap_or(0)
     }
 
     fn slice_block(&mut self, backend: B, arrays: &Arrays, range: Range<usize>) -> [u32; 2] {
@@ -195,64 +157,4 @@ fn transpose_bits<B: Backend>(backend: B, block: &[u32]) -> [B::Vector; 32] {
 #[inline(always)]
 pub fn swap_bits<V: Vector>(low: V, high: V, by: u32, mask: V) -> (V, V) {
     (mask.select(low, high.shift_left(by)), mask.select(low.shift_right(by), high))
-}
-
-/// How many placements take each falling and each rising diagonal, out of how many.
-#[inline(always)]
-fn count_takers<B: Backend>(backend: B, arrays: &Arrays, range: Range<usize>) -> ([u32; 64], u32) {
-    // Byte counters hold 255 vectors; a larger range is sampled.
-    let vectors = range.len() / B::LANES;
-    let step = vectors.div_ceil(255).max(1);
-    let sampled = (vectors.div_ceil(step) * B::LANES) as u32;
-    let mut takers = [0; 64];
-    for (word, array) in arrays[..2].iter().enumerate() {
-        let mut counters = [backend.zero(); 8];
-        for vector in (0..vectors).step_by(step) {
-            let taken = backend.load(&array[range.start + vector * B::LANES..]);
-            for (shift, counter) in counters.iter_mut().enumerate() {
-                let bits = taken.shift_right(shift as u32) & backend.splat(0x0101_0101);
-                *counter = counter.wrapping_add(bits);
-            }
-        }
-        for (shift, counter) in counters.into_iter().enumerate() {
-            for byte in 0..2 {
-                let mut lanes = [0; MAX_LANES];
-                backend
-                    .store(counter.shift_right(8 * byte) & backend.splat(0x00ff_00ff), &mut lanes);
-                let sums: u32 = lanes[..B::LANES].iter().sum();
-                let diagonal = 32 * word + 8 * byte as usize + shift;
-                (takers[diagonal], takers[diagonal + 16]) = (sums & 0xffff, sums >> 16);
-            }
-        }
-    }
-    (takers, sampled)
-}
-
-/// Returns how many placements take the diagonal.
-#[inline(always)]
-fn move_takers_first<B: Backend>(
-    backend: B,
-    arrays: &mut Arrays,
-    spare: &mut Arrays,
-    range: Range<usize>,
-    word: usize,
-    bit: u32,
-) -> usize {
-    let (mut read, mut takers, mut others) = (range.start, range.start, 0);
-    while read < range.end {
-        let lacking = (backend.load(&arrays[word][read..]) & backend.splat(1 << bit)).zero_lanes();
-        for (array, spare) in arrays.iter_mut().zip(spare.iter_mut()) {
-            let words = backend.load(&array[read..]);
-            backend.store_lanes(words, lacking, &mut spare[others..]);
-            backend.store_lanes(words, lacking ^ B::ALL_LANES, &mut array[takers..]);
-        }
-        others += lacking.count_ones() as usize;
-        takers += B::LANES - lacking.count_ones() as usize;
-        read += B::LANES;
-    }
-
-    for (array, spare) in arrays.iter_mut().zip(spare.iter()) {
-        array[takers..read].copy_from_slice(&spare[..others]);
-    }
-    takers - range.start
 }

@@ -1,0 +1,52 @@
+//! What a run did.
+
+use std::time::Duration;
+
+use crate::board::symmetry::Symmetries;
+use crate::engine::Engine;
+use crate::simd::Simd;
+
+/// Why a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ending {
+    /// All its work is done.
+    Finished,
+    /// Its [`Cancel`](crate::Cancel) was cancelled.
+    Cancelled,
+    /// It met its time limit.
+    TimeLimit,
+}
+
+/// What a run did.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// Why it ended.
+    pub ending: Ending,
+    /// The sum of the finished tasks. It is **not** the answer: that is [`count`](Self::count).
+    pub partial_count: u128,
+    /// The finished tasks, of this run and of those it resumed. A shard has only its own.
+    pub tasks_done: u64,
+    /// The tasks that it had to have.
+    pub tasks_total: u64,
+    /// All four numbers of a finished [`distinct`](crate::Count::distinct) count.
+    pub symmetries: Option<Symmetries>,
+    /// The engine that ran.
+    pub engine: Engine,
+    /// The instruction set that ran.
+    pub simd: Simd,
+    /// The size of the pool.
+    pub threads: usize,
+    /// The time spent, with that of the runs it resumed.
+    pub elapsed: Duration,
+    pub(super) whole: bool,
+}
+
+impl Outcome {
+    /// The answer. A shard or a stopped run has none.
+    pub fn count(&self) -> Option<u128> {
+        let count = self.symmetries.map_or(self.partial_count, |symmetries| symmetries.distinct);
+        (self.whole && self.ending == Ending::Finished).then_some(count)
+    }
+}
