@@ -7,7 +7,7 @@ PATH=$(realpath "${CARGO_TARGET_DIR:-../target}/release"):$PATH
 
 bench() {
     queens bench --format markdown >default.md
-    queens bench 14 --engine array,stack,bitmask,parity -j 1 --runs 3 --format markdown >engines.md
+    queens bench 14 --engine array,stack,bitmask,parity --simd none -j 1 --runs 3 --warmup 0 --format markdown >engines.md
     queens bench 18 --engine parity --simd "$(instruction_sets)" -j 1 --runs 3 --format markdown >simd.md
     queens bench 12..17 -j 1 --runs 3 --warmup 0 --format csv --plot growth.svg >growth.csv
     queens bench 20 --engine parity --runs 3 --warmup 0 --format json --plot threads.svg >threads.json
