@@ -25,7 +25,7 @@ const TRUSTED_MARGIN: f64 = 0.3;
 /// Caches, page faults and other programs move a real run by more than the samples show.
 const MACHINE_MARGIN: f64 = 0.1;
 
-/// A likely value, and the range that holds the true one about 19 times in 20.
+/// A likely value and its range. A sampled one holds the true value about 19 times in 20.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Interval {

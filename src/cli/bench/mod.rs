@@ -78,7 +78,7 @@ impl Arguments {
                 .open(path)
                 .with_context(|| cannot_write(path))?;
         }
-        for case in skipped {
+        for case in skipped.into_iter().filter(|_| !quiet) {
             tell(format_args!(
                 "note: skipped {case}: a run would take about {}",
                 duration(case.likely_seconds())

@@ -12,7 +12,7 @@ use crate::simd::{Backend, Vector};
 /// No diagonal has this number, so its plane tells the placements of a block from its padding.
 const PRESENT: u32 = 31;
 
-/// Nodes are in preorder. One of `blocks` blocks has `2 * blocks - 1` nodes under and with it.
+/// Nodes are in preorder. A subtree of b blocks has 2b - 1 of them.
 #[derive(Clone, Copy, Default)]
 pub struct Node {
     /// The falling and rising diagonals that every placement under it takes.
