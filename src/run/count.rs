@@ -22,7 +22,7 @@ use crate::error::{self, Error, Result};
 const SYNC_EVERY: Duration = Duration::from_secs(3);
 
 /// One run's clock and its means of stopping.
-struct Session<'a> {
+struct Run<'a> {
     options: &'a Count,
     start: Instant,
     stop: Cancel,
@@ -37,7 +37,7 @@ impl Count {
 
     /// Counts. Being stopped is no error: see [`Outcome::ending`].
     pub fn run(&self) -> Result<Outcome> {
-        let session = Session { options: self, start: Instant::now(), stop: self.cancel.child() };
+        let run = Run { options: self, start: Instant::now(), stop: self.cancel.child() };
         self.scheme(None)?;
         let ledger = self.read_checkpoint()?;
         let scheme = self.scheme(ledger.subject.as_ref().map(|subject| subject.scheme))?;
@@ -50,10 +50,10 @@ impl Count {
         let symmetries = self.start_pool(resources.threads)?.install(|| {
             // Even a count with no tasks leaves a header, so that it can be merged.
             if unrecorded || !workload.is_finished() {
-                session.count(scheme, &*plan, &*worker, resources, &workload)?;
+                run.count(scheme, &*plan, &*worker, resources, &workload)?;
             }
             let wanted = self.distinct && workload.is_finished();
-            if wanted { session.symmetries(&workload) } else { Ok(None) }
+            if wanted { run.symmetries(&workload) } else { Ok(None) }
         })?;
         let ending = match workload.is_finished() && self.distinct == symmetries.is_some() {
             true => Ending::Finished,
@@ -61,7 +61,7 @@ impl Count {
             false => Ending::TimeLimit,
         };
         if ending == Ending::Finished {
-            session.report(&workload, 1.0);
+            run.report(&workload, 1.0);
         }
         let (tasks_done, partial_count) = *lock(&workload.finished);
         Ok(Outcome {
@@ -73,7 +73,7 @@ impl Count {
             engine: scheme.engine(),
             simd: resources.simd,
             threads: resources.threads,
-            elapsed: workload.resumed.earlier + session.start.elapsed(),
+            elapsed: workload.resumed.earlier + run.start.elapsed(),
             whole: self.shard.is_none(),
         })
     }
@@ -93,7 +93,7 @@ impl Count {
     }
 }
 
-impl Session<'_> {
+impl Run<'_> {
     fn count(
         &self,
         scheme: Scheme,

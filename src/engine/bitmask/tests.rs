@@ -29,9 +29,9 @@ impl OnBackend for AgainstTheOtherSearches {
         // The last rows of the largest board use the top bits of each mask.
         let (mut random, mut levels, mut found) =
             (fastrand::Rng::with_seed(2), levels::Levels::new(), 0);
-        for _ in 0..60 {
-            let (state, _) = probe::descend(State::empty(30), levels::MAX_ROWS as u32, &mut random);
-            if state.rows_left() as usize == levels::MAX_ROWS {
+        for rows in [13; 60].into_iter().chain([levels::MAX_ROWS as u32]) {
+            let (state, _) = probe::descend(State::empty(30), rows, &mut random);
+            if state.rows_left() == rows {
                 let count = levels.count(backend, state);
                 assert_eq!(count, plain::count(state));
                 found += count;
