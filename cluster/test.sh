@@ -97,9 +97,13 @@ has_a_task() { grep --quiet --no-messages '"task"' "$folder"/*-shard0of3-*.jsonl
 await "a finished task" has_a_task
 scontrol requeue "${array}_0"
 
-# A requeued element would wait about two minutes.
+# A requeued element would wait about two minutes. It must wait a little, as slurmd refuses to
+# launch a job in the second that it killed it.
 is_over() {
-    for job in $(squeue --noheader --array --states=PENDING --name=queens-21 --format=%i); do
+    local pending
+    pending=$(squeue --noheader --array --states=PENDING --name=queens-21 --format=%i)
+    sleep 3
+    for job in $pending; do
         scontrol update job="$job" StartTime=now 2>/dev/null || true
     done
     [[ -z $(squeue --noheader --name=queens-21) && ! $(squeue --noheader --format=%r) =~ ^(None|Dependency|Priority|Resources)$ ]]
