@@ -29,10 +29,10 @@ struct Shown {
 
 /// One bar, or one part of a line.
 pub struct Gauge {
-    pub label: String,
-    pub share: f64,
-    pub spent: Duration,
-    pub left: Option<Duration>,
+    label: String,
+    share: f64,
+    spent: Duration,
+    left: Option<Duration>,
 }
 
 impl Gauge {
@@ -67,9 +67,9 @@ impl Meter {
 
     /// A gauge of everything since the start, at an even pace.
     pub fn overall(&self, label: &str, share: f64) -> Gauge {
-        let spent = self.start.elapsed();
-        let left = Duration::try_from_secs_f64(spent.as_secs_f64() * (1.0 - share) / share).ok();
-        Gauge { label: label.into(), share, spent, left }
+        let mut progress = Progress::default();
+        (progress.share, progress.elapsed) = (share, self.start.elapsed());
+        Gauge::new(label.into(), &progress)
     }
 
     pub fn show(&self, gauges: &[Gauge]) {

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 
 use queens::Step;
 
+use super::boards::NO_SOLUTION;
 use super::exit::Exit;
 use super::output::{plural, stream};
 use super::parse;
@@ -38,7 +39,7 @@ impl Arguments {
         })?;
         written?;
         match solutions {
-            0 => writeln!(out, "Solution does not exist")?,
+            0 => writeln!(out, "{NO_SOLUTION}")?,
             _ if self.all => {
                 writeln!(out, "The search is over, with {}", plural(solutions, "solution"))?
             }

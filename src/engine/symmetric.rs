@@ -3,7 +3,7 @@
 
 use rayon::prelude::*;
 
-use super::bits::members;
+use super::bits::{full, members};
 use super::watch::Cancel;
 use crate::board::symmetry::Symmetries;
 use crate::error::Result;
@@ -37,7 +37,7 @@ fn count(n: u32, turn: Turn, cancel: &Cancel) -> Result<u128> {
     if n <= 1 {
         return Ok(1);
     }
-    let open = (1 << n) - 1;
+    let open = full(n);
     let mut board =
         Board { last: n - 1, turn, open_rows: open, open_columns: open, falling: 0, rising: 0 };
     if n % 2 == 1 {

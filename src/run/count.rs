@@ -39,12 +39,15 @@ impl Count {
     pub fn run(&self) -> Result<Outcome> {
         let run = Run { options: self, start: Instant::now(), stop: self.cancel.child() };
         self.scheme(None)?;
-        let ledger = self.read_checkpoint()?;
-        let scheme = self.scheme(ledger.subject.as_ref().map(|subject| subject.scheme))?;
-        ledger.subject.iter().try_for_each(|subject| subject.require(scheme, "this count"))?;
-        let (plan, resources) = (scheme.plan(), self.resources(scheme.engine())?);
+        let mut ledger = self.read_checkpoint()?;
+        let recorded = ledger.subject.take();
+        let scheme = self.scheme(recorded.as_ref().map(|subject| subject.scheme))?;
+        recorded.iter().try_for_each(|subject| subject.require(scheme, "this count"))?;
+        let unrecorded = recorded.is_none();
+        let plan = recorded.map_or_else(|| scheme.plan(), |subject| subject.plan);
+        let resources = self.resources(scheme.engine())?;
         let worker = plan.worker(resources)?;
-        let unrecorded = ledger.subject.is_none();
+
         let workload = Workload::new(&*plan, self.shard.unwrap_or(Shard::WHOLE), ledger)?;
 
         let symmetries = self.start_pool(resources.threads)?.install(|| {

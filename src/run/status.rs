@@ -95,7 +95,12 @@ impl Checkpoint {
             }
         });
         let workers = workers.collect();
-        let whole = costs_by_shards.remove(&1).unwrap_or_else(|| self.costs(1))[0];
+        // Any one deal covers every task.
+        let mut whole = Costs::default();
+        for costs in costs_by_shards.values().take(1).flatten() {
+            whole.done += costs.done;
+            whole.left += costs.left;
+        }
         let cpu_seconds = of_run.iter().fold(0.0, |sum, run| sum + run.1);
         Ok(Status {
             n: self.n(),

@@ -16,7 +16,7 @@ pub enum Format {
     Svg,
 }
 
-const NO_SOLUTION: &str = "Solution does not exist";
+pub const NO_SOLUTION: &str = "Solution does not exist";
 
 pub struct Boards<W> {
     format: Format,
