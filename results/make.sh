@@ -1,5 +1,5 @@
 #!/bin/bash
-# Makes the files of this folder again, on an idle machine: results/make.sh [bench] [records]
+# Makes the files of this folder again, on an idle machine: results/make.sh [bench] [estimates] [records]
 set -euo pipefail
 cd "$(dirname "$0")"
 cargo build --release --locked
@@ -20,17 +20,22 @@ instruction_sets() {
 
 records() {
     queens count 0..22 --format csv >counts.csv
-    rm -rf q23
-    queens count 23 --checkpoint q23 --format csv | tail -n 1 >>counts.csv
-    queens audit q23 --sample 3 --seed 23 >q23-audit.txt
+    for n in 23 24; do
+        rm -rf "q$n"
+        queens count "$n" --checkpoint "q$n" --format csv | tail -n 1 >>counts.csv
+        queens audit "q$n" --sample "$((26 - n))" --seed "$n" >"q$n-audit.txt"
+    done
+}
+
+estimates() {
     for n in {24..30}; do
-        queens estimate "$n" --seconds "$((n < 28 ? 10 : 40))" --format json
+        queens estimate "$n" --seconds "$((n < 27 ? 20 : 40))" --format json
     done >estimates.json
 }
 
-for part in ${*:-bench records}; do
+for part in ${*:-bench estimates records}; do
     case $part in
-    bench | records) "$part" ;;
-    *) echo "usage: $0 [bench] [records]" >&2 && exit 2 ;;
+    bench | estimates | records) "$part" ;;
+    *) echo "usage: $0 [bench] [estimates] [records]" >&2 && exit 2 ;;
     esac
 done

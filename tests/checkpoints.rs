@@ -50,7 +50,7 @@ fn record(salt: &str, task: u64, count: u128) -> String {
     format!("{body},\"crc\":\"{:08x}\"}}\n", crc32fast::hash(format!("{salt}{body}").as_bytes()))
 }
 
-const SALT: &str = "12 parity walks-1 ";
+const SALT: &str = "12 parity tori-1 ";
 
 #[test]
 fn a_finished_run_prints_its_total_and_writes_nothing() {
@@ -319,7 +319,7 @@ fn the_half_finished_fixtures_can_be_finished() {
     let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
     for (name, n, done) in [
         ("format-1-parity-even", 16, 27),
-        ("format-1-parity-odd", 15, 40),
+        ("format-1-parity-odd", 15, 22),
         ("format-1-bitmask", 13, 33),
     ] {
         let root = tempfile::tempdir().unwrap();

@@ -43,12 +43,14 @@ impl Scheme {
         }
     }
 
-    /// A count of some milliseconds on the same kernels, if this one is long enough to repay it.
+    /// A short count on the same kernels, if this one is long enough to repay it.
     pub fn rehearsal(self) -> Option<Self> {
         match self {
-            Self::Parity { n: 19.. } | Self::DarkRows { n: 25.., .. } => {
-                Some(Self::DarkRows { n: 18, rows: 0xa767 })
+            // These boards start with wider cells than the smaller ones.
+            Self::Parity { n: 23.. } | Self::DarkRows { n: 26.., .. } => {
+                Some(Self::DarkRows { n: 23, rows: 0xa5397 })
             }
+            Self::Parity { n: 19.. } => Some(Self::DarkRows { n: 18, rows: 0xa767 }),
             Self::Bitmask { n: 16.., .. } => {
                 Some(Self::Bitmask { n: 10, split_depth: 1, mirror: true })
             }

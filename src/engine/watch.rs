@@ -55,6 +55,8 @@ pub enum Stage {
     Setup,
     Lists,
     Search,
+    /// The parity engine's light tables, which wait for the dark ones.
+    Products,
 }
 
 /// Hears of a task's work as it happens.
@@ -71,7 +73,7 @@ impl Observer for () {}
 pub struct Watch<'a> {
     cancel: &'a Cancel,
     observer: &'a dyn Observer,
-    cpu_nanos: [AtomicU64; 3],
+    cpu_nanos: [AtomicU64; 4],
 }
 
 impl<'a> Watch<'a> {
@@ -104,10 +106,7 @@ impl<'a> Watch<'a> {
     }
 
     pub fn cpu(&self) -> Duration {
-        [Stage::Setup, Stage::Lists, Stage::Search]
-            .into_iter()
-            .map(|stage| self.cpu_in(stage))
-            .sum()
+        Duration::from_nanos(self.cpu_nanos.iter().map(|nanos| nanos.load(Relaxed)).sum())
     }
 
     pub fn cpu_in(&self, stage: Stage) -> Duration {

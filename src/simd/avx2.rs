@@ -116,6 +116,9 @@ impl Vector for Ymm {
         fn shift_right16(self, bits: u32) -> Self {
             Self(_mm256_srl_epi16(self.0, _mm_cvtsi32_si128(bits as i32)))
         }
+        fn saturating_add8(self, other: Self) -> Self {
+            Self(_mm256_adds_epu8(self.0, other.0))
+        }
         fn saturating_add16(self, other: Self) -> Self {
             Self(_mm256_adds_epu16(self.0, other.0))
         }

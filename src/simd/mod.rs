@@ -11,11 +11,11 @@ mod portable;
 mod tests;
 mod vector;
 
+pub use portable::Portable;
 pub use vector::{Backend, MAX_LANES, Vector};
 
 use crate::error::{Error, Result};
 use crate::named::named_enum;
-use portable::Portable;
 
 named_enum! {
     /// An instruction set that the engines can run on.

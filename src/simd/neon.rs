@@ -117,6 +117,10 @@ impl Vector for Quad {
             let halves = vreinterpretq_u16_u32(self.0);
             Self(vreinterpretq_u32_u16(vshlq_u16(halves, vdupq_n_s16(-(bits as i16)))))
         }
+        fn saturating_add8(self, other: Self) -> Self {
+            let (a, b) = (vreinterpretq_u8_u32(self.0), vreinterpretq_u8_u32(other.0));
+            Self(vreinterpretq_u32_u8(vqaddq_u8(a, b)))
+        }
         fn saturating_add16(self, other: Self) -> Self {
             let (a, b) = (vreinterpretq_u16_u32(self.0), vreinterpretq_u16_u32(other.0));
             Self(vreinterpretq_u32_u16(vqaddq_u16(a, b)))

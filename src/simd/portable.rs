@@ -110,6 +110,15 @@ impl<const LANES: usize, const HALVES: usize> Vector for Lanes<LANES, HALVES> {
     }
 
     #[inline(always)]
+    fn saturating_add8(self, other: Self) -> Self {
+        let (mut sum, other) = (self.0.map(u32::to_le_bytes), other.0.map(u32::to_le_bytes));
+        for (sum, other) in sum.as_flattened_mut().iter_mut().zip(other.as_flattened()) {
+            *sum = sum.saturating_add(*other);
+        }
+        Self(sum.map(u32::from_le_bytes))
+    }
+
+    #[inline(always)]
     fn saturating_add16(self, other: Self) -> Self {
         let (mut sum, other) = (self.halves(), other.halves());
         for half in 0..HALVES {

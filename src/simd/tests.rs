@@ -43,6 +43,12 @@ impl OnBackend for Operations {
             let sums: Vec<u16> =
                 ours.iter().zip(&theirs).map(|(a, b)| a.saturating_add(*b)).collect();
             assert_eq!(halves(&lanes(x.saturating_add16(y))), sums);
+            let bytes = |words: &[u32]| -> Vec<u8> {
+                words.iter().flat_map(|word| word.to_le_bytes()).collect()
+            };
+            let sums: Vec<u8> =
+                bytes(&a).into_iter().zip(bytes(&b)).map(|(a, b)| a.saturating_add(b)).collect();
+            assert_eq!(bytes(&lanes(x.saturating_add8(y))), sums);
             let zipped: Vec<u16> = ours.iter().zip(&theirs).flat_map(|(a, b)| [*a, *b]).collect();
             let every_other_eight = |skip: usize| {
                 zipped.chunks(8).skip(skip).step_by(2).flatten().copied().collect::<Vec<_>>()

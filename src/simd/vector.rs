@@ -77,6 +77,7 @@ pub trait Vector:
     fn shift_left(self, bits: u32) -> Self;
     fn shift_right(self, bits: u32) -> Self;
     fn shift_right16(self, bits: u32) -> Self;
+    fn saturating_add8(self, other: Self) -> Self;
     fn saturating_add16(self, other: Self) -> Self;
 
     /// Interleaves 16-bit lanes within each 128 bits: the low halves, and the high halves.

@@ -101,7 +101,7 @@ impl Columns {
     /// Tiles are of about one size, and in whole vectors of cells.
     pub fn tile_width(&self) -> usize {
         let sets = self.sets[PROBES].len().max(1);
-        sets.div_ceil(sets.div_ceil(TILE)).next_multiple_of(32)
+        sets.div_ceil(sets.div_ceil(TILE)).next_multiple_of(64)
     }
 
     /// Ranges of the probes' sets.

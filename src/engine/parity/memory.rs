@@ -3,13 +3,16 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::columns::TILE;
-use super::model::{Layer, choose, run_length};
+use super::model::{Layer, cell_bytes, choose, run_length};
+use super::plan::units_per_task;
 use super::sets::half_widths;
 use crate::engine::Resources;
 use crate::error::Result;
 
 /// A placement while its tree grows: two copies of three words, then its share of a block.
 pub const GROWING_TREE_BYTES: usize = 24 + 11;
+/// A placement in a finished list, of either kind.
+pub const KEPT_BYTES: usize = 10;
 const PROBE_BYTES: usize = 12;
 
 /// A scanner's tables and buffers.
@@ -40,6 +43,14 @@ impl Memory {
     /// What one task may hold in lists and tables.
     pub fn room(&self) -> usize {
         self.task_bytes - self.listing_bytes
+    }
+
+    /// Has the allocator keep what a task frees for the next, which saves a tenth of the time in
+    /// page faults. glibc keeps twice the largest block that it has seen freed, up to a block of
+    /// 32 MiB: see `M_MMAP_THRESHOLD` in mallopt(3). The block is never touched.
+    pub fn keep_freed_pages(&self, threads: usize) {
+        let bytes = (self.task_bytes / 4 / threads * self.tasks_at_once).min(31 << 20);
+        drop(std::hint::black_box(Vec::<u8>::with_capacity(bytes)));
     }
 
     /// `layers` have their shares of the cost.
@@ -82,6 +93,11 @@ impl Memory {
     }
 }
 
+/// A tally of this many runs and rows, with its index.
+pub fn tally_bytes(n: u32, runs: usize, rows: usize) -> usize {
+    cell_bytes(n) * runs * rows + 8 * TILE
+}
+
 fn longest_list(layer: Layer, parity: usize) -> f64 {
     layer.list_length(0, parity).max(layer.list_length(1, parity))
 }
@@ -98,13 +114,16 @@ fn lister_bytes(layer: Layer) -> f64 {
 }
 
 fn tile_bytes(layer: Layer) -> f64 {
-    2.0 * (TILE + 32) as f64 * choose(half_widths(layer.n)[0], layer.queens()[0][0])
+    let rows = choose(half_widths(layer.n)[0], layer.queens()[0][0]);
+    tally_bytes(layer.n, TILE, rows as usize) as f64
 }
 
-/// The lists of a task: a family of each kind, with about as many lists as a class has queens.
+/// A batch: trees and probes for about as many classes as a half has lines, with room for the
+/// trees to grow, and a tile of a dark table for every second unit.
 fn cached_bytes(layer: Layer) -> f64 {
-    let lists = f64::from(layer.thick_queens());
-    lists * (8.0 * longest_list(layer, 0) + 10.0 * longest_list(layer, 1))
+    let lists =
+        f64::from(half_widths(layer.n)[0]) * (longest_list(layer, 0) + longest_list(layer, 1));
+    lists * 2.0 * KEPT_BYTES as f64 + units_per_task(layer) as f64 / 2.0 * tile_bytes(layer)
 }
 
 /// Bytes that the threads of one task may still take.

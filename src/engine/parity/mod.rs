@@ -8,6 +8,7 @@
 //! One R is a *unit*. Each colour's table, over all C, is a *join* of two *classes*: its queens
 //! on even columns, and those on odd ones. `docs/parity.md` has the whole method.
 
+mod batch;
 mod columns;
 mod join;
 mod lists;
@@ -16,6 +17,7 @@ mod model;
 mod plain;
 mod plan;
 mod sample;
+mod schedule;
 mod sets;
 mod spread;
 pub mod stages;
@@ -23,6 +25,7 @@ mod task;
 #[cfg(test)]
 mod tests;
 mod units;
+mod walker;
 mod worker;
 
 pub use plan::{ParityPlan, SCHEME};

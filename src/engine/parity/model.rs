@@ -16,6 +16,16 @@ pub fn run_length(queens: u32, width: u32) -> f64 {
     run
 }
 
+/// Whether this many queens of one colour leave most probes with no partner in a block.
+pub fn partners_are_rare(n: u32, queens: u32) -> bool {
+    100 * queens >= 61 * n
+}
+
+/// The size of the cells that a count starts with. Up to N = 22, hardly any fills a byte.
+pub fn cell_bytes(n: u32) -> usize {
+    if n <= 22 { 1 } else { 2 }
+}
+
 pub fn choose(width: u32, size: u32) -> f64 {
     (0..size).fold(1.0, |ways, taken| ways * f64::from(width - taken) / f64::from(taken + 1))
 }
@@ -64,19 +74,18 @@ impl Layer {
         let (dark, widths) = (self.queens()[0], half_widths(self.n));
         let [even, odd] =
             [0, 1].map(|parity| sets[parity] as f64 * run_length(dark[parity], widths[parity]));
-        self.n % 2 == 1
-            && f64::from(dark[0] + dark[1]) >= 0.61 * f64::from(self.n)
-            && even >= 0.7 * odd
+        self.n % 2 == 1 && partners_are_rare(self.n, dark[0] + dark[1]) && even >= 0.7 * odd
     }
 
     /// The cost of a unit whose key cut leaves this share of each half's column sets. Measured
-    /// units cost about the same in every layer, until the spread bound starts to empty it.
+    /// units cost about the same in the balanced layers, and less as one colour gets cramped.
     pub fn unit_cost(self, share: f64) -> f64 {
         // The sieve makes a join cost about the 5/8 power of its tree. An odd board's is not cut.
         let tree =
             if self.n.is_multiple_of(2) { share.sqrt() * share.sqrt().sqrt().sqrt() } else { 1.0 };
         let (n, queens) = (f64::from(self.n), f64::from(self.thick_queens()));
         let cramping = queens * (queens + 1.0) / (n * (n + 1.0) / 2.0).max(1.0);
-        (share * tree + 0.06) * ((1.23 - cramping) / 0.12).clamp(0.02, 1.0)
+        let fixed = if self.n.is_multiple_of(2) { 0.03 } else { 0.1 };
+        (share * tree + fixed) * ((1.33 - cramping) / 0.58).clamp(0.02, 1.0)
     }
 }

@@ -16,17 +16,22 @@ use crate::engine::watch::Watch;
 use crate::engine::{Plan, Resources, Worker};
 use crate::error::Result;
 
-pub const SCHEME: &str = "walks-1";
+pub const SCHEME: &str = "tori-1";
 
 /// A task's lists cost about as much as this many units.
-const LIST_UNITS: f64 = 8.0;
+const LIST_UNITS: f64 = 16.0;
 
-/// Enough units to repay their lists, and few enough to take minutes at most.
-fn units_per_task(layer: Layer) -> usize {
+/// Up to here a tree costs about as much as a join, so a task needs more units to repay its trees.
+const SMALL_BOARD: u32 = 22;
+
+/// Whole tori, which make the largest groves, for as long as they take minutes at most.
+pub fn units_per_task(layer: Layer) -> usize {
+    let [even, odd] = half_widths(layer.n).map(|width| width as usize);
     match layer.n {
-        ..=24 => 256,
-        25 | 26 => 104,
-        27 | 28 => 56,
+        ..=SMALL_BOARD => (4 * even * odd).max(1),
+        23..=28 => 2 * even * odd,
+        29 if layer.thick_queens() >= 19 => 2 * odd,
+        29 => 5 * odd,
         _ if layer.thick_queens() >= 20 => 10,
         _ => 30,
     }
@@ -224,7 +229,16 @@ fn families(keys: &Keys, layer: Layer, parity: usize) -> Vec<Family> {
         to_key += members.len();
         Family { key, members, share_to_key: to_key as f64 / all as f64 }
     };
-    by_key.into_iter().map(family).collect()
+    let families: Vec<Family> = by_key.into_iter().map(family).collect();
+    if parity == 0 || layer.n.is_multiple_of(2) || layer.n > SMALL_BOARD {
+        return families;
+    }
+    // An odd board's cut ignores the odd rows' key, so their families may share a rectangle.
+    let merged = |pair: &[Family]| Family {
+        members: pair.iter().flat_map(|family| family.members.clone()).collect(),
+        ..pair[pair.len() - 1]
+    };
+    families.chunks(2).map(merged).collect()
 }
 
 /// How many members of one orbit a rectangle typically holds.

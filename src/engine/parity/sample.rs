@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
+use super::batch::Batch;
 use super::columns::{Columns, PROBES, TREE};
 use super::join::{Lister, Tally};
-use super::lists::{ListName, Lists};
 use super::plan::{ParityPlan, Task};
-use super::task::{Walker, Workshop};
-use super::units::Shape;
+use super::schedule::Meeting;
+use super::task::Workshop;
+use super::walker::Walker;
 use crate::engine::watch::{Stage, Watch};
 use crate::error::Result;
 use crate::simd::Backend;
@@ -15,7 +16,7 @@ use crate::simd::Backend;
 /// Up to here a whole task takes under a second.
 const WHOLE_TASKS_UP_TO: u32 = 23;
 
-/// For each colour, times one tree and one tile of a random unit, and scales them to the task.
+/// For each colour, times the join of a random table over one tile, and scales it to the task.
 pub fn task_seconds<B: Backend>(
     shop: &Workshop<B>,
     plan: &ParityPlan,
@@ -33,46 +34,61 @@ pub fn task_seconds<B: Backend>(
         return Ok(0.0);
     }
     let maker = shop.maker(&columns, watch);
-    let walker = Walker { shop, maker, lists: Lists::new(), share_per_set: 0.0 };
-    let (names, tiles) = (maker.names(shop.n, &units), columns.tiles());
-    let (keeps_lists, mut seconds) = (shop.keeps_lists(maker, &units, &names), 0.0);
+    let parts = Batch::divide(shop, maker, &units);
+    let (part, schedule) = &parts[random.usize(..parts.len())];
+    let (walker, names, tiles) = (Walker { shop, maker }, schedule.names(), columns.tiles());
+    let (batched, mut seconds) = (Batch::room_for_lists(shop, maker, schedule).is_some(), 0.0);
     for colour in 0..2 {
-        let mut shapes: Vec<_> = units.iter().map(|unit| unit.shapes(shop.n)[colour]).collect();
-        shapes.dedup();
-        let made = |role: usize, passes: usize| match keeps_lists {
-            true => names.iter().filter(|name| name.colour == colour && name.role == role).count()
-                as f64,
-            false => (shapes.len() * passes) as f64,
+        let tables = schedule.tables(colour);
+        let lists = |role: usize| {
+            let ours = names.iter().filter(|name| name.colour == colour && name.role == role);
+            ours.map(|name| name.rows.len()).sum::<usize>()
+        };
+        let (meeting, trees, probe_lists) = if batched {
+            let meetings = schedule.meetings[colour].iter();
+            let mut by_table = meetings.flat_map(|one| std::iter::repeat_n(one, one.tables()));
+            let meeting = by_table.nth(random.usize(..tables)).expect("one for each table");
+            (meeting.clone(), lists(TREE), lists(PROBES))
+        } else {
+            let unit = part[random.usize(..part.len())];
+            let passes = tiles.len().div_ceil(walker.tiles_per_pass());
+            (Meeting::alone(shop.n, &columns, colour, unit), tables * passes, tables)
         };
         let tile = &tiles[random.usize(..columns.sets[PROBES].len()) / columns.tile_width()];
-        let shape = shapes[random.usize(..shapes.len())];
-        let [tree, probes, meeting] = time_a_tile(&walker, colour, shape, tile)?;
+        let [tree, probes, join] = time_a_tile(&walker, &meeting, tile)?;
         let whole_list = columns.sets[PROBES].len() as f64 / tile.len() as f64;
-        seconds += tree * made(TREE, tiles.len().div_ceil(walker.tiles_per_pass()));
-        seconds += whole_list * (probes * made(PROBES, 1) + meeting * shapes.len() as f64);
+        seconds +=
+            (tree * trees as f64 + whole_list * join * tables as f64) / meeting.tables() as f64;
+        seconds += whole_list * probes * probe_lists as f64;
     }
-    Ok(seconds)
+    Ok(seconds * parts.len() as f64)
 }
 
-/// The seconds that it takes to make the tree, to make a tile's probes, and to meet them.
+/// The seconds that it takes to make the tree, to make a tile's probes, and to join and multiply.
 fn time_a_tile<B: Backend>(
     walker: &Walker<B>,
-    colour: usize,
-    shape: Shape,
+    meeting: &Meeting,
     tile: &Range<usize>,
 ) -> Result<[f64; 3]> {
     let (maker, watch) = (walker.maker, walker.maker.watch);
     let spent = || [Stage::Lists, Stage::Search].map(|stage| watch.cpu_in(stage).as_secs_f64());
     let start = spent();
-    let name = ListName::of_shape(maker.columns, colour, shape).0[PROBES];
-    let lister = Lister::new(maker.backend, name.class);
+    let lister = Lister::new(maker.backend, meeting.probes.class(maker.columns));
     watch.work(Stage::Search, || {
-        maker.stream_probes((name, &lister), tile.clone(), walker.shop.memory.slice, |_| Ok(()))
+        let slice = walker.shop.memory.slice;
+        maker.stream_probes((&meeting.probes, &lister), tile.clone(), slice, |_| Ok(()))
     })?;
     let probes = spent()[1] - start[1];
     // This makes the probes again, as it meets them.
-    let mut tally = [Tally::<u16>::new(tile.len(), maker.columns.sets[TREE].len())];
-    walker.fill(colour, shape, std::slice::from_ref(tile), &mut tally, 0.0)?;
+    let rows = maker.columns.sets[TREE].len();
+    let mut tally = [Tally::<u16>::new(tile.len(), meeting.tables() * rows)];
+    walker.fill(meeting, std::slice::from_ref(tile), &mut tally, 0.0)?;
+    // A product reads two tables, so each colour stands for half of them.
+    watch.work(Stage::Search, || {
+        for table in (0..meeting.tables()).step_by(2).map(|member| tally[0].table(member * rows)) {
+            std::hint::black_box(table.dot(maker.backend, table, maker.columns.bands(tile)));
+        }
+    });
     let end = spent();
     Ok([end[0] - start[0], probes, (end[1] - start[1] - 2.0 * probes).max(0.0)])
 }

@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use super::columns::TILE;
 use super::join::{
-    Class, Join, Lister, Nibbles, RowStarts, Scan, Sieve, Tally, Target, Tree, Words, flush,
+    Class, Join, Lister, Nibbles, RowStarts, Scan, Sieve, Tally, Target, Tree, Words, flush, group,
 };
 use super::sets::of_size;
 use crate::engine::watch::{Cancel, Watch};
@@ -72,15 +72,15 @@ fn flush_every_block<B: Backend>(
     tree: Tree<B>,
     mut tally: Tally<u16>,
 ) -> Box<dyn FnMut()> {
-    let (mut nibbles, mut starts) = (Nibbles::new(backend), RowStarts::new());
+    let (nibbles, mut starts) = (Nibbles::new(backend), RowStarts::new());
     Box::new(move || {
         backend.enter(
             #[inline(always)]
             || {
                 for block in 0..tree.blocks() {
                     let mut target = Target::new(&mut tally, tree.block(block).sets, &mut starts);
-                    for first_run in (0..TILE).step_by(2 * B::LANES) {
-                        flush(backend, black_box(&mut nibbles), first_run, &mut target);
+                    for first_run in (0..TILE).step_by(group::<B, u16>()) {
+                        flush(backend, black_box(&nibbles), first_run, &mut target);
                     }
                 }
             },

@@ -1,23 +1,25 @@
 use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::columns::{Columns, Cut, PROBES, TREE};
-use super::join::{Class, Join, Lister, Scan, Sieve, Tally, Tree, Words};
-use super::lists::{List, ListName};
+use super::batch::Batch;
+use super::columns::{Columns, Cut};
+use super::join::{Cell, Class, Join, Lister, Scan, Sieve, Tally, Tree, Words};
 use super::memory::Memory;
 use super::model::Layer;
-use super::plan::ParityPlan;
+use super::plan::{ParityPlan, Task};
+use super::schedule::{Meeting, Schedule};
 use super::sets::{half_widths, interleave};
-use super::task::{Walker, Workshop};
+use super::task::{Workshop, or_wider};
 use super::units::Unit;
 use super::{plain, spread};
 use crate::engine::spares::Spares;
 use crate::engine::watch::{Cancel, Watch};
 use crate::engine::{Plan, Resources};
 use crate::reference::{self, DarkRows};
-use crate::simd::{Backend, OnBackend, Simd, on_every_backend};
+use crate::simd::{Backend, OnBackend, Portable, Simd, on_every_backend};
 
 const ROOMY: Memory = Memory {
     tasks_at_once: 1,
@@ -40,6 +42,11 @@ fn workshop<B: Backend>(backend: B, n: u32, memory: Memory, forced: Option<Scan>
     shop
 }
 
+fn total_in<B: Backend, C: Cell>(shop: &Workshop<B>, plan: &ParityPlan) -> u128 {
+    let count = |task: u64| watched(|watch| shop.count_in::<C>(|| plan.task(task), watch)).unwrap();
+    (0..plan.tasks()).map(count).sum()
+}
+
 #[derive(Clone, Copy)]
 struct Expect<'a> {
     plan: &'a ParityPlan,
@@ -53,10 +60,9 @@ impl OnBackend for Expect<'_> {
 
     fn run<B: Backend>(self, backend: B) {
         let shop = workshop(backend, self.plan.n, self.memory, self.scan);
-        let count =
-            |task: u64| watched(|watch| shop.count(|| self.plan.task(task), watch)).unwrap();
-        let total: u128 = (0..self.plan.tasks()).map(count).sum();
-        assert_eq!(total, self.total, "N = {}, {} bits, {:?}", self.plan.n, B::BITS, self.scan);
+        let totals = [total_in::<B, u8>(&shop, self.plan), total_in::<B, u16>(&shop, self.plan)];
+        let (n, scan) = (self.plan.n, self.scan);
+        assert_eq!(totals, [self.total; 2], "N = {n}, {} bits, {scan:?}", B::BITS);
     }
 }
 
@@ -80,6 +86,47 @@ fn lists_made_in_pieces_give_the_totals() {
             scan: None,
             total: reference::total(n),
         });
+    }
+}
+
+/// Whatever the room, from none for a list to enough for a whole task.
+#[test]
+fn a_task_in_parts_has_the_same_value() {
+    for n in [17, 18] {
+        let (plan, mut most_parts) = (ParityPlan::whole_board(n), 0);
+        let Task { units, cut } = plan.task(0);
+        let value = watched(|watch| plain::weighted_sum(n, &units, cut, watch)).unwrap();
+        let (columns, units) = Columns::new(n, &units, cut);
+        for task_bytes in (30..45).map(|power| 1.45_f64.powi(power) as usize) {
+            let shop = workshop(Portable::<4, 8>, n, Memory { task_bytes, ..ROOMY }, None);
+            watched(|watch| {
+                let parts = Batch::divide(&shop, shop.maker(&columns, watch), &units);
+                most_parts = most_parts.max(parts.len());
+                assert_eq!(shop.count(|| plan.task(0), watch).unwrap(), value, "{task_bytes}");
+            });
+        }
+        assert!(most_parts > 1);
+    }
+}
+
+#[test]
+fn a_torus_makes_each_table_once_and_most_in_groves() {
+    for n in [21, 22, 23, 24] {
+        let plan = ParityPlan::whole_board(n);
+        let (mut tables, mut in_groves) = (0, 0);
+        for task in (0..plan.tasks()).step_by(37) {
+            let Task { units, cut } = plan.task(task);
+            let (columns, units) = Columns::new(n, &units, cut);
+            let schedule = Schedule::new(n, &columns, &units);
+            for colour in 0..2 {
+                let shapes: BTreeSet<_> = units.iter().map(|unit| unit.shapes(n)[colour]).collect();
+                assert_eq!(schedule.tables(colour), shapes.len());
+                let sizes = schedule.meetings[colour].iter().map(Meeting::tables);
+                tables += shapes.len();
+                in_groves += sizes.filter(|&size| size >= 3).sum::<usize>();
+            }
+        }
+        assert!(3 * in_groves > 2 * tables, "N = {n}: {in_groves} of {tables}");
     }
 }
 
@@ -203,63 +250,93 @@ proptest! {
     }
 }
 
-/// Lists each placement 300 times, so that every cell that is not zero passes 65535.
-#[derive(Clone, Copy)]
-struct Overflow;
+/// A cell that is full at 3, so that small boards fill many.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(transparent)]
+struct Tiny(u8);
 
-impl OnBackend for Overflow {
+static TINY_CELLS_FILLED: AtomicUsize = AtomicUsize::new(0);
+
+impl Cell for Tiny {
+    const FULL: Self = Tiny(3);
+    type Wider = u16;
+    type Sum = u32;
+
+    fn plus(self, count: u8) -> Self {
+        let sum = Tiny(self.0 + count).min(Self::FULL);
+        TINY_CELLS_FILLED.fetch_add(usize::from(sum == Self::FULL), Relaxed);
+        sum
+    }
+
+    fn times(self, other: Self) -> u32 {
+        self.0.times(other.0)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Redo;
+
+impl OnBackend for Redo {
     type Output = ();
 
     fn run<B: Backend>(self, backend: B) {
-        const COPIES: usize = 300;
-        let (n, units) = (10, [Unit::alone(0b01_1011_0110)]);
-        let value = watched(|watch| plain::weighted_sum(n, &units, Cut::Whole, watch)).unwrap();
-        assert!(value > 0);
-        let (columns, _) = Columns::new(n, &units, Cut::Whole);
-        for scan in [Scan::Planes, Scan::Hits] {
-            let shop = workshop(backend, n, ROOMY, Some(scan));
-            watched(|watch| {
-                let list = |name: ListName| {
-                    let (lister, mut words) = (Lister::new(backend, name.class), Words::default());
-                    for (number, set) in columns
-                        .taken(name.colour, name.role, 0..columns.sets[name.role].len())
-                        .enumerate()
-                    {
-                        (0..COPIES).for_each(|_| match name.role {
-                            PROBES => lister.probes(backend, set, number, &mut words),
-                            _ => lister.signatures(backend, set, number, &mut words),
-                        });
-                    }
-                    match name.role {
-                        PROBES => (name, List::Probes(vec![words])),
-                        _ => (
-                            name,
-                            List::Tree(
-                                Tree::new(backend, name.class, words, watch).unwrap().into(),
-                            ),
-                        ),
-                    }
-                };
-                let maker = shop.maker(&columns, watch);
-                let lists = maker.names(n, &units).into_iter().map(list).collect();
-                let (walker, tiles) =
-                    (Walker { shop: &shop, maker, lists, share_per_set: 0.0 }, columns.tiles());
-
-                let mut narrow = [Tally::<u16>::new(tiles[0].len(), columns.sets[TREE].len())];
-                walker.fill(0, units[0].shapes(n)[0], &tiles, &mut narrow, 0.0).unwrap();
-                assert!(narrow[0].cells().0.contains(&u16::MAX));
-                assert_eq!(
-                    walker.walk::<u16>(&units, &tiles).unwrap(),
-                    value * (COPIES as u128).pow(4)
-                );
-            });
+        for (n, task_bytes) in [(14, 1 << 30), (15, 1 << 30), (14, 10_000)] {
+            let (plan, filled) = (ParityPlan::whole_board(n), TINY_CELLS_FILLED.load(Relaxed));
+            // The flush would not stop at 3.
+            let shop = workshop(backend, n, Memory { task_bytes, ..ROOMY }, Some(Scan::Hits));
+            assert_eq!(total_in::<B, Tiny>(&shop, &plan), reference::total(n));
+            assert!(TINY_CELLS_FILLED.load(Relaxed) > filled);
         }
     }
 }
 
 #[test]
 fn a_full_cell_is_redone_wider() {
+    Simd::None.dispatch(Redo).unwrap();
+}
+
+/// Lists each placement of two lone queens 300 times, so that their cell passes 65535.
+#[derive(Clone, Copy)]
+struct Overflow;
+
+impl Overflow {
+    const COPIES: usize = 300;
+
+    fn square_of_cell<B: Backend, C: Cell>(backend: B, scan: Scan) -> Option<u128> {
+        let class = Class { rows: 1, width: 5 };
+        let (lister, mut probes, mut theirs) =
+            (Lister::new(backend, class), Words::default(), Words::default());
+        for _ in 0..Self::COPIES {
+            lister.probes(backend, 0b1, 0, &mut probes);
+            lister.signatures(backend, 0b100, 0, &mut theirs);
+        }
+        let (shop, mut tally) = (workshop(backend, 10, ROOMY, Some(scan)), Tally::<C>::new(1, 1));
+        tally.clear();
+        watched(|watch| {
+            let tree = Tree::new(backend, class, theirs, watch).unwrap();
+            shop.meet(&Join::new(class, &tree, [1, 1]), &probes, &mut tally, watch).unwrap();
+        });
+        tally.table(0).dot(backend, tally.table(0), [(0..1, &[1][..])].into_iter())
+    }
+}
+
+impl OnBackend for Overflow {
+    type Output = ();
+
+    fn run<B: Backend>(self, backend: B) {
+        for scan in [Scan::Planes, Scan::Hits] {
+            assert_eq!(Self::square_of_cell::<B, u8>(backend, scan), None);
+            assert_eq!(Self::square_of_cell::<B, u16>(backend, scan), None);
+            let square = (Self::COPIES as u128).pow(4);
+            assert_eq!(Self::square_of_cell::<B, u32>(backend, scan), Some(square));
+        }
+    }
+}
+
+#[test]
+fn a_cell_sticks_when_it_is_full() {
     on_every_backend(Overflow);
+    assert!(or_wider::<u32>(None, || Ok(0)).is_err());
 }
 
 #[test]
@@ -296,9 +373,7 @@ fn the_numbering_of_tasks_is_frozen() {
     let fingerprint = |n: u32| {
         let (plan, mut crc) = (ParityPlan::whole_board(n), crc32fast::Hasher::new());
         for task in (0..plan.tasks()).step_by(plan.tasks() as usize / 40 + 1) {
-            let super::plan::Task { units, cut: Cut::AtKey(_, key) } = plan.task(task) else {
-                unreachable!()
-            };
+            let Task { units, cut: Cut::AtKey(_, key) } = plan.task(task) else { unreachable!() };
             crc.update(&key.to_le_bytes());
             units.iter().for_each(|unit| {
                 crc.update(&[unit.dark_rows, unit.weight].map(u32::to_le_bytes).concat())
@@ -308,18 +383,18 @@ fn the_numbering_of_tasks_is_frozen() {
     };
     let found: Vec<(u64, u32)> = (19..=30).map(fingerprint).collect();
     let frozen = [
-        (540, 3725463875),
-        (303, 1590397708),
-        (1442, 4057753247),
-        (791, 1020215848),
-        (5535, 3342662290),
-        (4059, 1415867870),
-        (27945, 2892213985),
-        (28115, 2227978341),
-        (200130, 2094147012),
-        (179821, 599632954),
-        (1454836, 121866327),
-        (1652570, 227751655),
+        (282, 2170462974),
+        (264, 2170813489),
+        (726, 3588115271),
+        (616, 4131567988),
+        (4098, 1463022636),
+        (2626, 2038539902),
+        (12110, 1283458452),
+        (7933, 1503506530),
+        (36661, 2115446190),
+        (26566, 1253861078),
+        (675121, 2602686572),
+        (1652570, 1033301291),
     ];
     assert_eq!(found, frozen);
 }

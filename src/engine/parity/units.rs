@@ -5,8 +5,11 @@
 //! the other colour merely slide, so that colour's table stays. Each unit of such a *walk* needs
 //! one join instead of two. An odd board rotates both halves by one, and keeps a table when its
 //! first two rows have the same colour.
+//!
+//! All the rotations of one half with all those of the other are a *torus*: a set of whole walks
+//! in which every class of probes meets many classes of trees.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::sets::{EVEN_LINES, half_widths, interleave, reverse, rotate, split};
 use crate::engine::bits::full;
@@ -29,20 +32,22 @@ impl Unit {
         Self { dark_rows, weight: 1, mirrored: false }
     }
 
-    /// The dark shape and the light one.
-    pub fn shapes(self, n: u32) -> [Shape; 2] {
-        let straight = if self.mirrored { !EVEN_LINES } else { EVEN_LINES };
-        [(self.dark_rows, straight), (self.dark_rows ^ full(n), !straight)].map(
-            |(rows, on_even)| {
-                let slide = rows.trailing_zeros() % 32;
-                [(rows & on_even) >> slide, (rows & !on_even) >> slide]
-            },
-        )
+    pub fn rows(self, n: u32, colour: usize) -> u32 {
+        if colour == 0 { self.dark_rows } else { self.dark_rows ^ full(n) }
     }
 
-    pub fn shares_a_table(self, other: Unit, n: u32) -> bool {
-        let (ours, theirs) = (self.shapes(n), other.shapes(n));
-        ours[0] == theirs[0] || ours[1] == theirs[1]
+    /// The parity of the rows whose queens of this colour take the columns of this parity.
+    pub fn row_parity(self, colour: usize, column_parity: usize) -> usize {
+        colour ^ column_parity ^ usize::from(self.mirrored)
+    }
+
+    /// The dark shape and the light one.
+    pub fn shapes(self, n: u32) -> [Shape; 2] {
+        [0, 1].map(|colour| {
+            let rows = self.rows(n, colour);
+            let slide = rows.trailing_zeros() % 32;
+            [0, 1].map(|parity| (rows & EVEN_LINES << self.row_parity(colour, parity)) >> slide)
+        })
     }
 
     fn rotated(self, n: u32) -> Self {
@@ -62,28 +67,57 @@ fn orbit(n: u32, rows: u32) -> (u32, u32) {
     (images.into_iter().fold(rows, u32::min), 4 / unchanged)
 }
 
-/// One unit for each orbit that meets `even_halves` x `odd_halves`, walk after walk. Both lists
+/// One unit for each orbit that meets `even_halves` x `odd_halves`, torus after torus. Both lists
 /// must be closed under rotation. Checkpoints depend on this order.
 pub fn of_rectangle(n: u32, even_halves: &[u32], odd_halves: &[u32]) -> Vec<Unit> {
-    let mut seen: HashSet<u32> = HashSet::new();
-    let mut units = Vec::new();
-    for (&odd, &even) in odd_halves.iter().flat_map(|odd| even_halves.iter().map(move |e| (odd, e)))
-    {
-        let first = Unit::alone(interleave([even, odd]));
-        if seen.contains(&orbit(n, first.dark_rows).0) {
-            continue;
-        }
-        let next = |unit: &Unit| Some(unit.rotated(n)).filter(|next| *next != first);
-        let mut walk: Vec<Unit> = std::iter::successors(Some(first), next).collect();
-        // Start after a dark row has wrapped, so that the table made twice is the cheap light one.
-        let start = walk.iter().position(|unit| unit.dark_rows << 1 >> n == 1).unwrap_or(0);
-        walk.rotate_left(start);
-        for unit in walk {
-            let (least, weight) = orbit(n, unit.dark_rows);
-            if seen.insert(least) {
-                units.push(Unit { weight, ..unit });
+    let widths = half_widths(n);
+    let [evens, odds] = [necklaces(even_halves, widths[0]), necklaces(odd_halves, widths[1])];
+    let (mut seen, mut units): (HashSet<u32>, Vec<Unit>) = Default::default();
+    let tori = odds.iter().flat_map(|odds| evens.iter().map(move |evens| (evens, odds)));
+    // Where a mirror folds a torus onto itself, this order keeps whole lines of it.
+    for (evens, odds) in tori {
+        for (&even, &odd) in evens.iter().flat_map(|even| odds.iter().map(move |odd| (even, odd))) {
+            let swapped = n.is_multiple_of(2).then_some(([odd, even], true));
+            for (halves, mirrored) in [([even, odd], false)].into_iter().chain(swapped) {
+                let dark_rows = interleave(halves);
+                let (least, weight) = orbit(n, dark_rows);
+                if seen.insert(least) {
+                    units.push(Unit { dark_rows, weight, mirrored });
+                }
             }
         }
     }
-    units
+    // A task that is part of a torus gains more from walks on an even board, and from groves on
+    // an odd one.
+    if n.is_multiple_of(2) { in_walks(n, &units) } else { units }
+}
+
+/// The halves that rotation makes of each other, in the order that it does.
+fn necklaces(halves: &[u32], width: u32) -> Vec<Vec<u32>> {
+    let rotations = |&first: &u32| -> Vec<u32> {
+        let next = |&half: &u32| Some(rotate(half, width)).filter(|&next| next != first);
+        std::iter::successors(Some(first), next).collect()
+    };
+    let from_least = |necklace: &Vec<u32>| necklace.iter().all(|&half| half >= necklace[0]);
+    halves.iter().map(rotations).filter(from_least).collect()
+}
+
+/// The same units, walk after walk.
+pub fn in_walks(n: u32, units: &[Unit]) -> Vec<Unit> {
+    let name = |unit: &Unit| (unit.dark_rows, unit.mirrored);
+    let mut left: HashMap<(u32, bool), Unit> =
+        units.iter().map(|unit| (name(unit), *unit)).collect();
+    let mut ordered = Vec::with_capacity(units.len());
+    for first in units {
+        if !left.contains_key(&name(first)) {
+            continue;
+        }
+        let next = |unit: &Unit| Some(unit.rotated(n)).filter(|next| next != first);
+        let mut walk: Vec<Unit> = std::iter::successors(Some(*first), next).collect();
+        // Start after a dark row has wrapped, so that the table made twice is the cheap light one.
+        let start = walk.iter().position(|unit| unit.dark_rows << 1 >> n == 1).unwrap_or(0);
+        walk.rotate_left(start);
+        ordered.extend(walk.iter().filter_map(|unit| left.remove(&name(unit))));
+    }
+    ordered
 }

@@ -18,6 +18,7 @@ struct ParityWorker<'a, B: Backend> {
 pub fn new(plan: &ParityPlan, resources: Resources) -> Result<Box<dyn Worker + '_>> {
     let memory = Memory::share_out(&plan.layers(), plan.tasks(), resources)?;
     let threads = resources.threads;
+    memory.keep_freed_pages(threads);
     resources.simd.dispatch(Setup { plan, memory, threads })
 }
 

@@ -1,11 +1,12 @@
 //! Meets the surviving probes with one block, by whichever scan suits them.
 
+use super::cell::Cell;
 use super::hits::Hits;
 use super::planes::Planes;
 use super::probes::Probes;
 use super::sieve::Join;
 use super::tables::Tables;
-use super::tally::{Cell, Tally};
+use super::tally::Tally;
 use super::target::{RowStarts, Target};
 use super::words::Slice;
 use crate::simd::{Backend, Vector};
@@ -97,9 +98,12 @@ impl<B: Backend> Scanner<B> {
             },
         );
 
-        match (scan, target.as_narrow()) {
-            (Scan::Planes, Some(mut target)) => planes.scan(backend, tables, probes, &mut target),
-            (Scan::FewHits, _) => backend.enter(
+        match scan {
+            // The flush has no adder for the widest cells, which are all but unused.
+            Scan::Planes if size_of::<C>() <= 2 => {
+                planes.scan(backend, tables, probes, &mut target)
+            }
+            Scan::FewHits => backend.enter(
                 #[inline(always)]
                 move || hits.scan_few(backend, tables, probes, &mut target),
             ),

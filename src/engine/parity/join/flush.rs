@@ -1,16 +1,23 @@
 //! From bit planes by run to cells by column set.
 
+use super::cell::Cell;
 use super::target::Target;
 use super::tree::swap_bits;
 use crate::simd::{Backend, MAX_LANES, Vector};
 
-/// Counts for a group of runs: as many as a vector has 16-bit lanes. `[i][slot]` has a nibble
-/// for each placement whose number is i modulo 4.
-pub struct Nibbles<B: Backend>([[B::Vector; 2 * MAX_LANES]; 4]);
+/// The runs in a group: as many as a vector has cells.
+#[inline(always)]
+pub fn group<B: Backend, C: Cell>() -> usize {
+    4 * B::LANES / size_of::<C>()
+}
+
+/// Counts for a group of runs. `[i][slot]` has a nibble for each placement whose number is i
+/// modulo 4.
+pub struct Nibbles<B: Backend>([[B::Vector; 4 * MAX_LANES]; 4]);
 
 impl<B: Backend> Nibbles<B> {
     pub fn new(backend: B) -> Self {
-        Self([[backend.zero(); 2 * MAX_LANES]; 4])
+        Self([[backend.zero(); 4 * MAX_LANES]; 4])
     }
 
     #[inline(always)]
@@ -26,42 +33,64 @@ impl<B: Backend> Nibbles<B> {
 /// Transposes the nibbles, so that a vector has one placement's counts for all the group's
 /// runs, and adds each to its row.
 #[inline(always)]
-pub fn flush<B: Backend>(
+pub fn flush<B: Backend, C: Cell>(
     backend: B,
-    nibbles: &mut Nibbles<B>,
+    nibbles: &Nibbles<B>,
     first_run: usize,
-    target: &mut Target<u16>,
+    target: &mut Target<C>,
 ) {
-    assert!(first_run.is_multiple_of(2 * B::LANES) && target.placements() == B::BITS);
+    assert!(first_run.is_multiple_of(group::<B, C>()) && target.placements() == B::BITS);
+    assert!(size_of::<C>() <= 2);
     let run_start = target.run_start(first_run);
-    let chunks = B::LANES / 4;
-    let low_nibble = backend.splat(0x000f_000f);
-    for (residue, runs) in nibbles.0.iter_mut().enumerate() {
-        for eight in runs.as_chunks_mut::<8>().0.iter_mut().take(chunks) {
-            *eight = interleave_eight(interleave_eight(interleave_eight(*eight)));
-        }
-        for lane in 0..8 {
-            let by_chunk = match chunks {
-                1 => [runs[lane]; 4],
-                2 => {
-                    let (first, second) = runs[lane].zip128(runs[8 + lane]);
-                    [first, second, first, second]
+    let (chunks, bytes) = (B::LANES / 4, size_of::<C>());
+    let low_nibble = backend.splat(if bytes == 1 { 0x0f0f_0f0f } else { 0x000f_000f });
+    let mut turned = [[backend.zero(); 8]; MAX_LANES / 4];
+    for (residue, runs) in nibbles.0.iter().enumerate() {
+        for byte in 0..2 / bytes {
+            for (eight, turned) in turned.iter_mut().enumerate().take(chunks) {
+                let mut rows = [backend.zero(); 8];
+                for (row, slot) in rows.iter_mut().zip(8 * eight..) {
+                    // For cells of a byte, a 16-bit lane takes a byte from each of two runs.
+                    *row = if bytes == 1 {
+                        let mask = backend.splat(0x00ff_00ff);
+                        let (low, high) = swap_bits(runs[2 * slot], runs[2 * slot + 1], 8, mask);
+                        if byte == 0 { low } else { high }
+                    } else {
+                        runs[slot]
+                    };
                 }
-                _ => {
-                    let (a, b) = runs[lane].zip128(runs[16 + lane]);
-                    let (c, d) = runs[8 + lane].zip128(runs[24 + lane]);
-                    let ((first, second), (third, fourth)) = (a.zip128(c), b.zip128(d));
-                    [first, second, third, fourth]
-                }
-            };
-            for (chunk, counts) in by_chunk.into_iter().enumerate().take(chunks) {
-                for nibble in 0..4 {
-                    let counts = counts.shift_right16(4 * nibble as u32) & low_nibble;
-                    let placement = 128 * chunk + 16 * lane + 4 * nibble + residue;
-                    // SAFETY: the placement is under `BITS`, and the assertion covers the rest.
-                    unsafe { target.add_vector(backend, placement, run_start, counts) };
+                *turned = interleave_eight(interleave_eight(interleave_eight(rows)));
+            }
+            for lane in 0..8 {
+                for (chunk, counts) in
+                    by_chunk::<B>(&turned, lane).into_iter().enumerate().take(chunks)
+                {
+                    for nibble in 0..2 * bytes {
+                        let counts = counts.shift_right16(4 * nibble as u32) & low_nibble;
+                        let placement = 128 * chunk + 16 * lane + 8 * byte + 4 * nibble + residue;
+                        // SAFETY: the placement is under `BITS`, and the assertions cover the rest.
+                        unsafe { target.add_vector(backend, placement, run_start, counts) };
+                    }
                 }
             }
+        }
+    }
+}
+
+/// Transposes the 128-bit chunks of the vectors at `lane`.
+#[inline(always)]
+fn by_chunk<B: Backend>(turned: &[[B::Vector; 8]; 4], lane: usize) -> [B::Vector; 4] {
+    match B::LANES / 4 {
+        1 => [turned[0][lane]; 4],
+        2 => {
+            let (first, second) = turned[0][lane].zip128(turned[1][lane]);
+            [first, second, first, second]
+        }
+        _ => {
+            let (a, b) = turned[0][lane].zip128(turned[2][lane]);
+            let (c, d) = turned[1][lane].zip128(turned[3][lane]);
+            let ((first, second), (third, fourth)) = (a.zip128(c), b.zip128(d));
+            [first, second, third, fourth]
         }
     }
 }

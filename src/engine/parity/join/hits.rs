@@ -3,10 +3,10 @@
 //! It goes in stages with no branch that depends on the data: probes that have a partner, then
 //! their nonzero words, then a bit of each word at a time.
 
+use super::cell::Cell;
 use super::list::RUN_SHIFT;
 use super::probes::{Decoder, Probes};
 use super::tables::Tables;
-use super::tally::Cell;
 use super::target::Target;
 use crate::simd::{Backend, MAX_LANES, Vector};
 

@@ -4,6 +4,7 @@
 
 mod aligned;
 mod block;
+mod cell;
 mod flush;
 mod hits;
 mod list;
@@ -18,10 +19,11 @@ mod tree;
 mod words;
 
 pub use block::Scan;
-pub use flush::{Nibbles, flush};
+pub use cell::Cell;
+pub use flush::{Nibbles, flush, group};
 pub use list::{Class, Lister};
 pub use sieve::{Join, Sieve};
-pub use tally::{Cell, Tally};
+pub use tally::{MAX_TALLY_ROWS, Tally};
 pub use target::{RowStarts, Target};
 pub use tree::Tree;
 pub use words::Words;

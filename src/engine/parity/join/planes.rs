@@ -2,7 +2,8 @@
 //! planes, with carry-save adders, and flush the counts of many runs together.
 
 use super::super::columns::TILE;
-use super::flush::{Nibbles, flush};
+use super::cell::Cell;
+use super::flush::{Nibbles, flush, group};
 use super::list::RUN_SHIFT;
 use super::probes::{Decoder, Offsets, Probes};
 use super::tables::Tables;
@@ -23,30 +24,30 @@ impl<B: Backend> Planes<B> {
         Box::new(Self { nibbles, decoder: Decoder::new(), lasts: [0; TILE + 2 * MAX_LANES] })
     }
 
-    pub fn scan<const PAIRS: usize>(
+    pub fn scan<C: Cell, const PAIRS: usize>(
         &mut self,
         backend: B,
         tables: &Tables<B>,
         probes: Probes<PAIRS>,
-        target: &mut Target<u16>,
+        target: &mut Target<C>,
     ) {
         let mut lengths = [0; TILE];
         backend.enter(
             #[inline(always)]
             || self.measure_runs(backend, probes, &mut lengths),
         );
-        let (group, mut start) = (2 * B::LANES, 0);
-        for (number, lengths) in lengths.chunks_exact(group).enumerate() {
+        let mut start = 0;
+        for (number, lengths) in lengths.chunks_exact(group::<B, C>()).enumerate() {
             let end = start + lengths.iter().sum::<u32>() as usize;
             if start == end {
                 continue;
             }
-            let Self { nibbles, decoder, .. } = self;
+            let (Self { nibbles, decoder, .. }, first_run) = (&mut *self, number * group::<B, C>());
             backend.enter(
                 #[inline(always)]
                 || {
                     let mut run = decoder.decode(backend, probes, start..end);
-                    for (slot, &len) in lengths.iter().enumerate().take(2 * B::LANES) {
+                    for (slot, &len) in lengths.iter().enumerate().take(group::<B, C>()) {
                         // SAFETY: the lengths add up to the probes that were decoded.
                         unsafe {
                             nibbles.set(
@@ -57,7 +58,7 @@ impl<B: Backend> Planes<B> {
                                     tables,
                                     run,
                                     len as usize,
-                                    (target, number * group + slot),
+                                    (target, first_run + slot),
                                 ),
                             );
                             run = run.ahead(len as usize);
@@ -67,7 +68,7 @@ impl<B: Backend> Planes<B> {
             );
             backend.enter(
                 #[inline(always)]
-                || flush(backend, nibbles, number * group, target),
+                || flush(backend, nibbles, first_run, target),
             );
             start = end;
         }
@@ -106,12 +107,12 @@ impl<B: Backend> Planes<B> {
 /// # Safety
 /// `len` decoded probes must follow `run`.
 #[inline(always)]
-unsafe fn count_run<B: Backend, const PAIRS: usize>(
+unsafe fn count_run<B: Backend, C: Cell, const PAIRS: usize>(
     backend: B,
     tables: &Tables<B>,
     mut run: Offsets<B, PAIRS>,
     len: usize,
-    (target, number): (&mut Target<u16>, usize),
+    (target, number): (&mut Target<C>, usize),
 ) -> [B::Vector; 4] {
     // The odd probes go first, padded to three, while the planes are empty and adding is cheap.
     let odd = len % 4;
@@ -147,7 +148,12 @@ unsafe fn count_run<B: Backend, const PAIRS: usize>(
 
 /// A counter that passes 15 is rare, and settled a bit at a time.
 #[inline(always)]
-fn settle<B: Backend>(backend: B, sixteens: B::Vector, run: usize, target: &mut Target<u16>) {
+fn settle<B: Backend, C: Cell>(
+    backend: B,
+    sixteens: B::Vector,
+    run: usize,
+    target: &mut Target<C>,
+) {
     let mut words = [0; MAX_LANES];
     backend.store(sixteens, &mut words);
     for lane in members(sixteens.nonzero_lanes()) {

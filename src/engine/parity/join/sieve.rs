@@ -1,9 +1,10 @@
 //! Takes probes down a tree, dropping at each node those that share one of its common diagonals.
 
 use super::block::Scanner;
+use super::cell::Cell;
 use super::list::{Class, FALLING_OFFSET, MAX_ROWS, WINDOW};
 use super::tables::SquarePlanes;
-use super::tally::{Cell, Tally};
+use super::tally::Tally;
 use super::tree::Tree;
 use super::words::{Slice, Words};
 use crate::engine::bits::{full, members};

@@ -1,7 +1,8 @@
 //! The rows of a tally that one block's placements add to.
 
 use super::super::columns::TILE;
-use super::tally::{CHUNK, Cell, Tally};
+use super::cell::Cell;
+use super::tally::Tally;
 use crate::simd::{Backend, MAX_LANES, Vector};
 
 const MAX_BITS: usize = 32 * MAX_LANES;
@@ -30,7 +31,7 @@ impl<'a, C: Cell> Target<'a, C> {
         assert!(sets.len().is_power_of_two() && sets.len() <= MAX_BITS);
         let mut largest = 0;
         for (start, &set) in starts.0.iter_mut().zip(sets) {
-            *start = u32::from(set) * CHUNK as u32;
+            *start = u32::from(set) * C::CHUNK as u32;
             largest = largest.max(set);
         }
         assert!(usize::from(largest) < tally.rows);
@@ -45,7 +46,7 @@ impl<'a, C: Cell> Target<'a, C> {
 
     /// Only the low bits of `placement` matter.
     #[inline(always)]
-    pub fn add(&mut self, placement: usize, run: u8, count: u16) {
+    pub fn add(&mut self, placement: usize, run: u8, count: u8) {
         // SAFETY: `new` set and checked the starts of the rows under `mask`.
         let cell = unsafe {
             let row = *self.row_starts.get_unchecked(placement & self.mask);
@@ -54,21 +55,12 @@ impl<'a, C: Cell> Target<'a, C> {
         *cell = cell.plus(count);
     }
 
-    /// The same rows, if the vector flush can add to them.
-    #[inline(always)]
-    pub fn as_narrow(&mut self) -> Option<Target<'_, u16>> {
-        let Self { row_starts, run_starts, mask, .. } = *self;
-        Some(Target { cells: C::as_narrow(self.cells)?, row_starts, run_starts, mask })
-    }
-}
-
-impl Target<'_, u16> {
     #[inline(always)]
     pub fn run_start(&self, run: usize) -> usize {
         self.run_starts[run] as usize
     }
 
-    /// Adds a vector of 16-bit counts to neighbouring runs.
+    /// Adds a vector of counts, of one or two bytes as the cells are, to neighbouring runs.
     ///
     /// # Safety
     /// `placement` must be one of the block's, and `run_start` that of a run with a vector of
@@ -85,7 +77,10 @@ impl Target<'_, u16> {
         unsafe {
             let row = *self.row_starts.get_unchecked(placement) as usize;
             let cells = self.cells.as_mut_ptr().add(run_start).add(row).cast::<u32>();
-            backend.read(cells).saturating_add16(counts).write(cells);
+            match size_of::<C>() {
+                1 => backend.read(cells).saturating_add8(counts).write(cells),
+                _ => backend.read(cells).saturating_add16(counts).write(cells),
+            }
         }
     }
 }
