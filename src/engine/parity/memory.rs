@@ -45,9 +45,9 @@ impl Memory {
         self.task_bytes - self.listing_bytes
     }
 
-    /// Has the allocator keep what a task frees for the next, which saves a tenth of the time in
-    /// page faults. glibc keeps twice the largest block that it has seen freed, up to a block of
-    /// 32 MiB: see `M_MMAP_THRESHOLD` in mallopt(3). The block is never touched.
+    /// Has the allocator keep what a task frees for the next, which saves up to a tenth of the time
+    /// in page faults. glibc keeps twice the largest block that it has seen freed, up to a block
+    /// of 32 MiB: see `M_MMAP_THRESHOLD` in mallopt(3). The block is never touched.
     pub fn keep_freed_pages(&self, threads: usize) {
         let bytes = (self.task_bytes / 4 / threads * self.tasks_at_once).min(31 << 20);
         drop(std::hint::black_box(Vec::<u8>::with_capacity(bytes)));

@@ -2,7 +2,8 @@
 //! rectangles, to `units_per_task` or to the units' order is a new scheme.
 //!
 //! Half sets with one key are a *family*. A rectangle pairs a family of even rows with one of
-//! odd rows, so its units share their lists and their key cut. A task is a slice of a rectangle.
+//! odd rows, so its units share their lists and their key cut. A task is a slice of a rectangle:
+//! up to N = 28, one or more of its tori.
 
 use std::collections::BTreeMap;
 

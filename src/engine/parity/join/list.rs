@@ -1,6 +1,6 @@
 //! Lists: every non-attacking placement of one class, a column set at a time.
 //!
-//! A class sees only its own rows and columns, numbered in half steps from its first row. Square
+//! A class sees only its own rows and columns, numbered in half steps from some row. Square
 //! (i, j) lies on the falling diagonal `j - i + FALLING_OFFSET` and the rising one `i + j`.
 
 use std::ops::Range;
@@ -23,7 +23,7 @@ const STOCK_ROWS: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Class {
-    /// A half set that has row 0, unless it is empty.
+    /// A half set. That of probes has row 0, unless it is empty.
     pub rows: u32,
     pub width: u32,
 }

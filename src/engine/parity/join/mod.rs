@@ -1,6 +1,6 @@
 //! The join: for two lists, the pairs of placements with no diagonal in common, counted by their
-//! column sets. One list becomes a [`Tree`]; the other's placements are *probes*, and those with
-//! one column set are a *run*.
+//! column sets. One list, or several together, becomes a [`Tree`]; the other's placements are
+//! *probes*, and those with one column set are a *run*.
 
 mod aligned;
 mod block;

@@ -25,7 +25,7 @@ pub struct Target<'a, C> {
 }
 
 impl<'a, C: Cell> Target<'a, C> {
-    /// `sets` has a column set for each placement of a block.
+    /// `sets` has a row of the tally for each placement of a block.
     #[inline(always)]
     pub fn new(tally: &'a mut Tally<C>, sets: &[u16], starts: &'a mut RowStarts) -> Self {
         assert!(sets.len().is_power_of_two() && sets.len() <= MAX_BITS);

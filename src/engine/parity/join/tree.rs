@@ -27,7 +27,7 @@ pub struct Tree<B: Backend> {
     diagonals: [Range<u32>; 2],
     /// For each block, `PRESENT` and then each diagonal: the placements that leave it free.
     planes: Vec<B::Vector>,
-    /// For each placement of each block, the number of its column set.
+    /// For each placement of each block, its row of the tally.
     sets: Vec<u16>,
 }
 
