@@ -27,9 +27,14 @@ fn simulate(pieces: &Pieces) -> f64 {
         .map(|stages| Task { stages: stages.iter().map(nanos).collect(), running: 0 })
         .collect();
     let (mut started, mut finished, mut now) = (0, 0, 0);
-    let mut free: Vec<Option<usize>> = vec![None; THREADS];
-    let mut busy: BinaryHeap<Reverse<(u64, usize)>> = BinaryHeap::new();
-    loop {
+    // Each thread has the task that it last worked on, or none if it is new.
+    let mut free: Vec<Option<usize>> = Vec::new();
+    let mut busy: BinaryHeap<Reverse<(u64, Option<usize>)>> = pieces
+        .thread_seconds
+        .iter()
+        .map(|seconds| Reverse(((seconds * 1e9) as u64, None)))
+        .collect();
+    while finished < tasks.len() {
         while let Some(&own) = free.last() {
             let is_ready =
                 |&task: &usize| tasks[task].stages.front().is_some_and(|stage| !stage.is_empty());
@@ -41,21 +46,21 @@ fn simulate(pieces: &Pieces) -> f64 {
             };
             started = started.max(task + 1);
             tasks[task].running += 1;
-            busy.push(Reverse((now + tasks[task].stages[0].pop_front().unwrap(), task)));
+            busy.push(Reverse((now + tasks[task].stages[0].pop_front().unwrap(), Some(task))));
             free.pop();
         }
-        let Some(Reverse((end, number))) = busy.pop() else {
-            assert_eq!(finished, tasks.len());
-            return pieces.serial_seconds + now as f64 / 1e9;
-        };
-        let task = &mut tasks[number];
-        (now, task.running) = (end, task.running - 1);
-        if task.running == 0 && task.stages[0].is_empty() {
-            task.stages.pop_front();
-            finished += usize::from(task.stages.is_empty());
+        let Reverse((end, number)) = busy.pop().expect("an unfinished task has a thread");
+        now = end;
+        free.push(number);
+        if let Some(task) = number.map(|number| &mut tasks[number]) {
+            task.running -= 1;
+            if task.running == 0 && task.stages[0].is_empty() {
+                task.stages.pop_front();
+                finished += usize::from(task.stages.is_empty());
+            }
         }
-        free.push(Some(number));
     }
+    pieces.serial_seconds + now as f64 / 1e9
 }
 
 fn main() -> queens::Result<()> {
@@ -63,9 +68,9 @@ fn main() -> queens::Result<()> {
     let in_earnest = std::env::args().any(|argument| argument == "--bench");
     let boards = if in_earnest { [18, 22] } else { [12, 14] };
     println!(
-        "| engine | N | pieces | work | serial start | critical path | simulated on {THREADS} | efficiency |"
+        "| engine | N | pieces | work | serial start | starting threads | critical path | simulated on {THREADS} | efficiency |"
     );
-    println!("| --- | --- | --- | --- | --- | --- | --- | --- |");
+    println!("| --- | --- | --- | --- | --- | --- | --- | --- | --- |");
     for (engine, n) in [Engine::Bitmask, Engine::Parity].into_iter().zip(boards) {
         let pieces = Pieces::time(n, engine, THREADS, MEMORY)?;
         let all = || pieces.tasks.iter().flatten().flatten();
@@ -75,9 +80,10 @@ fn main() -> queens::Result<()> {
         let critical = pieces.serial_seconds + pieces.tasks.iter().map(path).fold(0.0, f64::max);
         let (work, simulated) = (all().sum::<f64>(), simulate(&pieces));
         println!(
-            "| {engine} | {n} | {} | {work:.1} s | {:.1} ms | {:.1} ms | {simulated:.3} s | {:.1}% |",
+            "| {engine} | {n} | {} | {work:.1} s | {:.1} ms | {:.1} ms | {:.1} ms | {simulated:.3} s | {:.1}% |",
             all().count(),
             1e3 * pieces.serial_seconds,
+            1e3 * pieces.thread_seconds[THREADS - 1],
             1e3 * critical,
             100.0 * work / simulated / THREADS as f64
         );

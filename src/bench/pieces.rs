@@ -15,8 +15,10 @@ use crate::run::runner::lock;
 use crate::simd::Simd;
 
 pub struct Pieces {
-    /// Before any task: the plan, starting the threads, and the self-check.
+    /// Before any task: the plan and the self-check.
     pub serial_seconds: f64,
+    /// From then until each thread has been started, one after another.
+    pub thread_seconds: Vec<f64>,
     pub tasks_at_once: usize,
     /// For each task and each of its stages, the CPU seconds of each piece.
     pub tasks: Vec<Vec<Vec<f64>>>,
@@ -45,12 +47,16 @@ impl Pieces {
         let (plan, pool) = (scheme.plan(), new_pool(1)?);
         let worker = plan.worker(resources)?;
         pool.install(|| rehearse(scheme, resources))?;
-        // Idle threads spin at first, which would cost a small machine more than starting them.
+        let serial = start.elapsed();
+        // Threads that worked would hold up the starting of the rest on a small machine.
         let waiting = std::sync::RwLock::new(());
-        let serial_seconds = std::thread::scope(|scope| {
+        let thread_seconds = std::thread::scope(|scope| {
             let _held = waiting.write();
-            (0..threads).for_each(|_| drop(scope.spawn(|| drop(waiting.read()))));
-            start.elapsed().as_secs_f64()
+            let start_one = |_| {
+                scope.spawn(|| drop(waiting.read()));
+                (start.elapsed() - serial).as_secs_f64()
+            };
+            (0..threads).map(start_one).collect()
         });
 
         let (mut tasks, mut total) = (Vec::new(), 0);
@@ -62,6 +68,7 @@ impl Pieces {
             tasks.push(stages.map(|stage| stage.iter().map(|piece| piece.1).collect()).collect());
         }
         check_published(n, total)?;
-        Ok(Self { serial_seconds, tasks_at_once: worker.tasks_at_once().min(threads), tasks })
+        let tasks_at_once = worker.tasks_at_once().min(threads);
+        Ok(Self { serial_seconds: serial.as_secs_f64(), thread_seconds, tasks_at_once, tasks })
     }
 }

@@ -1,7 +1,6 @@
 //! Runs a count: resumes, checks the back end, spreads the tasks and adds them up.
 
 use std::io::ErrorKind;
-
 use std::time::{Duration, Instant};
 
 use super::options::Count;
@@ -50,7 +49,7 @@ impl Count {
 
         let workload = Workload::new(&*plan, self.shard.unwrap_or(Shard::WHOLE), ledger)?;
 
-        let symmetries = self.start_pool(resources.threads)?.install(|| {
+        let symmetries = self.on_pool(resources.threads, &run.stop, || {
             // Even a count with no tasks leaves a header, so that it can be merged.
             if unrecorded || !workload.is_finished() {
                 run.count(scheme, &*plan, &*worker, resources, &workload)?;

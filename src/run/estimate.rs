@@ -118,7 +118,7 @@ impl Count {
             return Err(Error::Invalid(message.into()));
         }
         let (plan, resources) = (scheme.plan(), self.resources(scheme.engine())?);
-        let (worker, pool) = (plan.worker(resources)?, self.start_pool(resources.threads)?);
+        let (worker, stop) = (plan.worker(resources)?, self.cancel.child());
         let cpus = resources.threads.min(crate::machine::usable_cpus());
 
         // Steps of the golden ratio spread any number of samples evenly over the plan.
@@ -127,20 +127,20 @@ impl Count {
             0 => Ok(0.0),
             _ => {
                 let place = (first_place + number as f64 * 0.618_033_988_749_895).fract();
-                worker.sample_seconds(place, random, &Watch::new(&self.cancel, &()))
+                worker.sample_seconds(place, random, &Watch::new(&stop, &()))
             }
         };
         let guess = |_, random: &mut fastrand::Rng| {
-            self.cancel.check()?;
+            stop.check()?;
             Ok((0..64).map(|_| guess_count(self.n, random)).sum::<f64>() / 64.0)
         };
         // A small board needs no more samples than a few for each of its pieces.
         let enough = 1 << (self.n / 2 + 4);
         let lanes = cpus.min(worker.tasks_at_once());
-        let times =
-            pool.install(|| sample(lanes, sampling.mul_f64(1.0 - COUNT_SHARE), enough * 4, time))?;
-        let guesses =
-            pool.install(|| sample(cpus, sampling.mul_f64(COUNT_SHARE), enough, guess))?;
+        let (times, guesses) = self.on_pool(resources.threads, &stop, || {
+            let times = sample(lanes, sampling.mul_f64(1.0 - COUNT_SHARE), enough * 4, time)?;
+            Ok((times, sample(cpus, sampling.mul_f64(COUNT_SHARE), enough, guess)?))
+        })?;
 
         let (core_seconds, count) = (times.interval(MACHINE_MARGIN), guesses.interval(0.0));
         let [base, likely, budget] =

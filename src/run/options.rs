@@ -7,7 +7,7 @@ use std::time::Duration;
 use rayon::ThreadPool;
 
 use super::callback::Callback;
-use super::pool::{check_threads, new_pool};
+use super::pool::{check_threads, on_new_pool};
 use super::progress::Progress;
 use super::shard::Shard;
 use crate::board::check_size;
@@ -231,7 +231,16 @@ impl Count {
         Ok(Resources { simd: if engine.is_fast() { simd } else { Simd::None }, threads, memory })
     }
 
-    pub(super) fn start_pool(&self, threads: usize) -> Result<Arc<ThreadPool>> {
-        self.pool.clone().map_or_else(|| new_pool(threads).map(Arc::new), Ok)
+    /// Runs `work` on the caller's pool or a new one. It must end soon after `stop` is set.
+    pub(super) fn on_pool<R: Send + Sync>(
+        &self,
+        threads: usize,
+        stop: &Cancel,
+        work: impl FnOnce() -> Result<R> + Send,
+    ) -> Result<R> {
+        match &self.pool {
+            Some(pool) => pool.install(work),
+            None => on_new_pool(threads, stop, work)?,
+        }
     }
 }
