@@ -22,6 +22,9 @@ pub const SCHEME: &str = "tori-1";
 /// A task's lists cost about as much as this many units.
 const LIST_UNITS: f64 = 16.0;
 
+/// What a unit costs, against others, in a rectangle that a mirror folds: it has no groves.
+const FOLDED_COST: f64 = 1.5;
+
 /// Up to here a tree costs about as much as a join, so a task needs more units to repay its trees.
 const SMALL_BOARD: u32 = 22;
 
@@ -92,6 +95,8 @@ impl ParityPlan {
                 for (odd_number, odd) in odd.iter().enumerate().filter(paired) {
                     let units = even.members.len() * odd.members.len() / repeats(*layer, even, odd);
                     let tasks = units.div_ceil(units_per_task(*layer)).max(1) as u64;
+                    let folded = n.is_multiple_of(2) && even.key == odd.key;
+                    let work = units as f64 * if folded { FOLDED_COST } else { 1.0 };
                     rectangles.push(Rectangle {
                         layer: number,
                         families: [even_number, odd_number],
@@ -100,7 +105,7 @@ impl ParityPlan {
                             .map_or(0, |last| last.first_task + last.tasks),
                         tasks,
                         task_cost: layer.unit_cost(even.share_to_key)
-                            * (units as f64 / tasks as f64 + LIST_UNITS),
+                            * (work / tasks as f64 + LIST_UNITS),
                     });
                 }
             }
