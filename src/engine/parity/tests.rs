@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::batch::Batch;
-use super::columns::{Columns, Cut};
+use super::columns::{Columns, Cut, PROBES, TREE};
 use super::join::{Cell, Class, Join, Lister, Scan, Sieve, Tally, Tree, Words};
 use super::memory::Memory;
 use super::model::Layer;
@@ -14,6 +14,7 @@ use super::schedule::{Meeting, Schedule};
 use super::sets::{half_widths, interleave};
 use super::task::{Workshop, or_wider};
 use super::units::Unit;
+use super::walker::Walker;
 use super::{plain, spread};
 use crate::engine::spares::Spares;
 use crate::engine::watch::{Cancel, Watch};
@@ -164,6 +165,53 @@ fn large_reference_units() {
                 assert_eq!(count.unwrap(), total, "{unit:x?} on {simd}");
             }
         }
+    }
+}
+
+/// The reference units are alone, so they leave groves of this size unchecked.
+#[derive(Clone, Copy)]
+struct GroveAgainstLoneJoins(u32);
+
+impl OnBackend for GroveAgainstLoneJoins {
+    type Output = ();
+
+    fn run<B: Backend>(self, backend: B) {
+        let (n, plan) = (self.0, ParityPlan::whole_board(self.0));
+        let Task { units, cut } = plan.task(plan.task_at_share(0.4));
+        let (columns, units) = Columns::new(n, &units, cut);
+        let (schedule, rows) = (Schedule::new(n, &columns, &units), columns.sets[TREE].len());
+        let shop = workshop(backend, n, Memory { task_bytes: 4 << 30, ..ROOMY }, None);
+        let middle = columns.sets[PROBES].len() / 2;
+        let tile = middle..middle + 8;
+        let tally = |meeting: &Meeting| {
+            let mut tally = [Tally::<u16>::new(tile.len(), meeting.tables() * rows)];
+            watched(|watch| {
+                let walker = Walker { shop: &shop, maker: shop.maker(&columns, watch) };
+                walker.fill(meeting, std::slice::from_ref(&tile), &mut tally, 0.0).unwrap();
+            });
+            tally
+        };
+        for colour in 0..2 {
+            let places = schedule.products.iter().map(|(_, places)| places[colour]);
+            let (&unit, place) =
+                units.iter().zip(places).max_by_key(|(_, place)| place.member).unwrap();
+            let [grove] = tally(&schedule.meetings[colour][place.meeting]);
+            let [alone] = tally(&Meeting::alone(n, &columns, colour, unit));
+            let (ours, theirs) = (grove.table(place.member * rows), alone.table(0));
+            // Only equal tables have all three products the same.
+            let products = [(ours, ours), (ours, theirs), (theirs, theirs)]
+                .map(|(one, other)| one.dot(backend, other, columns.bands(&tile)).unwrap());
+            assert!(place.member > 0 && products[0] > 0, "N = {n}");
+            assert_eq!(products, [products[0]; 3], "N = {n}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "takes 400 MiB"]
+fn large_groves_make_the_tables_of_lone_joins() {
+    for n in 23..=29 {
+        Simd::best().dispatch(GroveAgainstLoneJoins(n)).unwrap();
     }
 }
 
