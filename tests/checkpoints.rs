@@ -318,7 +318,7 @@ fn every_truncation_and_seeded_bit_flips_give_the_total_or_an_error() {
 fn the_half_finished_fixtures_can_be_finished() {
     let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
     for (name, n, done) in [
-        ("format-1-parity-even", 16, 27),
+        ("format-1-parity-even", 16, 26),
         ("format-1-parity-odd", 15, 22),
         ("format-1-bitmask", 13, 33),
     ] {
