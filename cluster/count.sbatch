@@ -4,52 +4,81 @@
 #SBATCH --open-mode=append
 #SBATCH --output=shard-%a.log
 #
-# One element of the job array, run in the checkpoint folder: count.sbatch PROGRAM N SHARDS
+# One element of a job array, run in the checkpoint folder:
 #
-# SHARDS is passed in because SLURM_ARRAY_TASK_COUNT is wrong when a few shards are resubmitted.
+#   count.sbatch PROGRAM N SHARDS [FIRST [AUDIT OPTIONS]]
+#
+# Its shard is FIRST plus its index. SHARDS is passed in because SLURM_ARRAY_TASK_COUNT is wrong
+# when a few shards are submitted again.
 #   QUEENS_MARGIN   seconds to stop before the allocation ends (default 30)
+#   QUEENS_PAUSE    seconds to wait before asking a busy controller again (default 5, growing)
 set -euo pipefail
 
 program=$1 n=$2 shards=$3
-shard=$SLURM_ARRAY_TASK_ID
-job=${SLURM_ARRAY_JOB_ID}_$shard
+shard=$((${4:-0} + SLURM_ARRAY_TASK_ID))
+job=${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID
 threads=${SLURM_CPUS_PER_TASK:-$SLURM_CPUS_ON_NODE}
-options=(--checkpoint . --shard "$shard/$shards" --threads "$threads" --format json)
+command=(count "$n" --checkpoint .)
+[[ -z ${5:-} ]] || read -ra command <<<"audit . $5"
+options=(--shard "$shard/$shards" --threads "$threads" --format json)
 
-# Both are in MiB, and 0 means the whole node.
-memory=${SLURM_MEM_PER_NODE:-$((${SLURM_MEM_PER_CPU:-0} * threads))}
-if ((memory > 0)); then
-    options+=(--memory "$((memory * 9 / 10))MiB")
+# Both are in MiB. With neither, or 0, take half of the node's memory by our share of its CPUs.
+memory=$((${SLURM_MEM_PER_NODE:-$((${SLURM_MEM_PER_CPU:-0} * threads))} * 9 / 10))
+if ((memory == 0)); then
+    cpus=$(getconf _NPROCESSORS_ONLN)
+    node=$(($(getconf _PHYS_PAGES) * $(getconf PAGE_SIZE) >> 20))
+    memory=$((node * (threads < cpus ? threads : cpus) / cpus / 2))
 fi
+options+=(--memory "${memory}MiB")
+
+# A busy controller times out, and many calls at once make it busier.
+patiently() {
+    local try pause=${QUEENS_PAUSE:-5}
+    for try in 1 2 3 4; do
+        "$@" && return
+        sleep $((pause * try / 2 + RANDOM % (pause + 1)))
+    done
+    "$@"
+}
+
+# The time left is [[days-]hours:]minutes:seconds, or a word such as UNLIMITED.
+ask_the_time_left() {
+    # squeue filters by these, so they could hide this job.
+    unset "${!SQUEUE_@}"
+    left=$(squeue --noheader --jobs="$job" --format=%L) && [[ -n $left ]]
+}
 
 # A job that reaches its time limit is ended, not requeued, so stop short of it.
-# The time left is [[days-]hours:]minutes:seconds, or a word such as UNLIMITED.
-left=$(squeue --noheader --jobs="$job" --format=%L)
-if [[ $left =~ ^(([0-9]+)-)?(([0-9]+):)?([0-9]+):([0-9]+)$ ]]; then
+seconds=
+if ((${SLURM_JOB_END_TIME:-0} > $(date +%s))); then
+    seconds=$((SLURM_JOB_END_TIME - $(date +%s)))
+elif ! patiently ask_the_time_left; then
+    echo "warning: squeue gave no time limit for job $job, so it cannot requeue itself before that" >&2
+elif [[ $left =~ ^(([0-9]+)-)?(([0-9]+):)?([0-9]+):([0-9]+)$ ]]; then
     part=("${BASH_REMATCH[@]}")
     seconds=$((((10#0${part[2]} * 24 + 10#0${part[4]}) * 60 + 10#${part[5]}) * 60 + 10#${part[6]}))
+fi
+if [[ -n $seconds ]]; then
     seconds=$((seconds - ${QUEENS_MARGIN:-30}))
     options+=(--time-limit "$((seconds > 1 ? seconds : 1))s")
 fi
 
-# A requeue signals the shell too. It must wait while the count syncs its file.
+# A requeue signals the shell too. It must wait while the program syncs its file.
 trap : TERM
-echo "$(date -u +%FT%TZ) job $job, restart ${SLURM_RESTART_COUNT:-0}: ${options[*]}"
+echo "$(date -u +%FT%TZ) job $job, restart ${SLURM_RESTART_COUNT:-0}: ${command[*]} ${options[*]}"
 status=0
-report=$("$program" count "$n" "${options[@]}") || status=$?
+report=$("$program" "${command[@]}" "${options[@]}") || status=$?
 echo "$report"
 if ((status != 3)); then
     exit $status
 fi
 
 # Without this, tasks longer than the time limit would be requeued for ever.
-[[ $report =~ \"tasks_done\":([0-9]+) ]]
-progress="$job ${BASH_REMATCH[1]}"
-if [[ -f shard-$shard.progress && $(<"shard-$shard.progress") == "$progress" ]]; then
+if [[ $report =~ \"tasks_counted\":0[,}] ]]; then
     echo "no task finished within the time limit: submit again with a longer --time" >&2
     exit 1
 fi
-echo "$progress" >"shard-$shard.progress"
-scontrol requeue "$job"
-# An exit of 0 before the requeue takes effect would release the merge job.
+# The requeue ends this script, perhaps before scontrol has its answer.
+trap 'exit 3' TERM
+patiently scontrol requeue "$job" || echo "job $job could not requeue itself: submit its shard again" >&2
 exit 3

@@ -1,31 +1,110 @@
 #!/bin/bash
-# Submits a count as a Slurm job array, and a merge job that follows it.
+# Submits a count or an audit as Slurm job arrays, and a merge job that follows them.
 #
-#   cluster/submit.sh N SHARDS DIR [sbatch options]
+#   submit.sh N SHARDS DIR [sbatch options]
 #
-# DIR must be on a file system that every node shares. The total appears in DIR/total.txt.
-#   QUEENS   the program, if it is not `queens` on the PATH
-#   ARRAY    the shards to run, as `queens merge` lists them, if not all
+# DIR must be on a file system that every node shares. The total appears in DIR/total.txt, or
+# DIR/merge.log says what to submit next.
+#   QUEENS          the program, if it is not `queens` on the PATH
+#   ARRAY           the shards to run, if not all, as sbatch's --array takes them; that works too
+#   AUDIT           options of `queens audit`, such as "--share 2%", to audit instead of counting
+#   MERGE_OPTIONS   more sbatch options for the merge job
 set -euo pipefail
 
-if (($# < 3)) || ! [[ $1 =~ ^[0-9]+$ && $2 =~ ^[1-9][0-9]*$ ]]; then
-    echo "usage: $0 N SHARDS DIR [sbatch options]" >&2
+usage() {
+    echo "${1:-usage: $0 N SHARDS DIR [sbatch options]}" >&2
     exit 2
-fi
+}
+(($# >= 3)) && [[ $1 =~ ^[0-9]+$ && $2 =~ ^[1-9][0-9]*$ ]] || usage
 n=$1 shards=$2 folder=$3
 shift 3
 scripts=$(dirname "$(realpath "$0")")
-if ! program=$(command -v "${QUEENS:-queens}"); then
-    echo "cannot find ${QUEENS:-queens}: put it on the PATH, or set QUEENS" >&2
-    exit 2
-fi
+program=$(command -v "${QUEENS:-queens}") || usage "cannot find ${QUEENS:-queens}: put it on the PATH, or set QUEENS"
 program=$(realpath "$program")
+
+# The merge job is small, so it gets only the options that say where it may run and who pays.
+shared='--(account|partition|qos|reservation|clusters|constraint|wckey|comment|mail-user|mail-type)|-[ApqMC]'
+wanted=${ARRAY:-${SBATCH_ARRAY_INX:-}} options=() merge_options=() after=
+while (($# > 0)); do
+    case $1 in
+    --array | -a) wanted=${2:?--array needs a value} && shift ;;
+    --array=*) wanted=${1#*=} ;;
+    -a*) wanted=${1#-a} ;;
+    *)
+        options+=("$1")
+        if [[ $1 =~ ^($shared)$ ]]; then
+            merge_options+=("$1" "${2:?$1 needs a value}")
+        elif [[ $1 =~ ^($shared)= || $1 =~ ^-[ApqMC] ]]; then
+            merge_options+=("$1")
+        fi
+        ;;
+    esac
+    shift
+done
+
+throttle=
+[[ $wanted != *%* ]] || throttle=%${wanted#*%} wanted=${wanted%%%*}
+IFS=, read -ra ranges <<<"${wanted:-0-$((shards - 1))}"
+chosen=()
+for range in "${ranges[@]}"; do
+    [[ $range =~ ^([0-9]+)(-([0-9]+)(:([1-9][0-9]*))?)?$ ]] || usage "cannot read '$range' as shards: write them like 0,3-5"
+    first=$((10#${BASH_REMATCH[1]})) last=$((10#${BASH_REMATCH[3]:-${BASH_REMATCH[1]}}))
+    ((first <= last && last < shards)) || usage "there are no shards $range: they are 0 to $((shards - 1))"
+    for ((shard = first; shard <= last; shard += ${BASH_REMATCH[5]:-1})); do chosen[shard]=1; done
+done
+
+# If this runs inside a job, that job's memory, CPUs and end would pass for those of the new ones.
+for name in $(compgen -e); do
+    case $name in
+    SLURM_CONF | SLURM_CONF_SERVER | SLURM_CLUSTERS | SLURM_JWT) ;;
+    SLURM_* | SBATCH_ARRAY_INX) unset "$name" ;;
+    esac
+done
+
 mkdir -p -- "$folder"
 folder=$(realpath -- "$folder")
+size=$(scontrol show config 2>/dev/null | sed -n 's/^MaxArraySize *= *\([1-9][0-9]*\).*/\1/p') || true
+size=${size:-1001}
+job=queens-$n${AUDIT:+-audit}
+arrays=()
 
-# On a multi-cluster site, --parsable prints ID;CLUSTER.
-array=$(sbatch --parsable --job-name="queens-$n" --chdir="$folder" "$@" \
-    --array="${ARRAY:-0-$((shards - 1))}" "$scripts/count.sbatch" "$program" "$n" "$shards")
-merge=$(sbatch --parsable --job-name="queens-$n-merge" --chdir="$folder" "$@" --cpus-per-task=1 \
-    --dependency="afterok:${array%%;*}" "$scripts/merge.sbatch" "$program")
-echo "array ${array%%;*} merge ${merge%%;*}"
+# Slurm bounds an element's index, so each array has its own first shard: submit FIRST INDEXES
+submit() {
+    local id
+    # On a multi-cluster site, --parsable prints ID;CLUSTER.
+    if ! id=$(sbatch --parsable --job-name="$job" --chdir="$folder" --output="${AUDIT:+audit-}shard-${3}%a.log" \
+        ${options[@]+"${options[@]}"} ${after:+"$after"} --array="$2$throttle" \
+        "$scripts/count.sbatch" "$program" "$n" "$shards" "$1" ${AUDIT:+"$AUDIT"}); then
+        echo "the shards from $1 on were not submitted${arrays[*]:+, but array ${arrays[*]} was}" >&2
+        exit 1
+    fi
+    arrays+=("${id%%;*}")
+    # A throttle holds for one array, so the next waits.
+    after=${throttle:+--dependency=afterany:${id%%;*}}
+}
+
+base=0 indexes= start= previous=
+end_range() { [[ -z $start ]] || indexes+=${indexes:+,}$start$( ((previous == start)) || echo "-$previous"); start=; }
+end_array() { end_range; [[ -z $indexes ]] || submit "$base" "$indexes" "$( ((base == 0)) || echo "$base+")"; indexes=; }
+for shard in "${!chosen[@]}"; do
+    if ((shard >= base + size)); then
+        end_array
+        base=$((shard / size * size))
+    fi
+    [[ $previous == $((shard - base - 1)) ]] || end_range
+    previous=$((shard - base))
+    start=${start:-$previous}
+done
+end_array
+
+ids=$(IFS=:; echo "${arrays[*]}")
+read -ra more <<<"${MERGE_OPTIONS:-}"
+if ! merge=$(env -u SBATCH_EXCLUSIVE -u SBATCH_TIMELIMIT -u SBATCH_MEM_PER_NODE -u SBATCH_MEM_PER_CPU -u SBATCH_GRES \
+    sbatch --parsable --job-name="$job-merge" --chdir="$folder" ${merge_options[@]+"${merge_options[@]}"} \
+    ${more[@]+"${more[@]}"} --dependency="afterany:$ids" \
+    "$scripts/merge.sbatch" "$program" "$n" "$shards" ${AUDIT:+"$AUDIT"}); then
+    echo "array ${ids//:/,}"
+    echo "the array is submitted, but the merge job was refused: run \`queens merge\` on $folder when it ends" >&2
+    exit 1
+fi
+echo "array ${ids//:/,} merge ${merge%%;*}"

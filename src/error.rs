@@ -37,6 +37,10 @@ pub enum Error {
     #[error("{0}")]
     Check(String),
 
+    /// The balance fails, so a task is wrong. See [`Balance`](crate::Balance).
+    #[error("{0}")]
+    Balance(String),
+
     /// A checkpoint is of another run, contradicts itself or is past a limit.
     #[error("{0}")]
     Checkpoint(String),
@@ -57,6 +61,10 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn threads(cause: impl std::fmt::Display) -> Error {
+        Error::Threads(cause.to_string())
+    }
+
     pub(crate) fn file(path: &Path) -> impl Fn(std::io::Error) -> Error + '_ {
         |cause| Error::File { path: path.to_owned(), cause }
     }

@@ -8,13 +8,30 @@
 //! | to | use |
 //! | --- | --- |
 //! | choose the engine, threads or memory; follow, stop, resume or estimate a count | [`Count`] |
-//! | add up, inspect and audit checkpoints | [`Checkpoint`], [`Audit`] |
+//! | add up, inspect and audit checkpoints | [`Checkpoint`], [`Audit`], [`Report`] |
+//! | see how a count is cut into tasks | [`Overview`] |
 //! | look at solutions | [`solutions`], [`List`], [`solve`], [`trace`] |
 //! | check this build on this CPU | [`verify`], [`check_published`] |
 //!
-//! Rows and columns count from 0. The library never prints.
+//! Rows and columns count from 0. The library never prints, and changes nothing about its process.
+//!
+//! # In your `Cargo.toml`
+//!
+//! The default feature `cli` builds the program, and a dependent does not need it. Without
+//! optimisation the kernels are about 65 times slower, so turn that on for debug builds too:
+//!
+//! ```toml
+//! [dependencies]
+//! queens = { version = "0.1", default-features = false }
+//!
+//! [profile.dev.package.queens]
+//! opt-level = 3
+//! ```
 
 #![warn(missing_docs)]
+
+#[cfg(not(all(target_pointer_width = "64", target_endian = "little")))]
+compile_error!("queens needs a 64-bit little-endian target, such as x86-64 or AArch64");
 
 #[allow(missing_docs)]
 mod bench;
@@ -24,30 +41,34 @@ mod engine;
 mod error;
 mod listing;
 mod machine;
+mod moments;
 mod named;
 mod published;
 #[cfg(test)]
-#[path = "../tests/common/reference.rs"]
+#[path = "../tests/all/common/reference.rs"]
 mod reference;
 mod run;
 mod simd;
+mod size;
 
 pub use board::MAX_N;
 pub use board::construction::solve;
 pub use board::symmetry::Symmetries;
+pub use checkpoint::{Balance, Checkpoint};
 pub use engine::Engine;
 pub use engine::bitmask::Solutions;
+pub use engine::cancel::Cancel;
 pub use engine::step::Step;
-pub use engine::watch::Cancel;
 pub use error::{Error, Result};
 pub use listing::{List, solutions, trace};
 pub use published::{Agreement, check_published};
 pub use run::audit::{Audit, AuditReport, Difference};
+pub use run::count::Count;
 pub use run::estimate::{Estimate, Interval};
-pub use run::options::Count;
 pub use run::outcome::{Ending, Outcome};
+pub use run::overview::{LayerOverview, Overview, TaskOverview};
 pub use run::progress::Progress;
-pub use run::records::Checkpoint;
+pub use run::report::{Checks, HostReport, Report};
 pub use run::status::{Status, WorkerStatus};
 pub use run::verify::{Verified, verify};
 pub use simd::Simd;
@@ -56,9 +77,9 @@ pub use simd::Simd;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::bench::{Case, Machine, Measurement, Pieces, Sweep};
-    pub use crate::engine::parity::stages::{STAGES, prepare_stage};
-    pub use crate::machine::MAX_THREADS;
-    pub use crate::run::shard::MAX_SHARDS;
+    pub use crate::engine::shard::MAX_SHARDS;
+    pub use crate::machine::{MAX_THREADS, address_space_left};
+    pub use crate::published::is_published;
     pub use crate::run::verify::VERIFY_UP_TO;
 }
 

@@ -3,6 +3,7 @@
 
 use crate::board::symmetry::Symmetries;
 use crate::error::{Error, Result};
+use crate::size::SampledSize;
 
 /// Values from N = `first` on.
 pub struct Sequence {
@@ -85,12 +86,19 @@ pub const DARK_ROWS: &[(u32, u32, u128)] = &[
 pub enum Agreement {
     /// It is the published total.
     Total,
-    /// No total is published, but it fits the published symmetric counts modulo 8. That is only
-    /// a sanity check: one wrong total in eight passes it.
+    /// No total is published, but it fits the published symmetric counts modulo 8, and has about the
+    /// size that sampling gives. Those are only sanity checks: nearly any wrong cell changes a total
+    /// by a small multiple of 8.
     Modulo8,
 }
 
-/// Compares Q(N) with the published values.
+/// Whether Q(N) is published.
+pub fn is_published(n: u32) -> bool {
+    TOTAL.at(n).is_some()
+}
+
+/// Compares Q(N) with the published values. One that is not published is compared with a sampled
+/// estimate, which takes about a second.
 ///
 /// ```
 /// assert!(queens::check_published(8, 92).is_ok());
@@ -109,7 +117,10 @@ pub fn check_published(n: u32, total: u128) -> Result<Agreement> {
             "{total} does not fit the published symmetric counts modulo 8: {advice}"
         ))
     })?;
-    Ok(if TOTAL.at(n).is_some() { Agreement::Total } else { Agreement::Modulo8 })
+    if is_published(n) {
+        return Ok(Agreement::Total);
+    }
+    SampledSize::of(n).check(total).map(|()| Agreement::Modulo8)
 }
 
 #[cfg(test)]
@@ -142,8 +153,13 @@ mod tests {
     }
 
     #[test]
-    fn an_unpublished_total_is_checked_modulo_8() {
-        assert_eq!(check_published(30, 8000).unwrap(), Agreement::Modulo8);
-        assert!(check_published(30, 8004).unwrap_err().to_string().contains("modulo 8"));
+    fn an_unpublished_total_is_checked_modulo_8_and_by_its_size() {
+        let refusal = |total: u128| check_published(30, total).unwrap_err().to_string();
+        let likely = 337_000_000_000_000_000_000;
+        assert_eq!(check_published(30, likely).unwrap(), Agreement::Modulo8);
+        assert!(refusal(likely + 4).contains("modulo 8"));
+        assert!(
+            [8_000_000_000_000, 2 * likely].map(refusal).iter().all(|why| why.contains("far from"))
+        );
     }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::machine::usable_cpus;
-use crate::run::options::Count;
+use crate::run::count::Count;
 use crate::simd::Simd;
 
 /// A run that is likely to take longer is skipped: among several boards or engines, and otherwise.

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use super::case::Case;
 use crate::engine::Engine;
-use crate::engine::watch::Cancel;
+use crate::engine::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::published::{TREE_NODES, check_published};
 use crate::run::pool::new_pool;

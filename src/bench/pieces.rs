@@ -3,15 +3,18 @@
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
+use crate::engine::Engine;
 use crate::engine::bitmask::default_split_depth;
+use crate::engine::cancel::Cancel;
+use crate::engine::resources::Resources;
 use crate::engine::scheme::Scheme;
-use crate::engine::watch::{Cancel, Observer, Stage, Watch};
-use crate::engine::{Engine, Resources};
+use crate::engine::watch::{Observer, Stage, Watch};
 use crate::error::Result;
 use crate::published::check_published;
 use crate::run::pool::new_pool;
-use crate::run::rehearsal::rehearse;
 use crate::run::runner::lock;
+use crate::run::self_check::self_check;
+use crate::run::workers::{Method, worker};
 use crate::simd::Simd;
 
 pub struct Pieces {
@@ -45,8 +48,8 @@ impl Pieces {
             _ => Scheme::Parity { n },
         };
         let (plan, pool) = (scheme.plan(), new_pool(1)?);
-        let worker = plan.worker(resources)?;
-        pool.install(|| rehearse(scheme, resources))?;
+        let worker = worker(&plan, Method::Count, resources)?;
+        pool.install(|| self_check(scheme, resources, &Cancel::new()))?;
         let serial = start.elapsed();
         // Threads that worked would hold up the starting of the rest on a small machine.
         let waiting = std::sync::RwLock::new(());
@@ -62,13 +65,14 @@ impl Pieces {
         let (mut tasks, mut total) = (Vec::new(), 0);
         for task in 0..plan.tasks() {
             let log = Log::default();
-            total += pool.install(|| worker.count(task, &Watch::new(&Cancel::new(), &log)))?;
+            total +=
+                pool.install(|| worker.count(&[task], &Watch::new(&Cancel::new(), &log)))?[0].count;
             let log = lock(&log.0);
             let stages = log.chunk_by(|piece, next| piece.0 == next.0);
             tasks.push(stages.map(|stage| stage.iter().map(|piece| piece.1).collect()).collect());
         }
         check_published(n, total)?;
-        let tasks_at_once = worker.tasks_at_once().min(threads);
+        let tasks_at_once = worker.batches_at_once().min(threads);
         Ok(Self { serial_seconds: serial.as_secs_f64(), thread_seconds, tasks_at_once, tasks })
     }
 }

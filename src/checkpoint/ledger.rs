@@ -1,94 +1,98 @@
-//! All that some folders record, with each task once.
+//! All that some folders record.
 
-use std::collections::HashMap;
-use std::fs;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::line::Header;
+use super::entry::{Entry, of_task};
+use super::files;
+use super::header::Header;
 use super::reader::{self, Found};
-use crate::engine::Plan;
+use super::record::Record;
+use super::subject::Subject;
+use crate::engine::cancel::Cancel;
 use crate::engine::scheme::Scheme;
+use crate::engine::shard::Shard;
 use crate::error::{self, Error, Result};
 
 /// Past this many, warnings are only counted.
 const MAX_WARNINGS: usize = 100;
 
-/// One writing process.
-pub struct Run {
+/// One process that wrote.
+pub struct Process {
     pub header: Header,
     pub wall_seconds: f64,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Entry {
-    pub count: u128,
-    pub task: u64,
-    pub cpu_seconds: f64,
-    line: u64,
-    pub run: u32,
-    file: u32,
-}
-
-/// The count that the files belong to.
-pub struct Subject {
-    pub scheme: Scheme,
-    pub plan: Box<dyn Plan>,
-    pub first_file: PathBuf,
 }
 
 #[derive(Default)]
 pub struct Ledger {
     /// `None` if no file has a sound header.
     pub subject: Option<Subject>,
-    pub runs: Vec<Run>,
-    /// By task. A task is here twice only if it has two counts.
+    pub processes: Vec<Process>,
+    /// By task, with one for each process that recorded it, less those that were replaced.
     pub entries: Vec<Entry>,
+    /// What audits found, by task.
+    pub audits: Vec<Entry>,
     pub warnings: Vec<String>,
-    files: Vec<PathBuf>,
-    run_of_writer: HashMap<String, u32>,
+    pub files: Vec<PathBuf>,
+    /// One entry for each task, with a balance if any line that agrees has one.
+    first_entries: Vec<Entry>,
+    process_of_writer: HashMap<(String, bool), u32>,
+    replaced: HashSet<(u64, String)>,
+    faults: usize,
 }
 
 impl Ledger {
-    pub fn read(folders: &[impl AsRef<Path>]) -> Result<Self> {
-        let (mut ledger, mut warnings) = (Self::default(), 0);
-        for folder in folders {
-            for path in record_files(folder.as_ref())? {
-                ledger.read_file(path, &mut warnings)?;
+    /// `paths` are folders or files.
+    pub fn read(paths: &[impl AsRef<Path>], cancel: &Cancel) -> Result<Self> {
+        let mut ledger = Self::default();
+        for given in paths {
+            for path in files::to_read(given.as_ref(), &mut |warning| ledger.warn(warning))? {
+                ledger.read_file(path, cancel)?;
             }
         }
-        if warnings > MAX_WARNINGS {
-            ledger.warnings.push(format!("and {} more faults like these", warnings - MAX_WARNINGS));
+        if ledger.faults > MAX_WARNINGS {
+            ledger
+                .warnings
+                .push(format!("and {} more faults like these", ledger.faults - MAX_WARNINGS));
         }
-        ledger.entries.sort_unstable_by_key(|entry| (entry.task, entry.count, entry.file));
-        ledger.entries.dedup_by_key(|entry| (entry.task, entry.count));
+        let Self { entries, audits, processes, replaced, .. } = &mut ledger;
+        let writer = |entry: &Entry| processes[entry.process as usize].header.writer.clone();
+        entries.retain(|entry| {
+            replaced.is_empty() || !replaced.contains(&(entry.task, writer(entry)))
+        });
+        for entries in [entries, audits] {
+            entries.sort_unstable_by_key(|entry| (entry.task, entry.file, entry.line));
+            entries.dedup_by_key(|entry| (entry.task, entry.counted(), entry.process));
+        }
+        let first = |entries: &[Entry]| {
+            let mut all = entries.iter().chain(of_task(&ledger.audits, entries[0].task));
+            let balance =
+                all.find_map(|entry| entry.balance.filter(|_| entry.count == entries[0].count));
+            Entry { balance, ..entries[0] }
+        };
+        ledger.first_entries = ledger.by_task().map(first).collect();
         Ok(ledger)
     }
 
-    fn read_file(&mut self, path: PathBuf, warnings: &mut usize) -> Result<()> {
-        let (file, mut run) = (self.files.len() as u32, 0);
+    fn warn(&mut self, warning: String) {
+        self.faults += 1;
+        if self.faults <= MAX_WARNINGS {
+            self.warnings.push(warning);
+        }
+    }
+
+    fn read_file(&mut self, path: PathBuf, cancel: &Cancel) -> Result<()> {
+        let mut process = 0;
         reader::read(&path, |line, found| {
+            // A short checkpoint is read whole, so that a stop can say how much of it is done.
+            if self.entries.len() > 1 << 14 {
+                cancel.check()?;
+            }
             match found {
-                Found::Header(header) => run = self.admit(header, &path)?,
-                Found::Record(record) => {
-                    let Run { header, wall_seconds } = &mut self.runs[run as usize];
-                    if record.task >= header.tasks {
-                        return Err(Error::Invalid(format!(
-                            "{}:{line}: task {} is out of range, as the count has {} tasks: delete the line",
-                            path.display(),
-                            record.task,
-                            header.tasks
-                        )));
-                    }
-                    *wall_seconds = wall_seconds.max(record.wall_seconds);
-                    let (count, task, cpu_seconds) =
-                        (record.count, record.task, record.cpu_seconds);
-                    self.entries.push(Entry { count, task, cpu_seconds, line, run, file });
-                }
+                Found::Header(header) => process = self.admit(*header, &path)?,
+                Found::Record(record) => self.enter(record, process, (&path, line))?,
                 Found::Warning(warning) => {
-                    *warnings += 1;
-                    if *warnings <= MAX_WARNINGS {
-                        self.warnings.push(format!("{}:{line}: {warning}", path.display()));
-                    }
+                    self.warn(format!("{}:{line}: {warning}", path.display()))
                 }
             }
             Ok(())
@@ -97,7 +101,36 @@ impl Ledger {
         Ok(())
     }
 
-    /// Returns the number of the header's run.
+    fn enter(&mut self, record: Record, process: u32, (path, line): (&Path, u64)) -> Result<()> {
+        let Process { header, wall_seconds } = &mut self.processes[process as usize];
+        let Record { task, count, balance, cpu_seconds, .. } = record;
+        if task >= header.tasks {
+            return Err(Error::Invalid(format!(
+                "{}:{line}: task {task} is out of range, as the count has {} tasks: delete the line",
+                path.display(),
+                header.tasks
+            )));
+        }
+        *wall_seconds = wall_seconds.max(record.wall_seconds);
+        let entry = Entry {
+            count,
+            balance,
+            task,
+            cpu_seconds,
+            line,
+            process,
+            file: self.files.len() as u32,
+        };
+        if header.audit.is_some() {
+            self.audits.push(entry);
+        } else {
+            self.entries.push(entry);
+            self.replaced.extend(record.replaces.into_iter().map(|writer| (task, writer)));
+        }
+        Ok(())
+    }
+
+    /// Returns the place of the header's process.
     fn admit(&mut self, header: Header, path: &Path) -> Result<u32> {
         let unknown = || {
             Error::Checkpoint(format!(
@@ -121,17 +154,32 @@ impl Ledger {
         if header.tasks != subject.plan.tasks() {
             return Err(unknown());
         }
-        let next = self.runs.len() as u32;
-        let run = *self.run_of_writer.entry(header.writer.clone()).or_insert(next);
-        if run == next {
-            self.runs.push(Run { header, wall_seconds: 0.0 });
+        Shard { index: header.shard, of: header.shards }.check()?;
+        let (next, name) =
+            (self.processes.len() as u32, (header.writer.clone(), header.audit.is_some()));
+        let process = *self.process_of_writer.entry(name).or_insert(next);
+        if process == next {
+            self.processes.push(Process { header, wall_seconds: 0.0 });
         }
-        Ok(run)
+        Ok(process)
+    }
+
+    /// The processes that counted, and did not audit.
+    pub fn counters(&self) -> impl Iterator<Item = &Process> {
+        self.processes.iter().filter(|process| process.header.audit.is_none())
+    }
+
+    pub fn header(&self, entry: &Entry) -> &Header {
+        &self.processes[entry.process as usize].header
+    }
+
+    pub fn file(&self, entry: &Entry) -> &Path {
+        &self.files[entry.file as usize]
     }
 
     /// The file and line of an entry.
     pub fn source(&self, entry: &Entry) -> String {
-        format!("{}:{}", self.files[entry.file as usize].display(), entry.line)
+        format!("{}:{}", self.file(entry).display(), entry.line)
     }
 
     /// The entries of each task.
@@ -139,59 +187,48 @@ impl Ledger {
         self.entries.chunk_by(|entry, next| entry.task == next.task)
     }
 
-    /// One entry for each finished task, or an error if a task has two counts.
+    pub fn entries_of(&self, task: u64) -> &[Entry] {
+        of_task(&self.entries, task)
+    }
+
+    /// The audits that agree with every one of a task's entries.
+    pub fn confirmations<'a>(&'a self, entries: &'a [Entry]) -> impl Iterator<Item = &'a Entry> {
+        let audits = of_task(&self.audits, entries[0].task).iter();
+        audits.filter(|audit| entries.iter().all(|entry| entry.agrees_with(audit.counted())))
+    }
+
+    /// Two lines for a task that disagree: two of its entries, or one and an audit's, if no other
+    /// audit confirms it.
+    pub fn dispute<'a>(&'a self, entries: &'a [Entry]) -> Option<(&'a Entry, &'a Entry)> {
+        let audits = of_task(&self.audits, entries[0].task);
+        let audits = if self.confirmations(entries).next().is_some() { &[] } else { audits };
+        let mut pairs = entries
+            .iter()
+            .flat_map(|ours| entries.iter().chain(audits).map(move |theirs| (ours, theirs)));
+        pairs.find(|(ours, theirs)| !ours.agrees_with(theirs.counted()))
+    }
+
+    /// One entry for each finished task, or an error if a task is in dispute.
     pub fn settled(&self) -> Result<&[Entry]> {
-        match self.by_task().find(|entries| entries.len() > 1) {
-            Some([first, second, ..]) => Err(Error::Checkpoint(format!(
-                "task {} has two counts: {} in {}, and {} in {}. `queens audit` on the same \
-                 folders names the wrong line; delete it, or delete both and count again",
-                first.task,
-                first.count,
-                self.source(first),
-                second.count,
-                self.source(second)
-            ))),
-            _ => Ok(&self.entries),
-        }
+        let Some((ours, theirs)) = self.by_task().find_map(|entries| self.dispute(entries)) else {
+            return Ok(&self.first_entries);
+        };
+        let (what, show): (_, fn(&Entry) -> String) = match ours.count == theirs.count {
+            true => ("balances", |entry| format!("{:016x}", entry.balance.unwrap_or(0))),
+            false => ("counts", |entry| entry.count.to_string()),
+        };
+        Err(Error::Checkpoint(format!(
+            "task {task} has two {what}: {} in {}, and {} in {}. `queens audit` on the same folders, \
+             with `--task {task} --repair`, finds the wrong one and replaces it",
+            show(ours),
+            self.source(ours),
+            show(theirs),
+            self.source(theirs),
+            task = ours.task
+        )))
     }
 
     pub fn sum<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Result<u128> {
         entries.into_iter().try_fold(0, |sum, entry| error::add(sum, entry.count))
     }
-}
-
-impl Subject {
-    /// Refuses another count, naming the difference. `whose` is where `scheme` comes from.
-    pub fn require(&self, scheme: Scheme, whose: &str) -> Result<()> {
-        let describe = |scheme: Scheme| {
-            [
-                format!("N = {}", scheme.n()),
-                format!("engine {}", scheme.engine()),
-                format!("scheme {}", scheme.name()),
-            ]
-        };
-        match describe(self.scheme)
-            .into_iter()
-            .zip(describe(scheme))
-            .find(|(ours, theirs)| ours != theirs)
-        {
-            Some((ours, theirs)) => Err(Error::Checkpoint(format!(
-                "{} is for {ours}, but {whose} is for {theirs}: give each count a folder of its own",
-                self.first_file.display()
-            ))),
-            None => Ok(()),
-        }
-    }
-}
-
-fn record_files(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut paths = Vec::new();
-    for entry in fs::read_dir(folder).map_err(Error::file(folder))? {
-        let path = entry.map_err(Error::file(folder))?.path();
-        if path.extension().is_some_and(|extension| extension == "jsonl") && path.is_file() {
-            paths.push(path);
-        }
-    }
-    paths.sort();
-    Ok(paths)
 }

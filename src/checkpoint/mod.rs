@@ -1,11 +1,25 @@
 //! The checkpoint folder: its lines, writing them and reading them back. `docs/checkpoints.md`
 //! describes the format.
 
+mod balance_book;
+#[allow(clippy::module_inception, reason = "a type lives in the file of its name")]
+mod checkpoint;
+mod entry;
+mod files;
+mod header;
 mod ledger;
-mod line;
 mod reader;
+mod record;
+mod rivals;
+mod seal;
+mod subject;
 mod writer;
 
-pub use ledger::{Entry, Ledger, Subject};
-pub use line::Record;
+pub use balance_book::{Balance, BalanceBook};
+pub use checkpoint::Checkpoint;
+pub use entry::Entry;
+pub use header::Header;
+pub use ledger::Ledger;
+pub use record::Record;
+pub use rivals::Rivals;
 pub use writer::Writer;

@@ -4,14 +4,16 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
-use super::line::{FORMAT, HEADER_START, Header, Record, format_of, unseal};
+use super::header::{FORMAT, HEADER_START, Header};
+use super::record::Record;
+use super::seal::unseal;
 use crate::error::{Error, Result};
 
-const MAX_LINE_BYTES: u64 = 1 << 20;
+const MAX_LINE_BYTES: usize = 1 << 20;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 pub enum Found {
-    Header(Header),
+    Header(Box<Header>),
     /// It belongs to the last header.
     Record(Record),
     Warning(&'static str),
@@ -35,10 +37,18 @@ pub fn read(path: &Path, report: impl FnMut(u64, Found) -> Result<()>) -> Result
     let mut line = Vec::new();
     for number in 1.. {
         line.clear();
-        let read = file.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line);
-        match read.map_err(Error::file(path))? as u64 {
+        // A crash can leave any number of NUL bytes where the last writes should be.
+        let mut read = usize::MAX;
+        while read > 0 && !line.ends_with(b"\n") && line.len() < MAX_LINE_BYTES {
+            let (start, mut part) = (line.len(), file.by_ref().take(1 << 16));
+            read = part.read_until(b'\n', &mut line).map_err(Error::file(path))?;
+            if line[start..].contains(&0) {
+                line.retain(|&byte| byte != 0);
+            }
+        }
+        match line.len() {
             0 => break,
-            MAX_LINE_BYTES => {
+            MAX_LINE_BYTES.. => {
                 return Err(Error::Invalid(format!(
                     "{}:{number}: the line is past the limit of 1 MiB: delete it, or move the file out of the folder",
                     path.display()
@@ -80,11 +90,18 @@ impl<F: FnMut(u64, Found) -> Result<()>> Reader<'_, F> {
             self.short_line = Some(number);
             return Ok(());
         }
+        let is_sealed_task =
+            text.starts_with(b"{\"task\":") && text.windows(6).any(|part| part == b"\"crc\":");
+        if self.salt.is_none() && is_sealed_task && !std::mem::replace(&mut self.warned, true) {
+            let warning = "task lines come before any header, as after `sort` or `tail`, and count as \
+                not done: put the line that starts with {\"queens_checkpoint\" first";
+            return (self.report)(number, Found::Warning(warning));
+        }
         self.damaged(number)
     }
 
     fn header(&mut self, number: u64, text: &[u8]) -> Result<()> {
-        if let Some(format) = format_of(text).filter(|&format| format > FORMAT) {
+        if let Some(format) = Header::format_of(text).filter(|&format| format > FORMAT) {
             return Err(Error::Checkpoint(format!(
                 "{}:{number}: checkpoint format {format} is newer than this program's format {FORMAT}: use a newer queens",
                 self.path.display()
@@ -94,7 +111,7 @@ impl<F: FnMut(u64, Found) -> Result<()>> Reader<'_, F> {
         (self.salt, self.warned, self.short_line) =
             (header.as_ref().map(Header::salt), false, None);
         match header {
-            Some(header) => (self.report)(number, Found::Header(header)),
+            Some(header) => (self.report)(number, Found::Header(Box::new(header))),
             None if text.ends_with(b"}") => {
                 self.warned = true;
                 (self.report)(

@@ -1,79 +1,243 @@
 //! One process's file. It is only ever appended to, so nothing relies on locks or renames.
+//!
+//! The writer remembers all that it has written. If the file is removed, replaced or changed, it
+//! writes it all again under a new name.
 
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
-use std::time::SystemTime;
+use std::sync::{Arc, Mutex, MutexGuard};
 
-use super::line::{FORMAT, Header, Record, seal};
-use crate::engine::Resources;
-use crate::engine::scheme::Scheme;
+use super::entry::Entry;
+use super::files::{AUDIT_EXTENSION, COUNT_EXTENSION, check_link};
+use super::header::Header;
+use super::ledger::Ledger;
+use super::record::Record;
+use super::seal::seal;
 use crate::error::{Error, Result};
-use crate::machine;
 
-pub struct Writer {
-    path: PathBuf,
-    file: File,
-    salt: String,
-    /// False after a failed write, so that nothing is ever glued to a torn line.
-    whole: Mutex<bool>,
+/// A larger file is read back only at the end. Until then its size must do.
+const READ_BACK_BYTES: usize = 4 << 20;
+
+pub type Warn<'a> = &'a (dyn Fn(&str) + Sync);
+
+pub struct Writer<'a> {
+    folder: PathBuf,
+    header: Header,
+    warn: Warn<'a>,
+    state: Mutex<State>,
 }
 
-impl Writer {
-    pub fn create(
-        folder: &Path,
-        scheme: Scheme,
-        tasks: u64,
-        [shard, shards]: [u32; 2],
-        resources: Resources,
-    ) -> Result<Self> {
-        let header = Header {
-            queens_checkpoint: FORMAT,
-            n: scheme.n(),
-            engine: scheme.engine().to_string(),
-            scheme: scheme.name(),
-            tasks,
-            shard,
-            shards,
-            writer: format!("{:016x}", fastrand::u64(..) ^ u64::from(std::process::id())),
-            started: humantime::format_rfc3339_millis(SystemTime::now()).to_string(),
-            program: machine::PROGRAM.into(),
-            host: machine::host_name(),
-            cpu: machine::cpu_model(),
-            simd: resources.simd.to_string(),
-            threads: resources.threads,
+struct State {
+    /// `None` after a failed write, so that nothing is ever glued to a torn line.
+    file: Option<Arc<File>>,
+    path: PathBuf,
+    text: Vec<u8>,
+    files_made: u32,
+    can_sync: bool,
+    inherited: Vec<Inherited>,
+}
+
+/// Records that this process builds on, from one earlier file and header.
+struct Inherited {
+    source: PathBuf,
+    header: Header,
+    wall_seconds: f64,
+    entries: Vec<Entry>,
+}
+
+impl<'a> Writer<'a> {
+    pub fn create(folder: &Path, header: Header, warn: Warn<'a>) -> Result<Self> {
+        let text = seal("", &header).into_bytes();
+        let state = State {
+            file: None,
+            path: PathBuf::new(),
+            text,
+            files_made: 0,
+            can_sync: true,
+            inherited: Vec::new(),
         };
-        fs::create_dir_all(folder).map_err(Error::file(folder))?;
-        let time = header.started[..19].replace(['-', ':'], "");
-        let path = folder.join(format!("{time}-shard{shard}of{shards}-{}.jsonl", header.writer));
-        let file = File::options()
-            .append(true)
-            .create_new(true)
-            .open(&path)
-            .map_err(Error::file(&path))?;
-        let writer = Self { path, file, salt: header.salt(), whole: Mutex::new(true) };
-        writer.write(&seal("", &header))?;
+        let writer = Self { folder: folder.into(), header, warn, state: Mutex::new(state) };
+        writer.save(&mut writer.state())?;
         Ok(writer)
+    }
+
+    /// Takes charge of entries that this process will not count again: if their file vanishes, they
+    /// are saved again too.
+    pub fn inherit<'e>(&self, ledger: &Ledger, entries: impl Iterator<Item = &'e Entry>) {
+        let mut entries: Vec<Entry> = entries.copied().collect();
+        entries.sort_by_key(|entry| (entry.file, entry.process));
+        let inherited = |entries: &[Entry]| Inherited {
+            source: ledger.file(&entries[0]).into(),
+            header: ledger.header(&entries[0]).clone(),
+            wall_seconds: ledger.processes[entries[0].process as usize].wall_seconds,
+            entries: entries.to_vec(),
+        };
+        self.state().inherited = entries
+            .chunk_by(|a, b| (a.file, a.process) == (b.file, b.process))
+            .map(inherited)
+            .collect();
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
     }
 
     /// Hands the record to the system at once, so that it outlives a killed process.
     pub fn append(&self, record: &Record) -> Result<()> {
-        self.write(&seal(&self.salt, record))
-    }
-
-    fn write(&self, line: &str) -> Result<()> {
-        let mut whole = self.whole.lock().expect("nothing panics under this lock");
-        if !*whole {
-            return Err(Error::Stopped);
+        let (line, mut state) = (seal(&self.header.salt(), record), self.state());
+        state.text.extend(line.bytes());
+        match state.file.as_deref().ok_or(Error::Stopped)?.write_all(line.as_bytes()) {
+            Ok(()) => Ok(()),
+            Err(cause) => self.save_again(&mut state, &format!("could not be written ({cause})")),
         }
-        let written = (&self.file).write_all(line.as_bytes());
-        *whole = written.is_ok();
-        written.map_err(Error::file(&self.path))
     }
 
-    /// Makes the records outlive the machine.
-    pub fn sync(&self) -> Result<()> {
-        self.file.sync_data().map_err(Error::file(&self.path))
+    /// Makes the records outlive the machine, and makes sure that the folder still has them.
+    pub fn secure(&self, at_the_end: bool) -> Result<()> {
+        // Syncing can take seconds, and must not hold up the threads that append.
+        let file = self.state().file.clone().ok_or(Error::Stopped)?;
+        let (synced, mut state) = (file.sync_data(), self.state());
+        let thorough = at_the_end || state.text.len() <= READ_BACK_BYTES;
+        let is_intact = match thorough {
+            true => fs::read(&state.path).is_ok_and(|text| text == state.text),
+            false => {
+                fs::metadata(&state.path).is_ok_and(|file| file.len() == state.text.len() as u64)
+            }
+        };
+        if let Err(cause) = self.tolerate_no_sync(&mut state, synced) {
+            self.save_again(&mut state, &format!("could not be synced ({cause})"))?;
+        } else if !is_intact {
+            self.save_again(&mut state, "was removed or changed")?;
+        }
+        // Earlier files may be thousands, so they are looked at only when there is cause.
+        if at_the_end || !is_intact { self.rescue(&mut state) } else { Ok(()) }
+    }
+
+    fn save_again(&self, state: &mut State, why: &str) -> Result<()> {
+        let old = state.path.clone();
+        self.save(state)?;
+        (self.warn)(&format!(
+            "{} {why}; all that it had is saved again in {}",
+            old.display(),
+            state.path.display()
+        ));
+        Ok(())
+    }
+
+    fn save(&self, state: &mut State) -> Result<()> {
+        state.file = None;
+        let text = std::mem::take(&mut state.text);
+        let (file, path) = self.new_file(state, &text)?;
+        (state.file, state.path, state.text) = (Some(Arc::new(file)), path, text);
+        Ok(())
+    }
+
+    fn rescue(&self, state: &mut State) -> Result<()> {
+        let (mut lost, kept): (Vec<_>, _) =
+            state.inherited.drain(..).partition(|part| !part.source.exists());
+        let (mut text, mut tasks) = (String::new(), 0);
+        for Inherited { header, wall_seconds, entries, .. } in &lost {
+            let record = |&Entry { task, count, cpu_seconds, balance, .. }| Record {
+                task,
+                count,
+                cpu_seconds,
+                wall_seconds: *wall_seconds,
+                replaces: Vec::new(),
+                balance,
+            };
+            text += &seal("", header);
+            text.extend(entries.iter().map(|entry| seal(&header.salt(), &record(entry))));
+            tasks += entries.len();
+        }
+        if tasks > 0 {
+            let (_, path) = self.new_file(state, text.as_bytes())?;
+            (self.warn)(&format!(
+                "{tasks} tasks of earlier runs lost their files; they are saved again in {}",
+                path.display()
+            ));
+            lost.iter_mut().for_each(|part| part.source = path.clone());
+        }
+        state.inherited = lost.into_iter().chain(kept).collect();
+        Ok(())
+    }
+
+    fn new_file(&self, state: &mut State, text: &[u8]) -> Result<(File, PathBuf)> {
+        let Header { started, shard, shards, writer, audit, .. } = &self.header;
+        check_link(&self.folder)?;
+        let new_folders = self
+            .folder
+            .ancestors()
+            .take_while(|folder| !folder.as_os_str().is_empty() && !folder.exists())
+            .count();
+        fs::create_dir_all(&self.folder).map_err(Error::file(&self.folder))?;
+        let time = started[..19].replace(['-', ':'], "");
+        let again =
+            if state.files_made > 0 { format!("-{}", state.files_made) } else { String::new() };
+        let extension = if audit.is_some() { AUDIT_EXTENSION } else { COUNT_EXTENSION };
+        let path =
+            self.folder.join(format!("{time}-shard{shard}of{shards}-{writer}{again}.{extension}"));
+        state.files_made += 1;
+        let mut file = File::options()
+            .append(true)
+            .create_new(true)
+            .open(&path)
+            .map_err(Error::file(&path))?;
+        if let Err(cause) =
+            file.write_all(text).and_then(|()| self.tolerate_no_sync(state, file.sync_data()))
+        {
+            // A part of a copy would only fill the disk further.
+            let _ = fs::remove_file(&path);
+            return Err(Error::File { path, cause });
+        }
+        // A new name outlives a power cut only once its folder is synced, which some systems refuse.
+        let absolute = std::path::absolute(&self.folder).map_err(Error::file(&self.folder))?;
+        for folder in absolute.ancestors().take(1 + new_folders) {
+            let _ = File::open(folder).and_then(|folder| folder.sync_all());
+        }
+        Ok((file, path))
+    }
+
+    /// A file system that cannot sync at all gets one warning.
+    fn tolerate_no_sync(&self, state: &mut State, synced: io::Result<()>) -> io::Result<()> {
+        // macOS says ENOTSUP or ENOTTY, for which Rust has no kind.
+        let is_refusal = |cause: &io::Error| {
+            matches!(cause.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput)
+                || (cfg!(target_os = "macos") && matches!(cause.raw_os_error(), Some(25 | 45)))
+        };
+        match synced {
+            Err(cause) if is_refusal(&cause) => {
+                if std::mem::replace(&mut state.can_sync, false) {
+                    (self.warn)(&format!(
+                        "{} cannot be synced ({cause}), so a power cut could lose recent tasks",
+                        self.folder.display()
+                    ));
+                }
+                Ok(())
+            }
+            synced => synced,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::resources::Resources;
+    use crate::engine::scheme::Scheme;
+
+    #[test]
+    fn a_file_system_that_cannot_sync_gets_one_warning() {
+        let (folder, warnings) = (tempfile::tempdir().unwrap(), Mutex::new(Vec::new()));
+        let warn = |warning: &str| warnings.lock().unwrap().push(warning.to_owned());
+        let resources = Resources { simd: crate::Simd::None, threads: 1, memory: 0 };
+        let header = Header::new(Scheme::Parity { n: 8 }, 1, [0, 1], resources);
+        let writer = Writer::create(folder.path(), header, &warn).unwrap();
+        let outcome = |kind: ErrorKind| {
+            writer.tolerate_no_sync(&mut writer.state(), Err(kind.into())).is_ok()
+        };
+        let kinds = [ErrorKind::Unsupported, ErrorKind::InvalidInput, ErrorKind::StorageFull];
+        assert_eq!(kinds.map(outcome), [true, true, false]);
+        assert_eq!(warnings.lock().unwrap().len(), 1);
     }
 }

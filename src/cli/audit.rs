@@ -1,45 +1,81 @@
 //! `queens audit`
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use queens::{Audit, AuditReport};
+use queens::{Audit, AuditReport, Difference, Simd};
 use serde_json::json;
 
 use super::exit::Exit;
-use super::output::{TextOrJson, plural, print, print_json, tell};
-use super::parse;
+use super::folders::Folders;
+use super::output::{TextOrJson, plural, print, print_json, ranges, tell, warn};
+use super::parse::{self, Auto};
 use super::progress::{Gauge, Meter};
 use super::resources::With;
 use super::signals::Signals;
-use super::status::Folders;
 
-/// Do recorded tasks again by an independent, much slower method
+/// Do recorded tasks again by another method, and record what is confirmed
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   queens audit q23
-  queens audit q23 --sample 20 --seed 7
-  queens audit q16 --all")]
+  queens audit q22 --all
+  queens audit q26 --share 2% --shard 0/8 --time-limit 3h50m
+  queens audit q26 --task 17,40-52 --repair")]
 pub struct Arguments {
     #[command(flatten)]
     folders: Folders,
 
-    /// How many tasks to choose at random; any with two counts are added
-    #[arg(long, value_name = "K", default_value = "8")]
+    /// How many tasks to choose, spread over hosts and layers; any with two results are added
+    #[arg(long, value_name = "K", default_value = "8", group = "choice")]
     #[arg(value_parser = |text: &str| parse::whole(text, 1..=1_000_000_000_usize))]
     sample: usize,
 
+    /// The same as a share of the recorded tasks, such as 2%
+    #[arg(long, value_name = "P%", value_parser = parse::share, group = "choice")]
+    share: Option<f64>,
+
+    /// Do these tasks, such as 17,40-52, even if they are confirmed
+    #[arg(long, value_name = "T,...", value_delimiter = ',', value_parser = parse::tasks)]
+    #[arg(group = "choice", conflicts_with = "seed")]
+    task: Vec<RangeInclusive<u64>>,
+
     /// Do every recorded task
-    #[arg(long, conflicts_with_all = ["sample", "seed"])]
+    #[arg(long, group = "choice", conflicts_with = "seed")]
     all: bool,
 
-    /// Makes the choice of tasks repeatable [default: random]
+    /// Fixes the choice of tasks [default: 0 with --share, --shard or --time-limit; else random]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
+
+    /// Do only share I of M of the chosen tasks, with I from 0
+    #[arg(long, value_name = "I/M", value_parser = parse::shard)]
+    shard: Option<(u32, u32)>,
+
+    /// Stop cleanly after this long, such as 90s or 3h50m
+    #[arg(long, value_name = "TIME", value_parser = parse::time)]
+    time_limit: Option<Duration>,
+
+    /// Count each wrong task once more, and replace its record if that agrees with the audit
+    #[arg(long)]
+    repair: bool,
+
+    /// Use plain backtracking, which shares no kernel with the count and is far slower
+    #[arg(long, conflicts_with = "simd")]
+    plain: bool,
+
+    /// The instruction set: auto is the widest that this CPU has
+    #[arg(long, default_value = "auto", value_parser = parse::simd())]
+    simd: Auto<Simd>,
 
     /// Threads, 1 to 4096 [default: the CPUs this process may use]
     #[arg(short = 'j', long, value_name = "T", value_parser = parse::threads)]
     threads: Option<usize>,
+
+    /// The most the process may hold, such as 512MiB or 4GB [default: half of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = parse::memory)]
+    memory: Option<u64>,
 
     /// How to print the findings
     #[arg(long, value_enum, default_value = "text")]
@@ -48,14 +84,39 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, quiet: bool) -> anyhow::Result<Exit> {
-        let checkpoint = self.folders.open()?;
-        let (signals, meter) = (Signals::catch()?, Arc::new(Meter::new(quiet)));
-        let seed = (!self.all).then(|| self.seed.unwrap_or_else(|| fastrand::u32(..).into()));
-        let display = Arc::clone(&meter);
-        let report = seed
-            .map_or_else(Audit::all, |seed| Audit::sample(self.sample, seed))
+        let signals = Signals::catch()?;
+        signals.finish(self.audit(&signals, quiet))
+    }
+
+    /// An audit that may be resumed or spread must choose the same tasks each time.
+    fn seed(&self) -> Option<u64> {
+        let is_repeated = self.share.is_some() || self.shard.is_some() || self.time_limit.is_some();
+        let by_default = || if is_repeated { 0 } else { fastrand::u32(..).into() };
+        (!self.all && self.task.is_empty()).then(|| self.seed.unwrap_or_else(by_default))
+    }
+
+    fn audit(&self, signals: &Signals, quiet: bool) -> anyhow::Result<Exit> {
+        let (start, seed, meter) = (Instant::now(), self.seed(), Arc::new(Meter::new(quiet)));
+        let (checkpoint, display) = (self.folders.open(&signals.cancel)?, Arc::clone(&meter));
+        let audit = match (seed, self.share) {
+            (Some(seed), Some(share)) => Audit::share(share, seed),
+            (Some(seed), None) => Audit::sample(self.sample, seed),
+            (None, _) if self.all => Audit::all(),
+            (None, _) => Audit::tasks(self.task.iter().cloned().flatten()),
+        };
+        let report = audit
+            .with(self.shard, |audit, (index, shards)| audit.shard(index, shards))
+            .with(
+                self.time_limit.map(|limit| limit.saturating_sub(start.elapsed())),
+                Audit::time_limit,
+            )
             .with(self.threads, Audit::threads)
+            .with(self.simd.0, Audit::simd)
+            .with(self.memory, Audit::memory)
+            .plain(self.plain)
+            .repair(self.repair)
             .cancel_with(&signals.cancel)
+            .on_warning(|warning| warn(warning))
             .on_progress(move |progress| display.show(&[Gauge::new("audit".into(), progress)]))
             .run(&checkpoint);
         meter.clear();
@@ -64,31 +125,48 @@ impl Arguments {
             TextOrJson::Text => print(text(&report, seed))?,
             TextOrJson::Json => print_json(&json(&report, seed))?,
         }
-        if !report.differences.is_empty() {
-            let tasks: Vec<String> = report
-                .differences
+        let standing: Vec<&Difference> =
+            report.differences.iter().filter(|wrong| !wrong.replaced).collect();
+        if !standing.is_empty() {
+            let places: Vec<String> = standing
                 .iter()
                 .map(|wrong| format!("task {} ({})", wrong.task, wrong.source))
                 .collect();
             anyhow::bail!(
-                "wrong counts are recorded for {}: delete those lines, and count again",
-                tasks.join(", ")
+                "wrong results are recorded for {}: `queens audit` on the same folders, with `--task {} --repair`, replaces them",
+                places.join(", "),
+                ranges(standing.iter().map(|wrong| wrong.task))
             );
         }
-        if !report.finished {
-            tell("The audit was stopped before its end.");
-            return Ok(signals.exit());
+        if report.finished {
+            return Ok(Exit::Done);
         }
-        Ok(Exit::Done)
+        let (why, exit) = match signals.cancel.is_cancelled() {
+            true => (format!("was stopped by {}", signals.name()), signals.exit()),
+            false => ("met its time limit".into(), Exit::Unfinished),
+        };
+        let seed = seed.map_or(String::new(), |seed| format!(", with --seed {seed},"));
+        tell(format_args!(
+            "The audit {why} with {} of {} tasks done. Run it again{seed} to go on from what it recorded.",
+            report.tasks.len(),
+            report.tasks_total
+        ));
+        Ok(exit)
     }
 }
 
 fn text(report: &AuditReport, seed: Option<u64>) -> String {
     let mut text = String::new();
     for wrong in &report.differences {
+        let Difference { task, source, recorded, recounted, host, replaced, .. } = wrong;
+        let what = match recorded == recounted {
+            true => "the right count, but a wrong balance".into(),
+            false => format!("{recorded}, but it is {recounted}"),
+        };
+        let replaced = if *replaced { "; replaced" } else { "" };
         text += &format!(
-            "task {} differs: {} has {}, but it is {}\n",
-            wrong.task, wrong.source, wrong.recorded, wrong.recounted
+            "task {task} differs: {source} has {what} (counted on {}{replaced})\n",
+            host.escape_debug()
         );
     }
     text += &format!(
@@ -100,6 +178,9 @@ fn text(report: &AuditReport, seed: Option<u64>) -> String {
         let tasks: Vec<String> = report.tasks.iter().map(u64::to_string).collect();
         text += &format!(" (seed {seed}: {})", tasks.join(" "));
     }
+    if report.confirmed_before > 0 {
+        text += &format!("; {} of them by an earlier audit", report.confirmed_before);
+    }
     text
 }
 
@@ -108,13 +189,17 @@ fn json(report: &AuditReport, seed: Option<u64>) -> serde_json::Value {
         json!({
             "task": wrong.task,
             "source": wrong.source,
+            "host": wrong.host,
             "recorded": wrong.recorded.to_string(),
             "recounted": wrong.recounted.to_string(),
+            "replaced": wrong.replaced,
         })
     });
     json!({
         "seed": seed.map(|seed| seed.to_string()),
         "tasks": report.tasks,
+        "tasks_total": report.tasks_total,
+        "tasks_counted": report.tasks.len() - report.confirmed_before,
         "differences": differences.collect::<Vec<_>>(),
         "finished": report.finished,
     })

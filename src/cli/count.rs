@@ -5,15 +5,16 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use queens::{Count, Ending, Outcome, Progress};
+use queens::{Count, Ending, Error, Outcome, Progress};
 
+use super::count_line::{CountLine, Format, Printer};
 use super::exit::{Exit, refuse};
-use super::output::{duration, plural, tell, warn};
+use super::output::{duration, nobody_reads, plural, print_json, tell, warn};
 use super::parse::{self, Boards};
 use super::progress::{Gauge, Meter};
-use super::report::{self, Format, Report, Reporter};
 use super::resources::{Resources, With};
 use super::signals::Signals;
+use super::verdict::Verdict;
 
 /// The pace is known well enough after the first; a count past the second deserves a checkpoint.
 const ADVISE_AFTER: Duration = Duration::from_secs(3);
@@ -78,19 +79,24 @@ impl Arguments {
         let (signals, meter) = (Signals::catch()?, Arc::new(Meter::new(quiet)));
         let advised =
             Arc::new(AtomicBool::new(self.checkpoint.is_some() || self.dark_rows.is_some()));
-        let mut reporter = Reporter::new(self.format, self.boards.is_range);
+        let mut printer = Printer::new(self.format, self.boards.is_range);
         for n in self.boards.sizes.clone() {
             let time_left = self.time_limit.map(|limit| limit.saturating_sub(start.elapsed()));
             let count =
                 self.count(n).with(time_left, Count::time_limit).cancel_with(&signals.cancel);
             let outcome = count.on_progress(self.display(n, &meter, &advised)).run();
             meter.clear();
-            let outcome = outcome?;
-            reporter.print(&self.report(n, &outcome))?;
-            match outcome.ending {
-                Ending::Finished => self.close(n, &outcome, quiet)?,
-                Ending::Cancelled => return Ok(self.stopped(n, &outcome, signals.exit())),
-                _ => return Ok(self.stopped(n, &outcome, Exit::Unfinished)),
+            let outcome = outcome.or_else(|error| self.fail(n, error))?;
+            let is_total = outcome.count().is_some() && self.dark_rows.is_none();
+            let verdict =
+                Verdict::new(n, is_total.then_some(outcome.partial_count), Ok(outcome.balance));
+            printer.print(self.line(n, &outcome, &verdict))?;
+            if outcome.ending != Ending::Finished {
+                return Ok(self.stopped(n, &outcome, &signals));
+            }
+            verdict.close(&self.summary(n, &outcome), quiet || nobody_reads())?;
+            if nobody_reads() {
+                break;
             }
         }
         Ok(Exit::Done)
@@ -134,11 +140,23 @@ impl Arguments {
         }
     }
 
-    fn report(&self, n: u32, outcome: &Outcome) -> Report {
+    /// A program that reads JSON gets a failed balance as it gets any other check.
+    fn fail<T>(&self, n: u32, error: Error) -> anyhow::Result<T> {
+        if let (Error::Balance(why), Format::Json) = (&error, self.format) {
+            let checks = Verdict::new(n, None, Err(Error::Balance(why.clone()))).checks;
+            print_json(&serde_json::json!({ "n": n, "checks": checks }))?;
+        }
+        Err(error.into())
+    }
+
+    fn line(&self, n: u32, outcome: &Outcome, verdict: &Verdict) -> CountLine {
         let partial = outcome.count().is_none();
-        let report = Report {
+        let line = CountLine {
             n,
-            count: outcome.count().map(|count| count.to_string()),
+            count: outcome
+                .count()
+                .filter(|_| verdict.allows_a_number())
+                .map(|count| count.to_string()),
             partial_count: partial.then(|| outcome.partial_count.to_string()),
             engine: outcome.engine.to_string(),
             simd: outcome.simd.to_string(),
@@ -147,40 +165,65 @@ impl Arguments {
             tasks_done: partial.then_some(outcome.tasks_done),
             tasks_total: partial.then_some(outcome.tasks_total),
             dark_rows: self.dark_rows.map(|rows| format!("{rows:#x}")),
-            ..Report::default()
+            tasks_counted: Some(outcome.tasks_counted),
+            checks: Some(verdict.checks),
+            ..CountLine::default()
         };
-        report.with_symmetries(outcome.symmetries)
+        line.with_symmetries(outcome.symmetries.filter(|_| verdict.allows_a_number()))
     }
 
-    fn close(&self, n: u32, outcome: &Outcome, quiet: bool) -> anyhow::Result<()> {
-        let mut summary = format!(
-            "N = {n} in {}: {} engine, {}, {}",
-            duration(outcome.elapsed.as_secs_f64()),
-            outcome.engine,
-            outcome.simd,
-            plural(outcome.threads, "thread")
-        );
+    fn summary(&self, n: u32, outcome: &Outcome) -> String {
+        let Outcome { engine, simd, tasks_counted, tasks_total, .. } = *outcome;
+        let (time, threads) =
+            (duration(outcome.elapsed.as_secs_f64()), plural(outcome.threads, "thread"));
+        let mut summary = match tasks_total - tasks_counted {
+            0 => format!("N = {n} in {time}: {engine} engine, {simd}, {threads}"),
+            _ if tasks_counted == 0 => format!(
+                "N = {n}: nothing was counted, as all {tasks_total} tasks were already recorded"
+            ),
+            recorded => format!(
+                "N = {n} in {time}: {engine} engine, {simd}, {threads}; {recorded} of {tasks_total} tasks were already recorded"
+            ),
+        };
         if let Some((index, shards)) = self.shard {
             summary +=
                 &format!("; shard {index}/{shards} is done, and `queens merge` adds up the shards");
         }
-        let is_total = self.shard.is_none() && self.dark_rows.is_none();
-        report::close(&summary, is_total.then_some((n, outcome.partial_count)), quiet)
+        summary
     }
 
-    fn stopped(&self, n: u32, outcome: &Outcome, exit: Exit) -> Exit {
-        let why = if exit == Exit::Unfinished { "met its time limit" } else { "was stopped" };
+    fn stopped(&self, n: u32, outcome: &Outcome, signals: &Signals) -> Exit {
+        let (why, exit) = match outcome.ending {
+            Ending::Cancelled => (format!("was stopped by {}", signals.name()), signals.exit()),
+            _ => ("met its time limit".into(), Exit::Unfinished),
+        };
+        let Outcome { tasks_done, tasks_total, .. } = *outcome;
+        let is_too_short =
+            exit == Exit::Unfinished && outcome.tasks_counted == 0 && tasks_done < tasks_total;
         let next = match &self.checkpoint {
+            None => "Nothing is saved: a count with --checkpoint DIR can be resumed".into(),
+            Some(_) if is_too_short => {
+                let task = outcome.first_task.map_or_else(
+                    || format!("`queens estimate {n}` says how long one takes"),
+                    |time| format!("one takes about {}", duration(time.as_secs_f64())),
+                );
+                format!(
+                    "The limit is shorter than a task, so the same command would never finish: {task}"
+                )
+            }
             Some(folder) => format!(
                 "They are saved in {}: run the same command again to resume",
                 folder.display()
             ),
-            None => "Nothing is saved: a count with --checkpoint DIR can be resumed".into(),
         };
-        tell(format_args!(
-            "N = {n} {why} with {} of {} tasks done. {next}.",
-            outcome.tasks_done, outcome.tasks_total
-        ));
+        match outcome.checkpoint_was_read {
+            true => tell(format_args!(
+                "N = {n} {why} with {tasks_done} of {tasks_total} tasks done. {next}."
+            )),
+            false => tell(format_args!(
+                "N = {n} {why} while it was reading its checkpoint, which is unchanged."
+            )),
+        }
         exit
     }
 }

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::exit::Exit;
 use super::output::{TextOrJson, duration, figure, plural, print, print_json, tell};
-use super::parse::{self, Parsed};
+use super::parse;
 use super::resources::Resources;
 use super::signals::Signals;
 use super::table::Table;
@@ -25,7 +25,7 @@ pub struct Arguments {
     n: u32,
 
     /// How long to sample
-    #[arg(long, value_name = "S", default_value = "10", value_parser = seconds, allow_negative_numbers = true)]
+    #[arg(long, value_name = "S", default_value = "10", value_parser = parse::seconds, allow_negative_numbers = true)]
     seconds: f64,
 
     #[command(flatten)]
@@ -34,11 +34,6 @@ pub struct Arguments {
     /// How to print the estimate
     #[arg(long, value_enum, default_value = "text")]
     format: TextOrJson,
-}
-
-fn seconds(text: &str) -> Parsed<f64> {
-    let seconds = text.parse().ok().filter(|&seconds: &f64| seconds > 0.0 && seconds <= 86400.0);
-    seconds.ok_or_else(|| "it must be a number of seconds above 0, up to 86400".into())
 }
 
 impl Arguments {
@@ -74,13 +69,17 @@ impl Arguments {
         row("memory", estimate.memory, &|bytes| ByteSize(bytes as u64).to_string());
         row("count", estimate.count, &|count| format!("{count:.2e}"));
         format!(
-            "N = {}: {} engine, {}, {}, from {}\n{}",
+            "N = {}: {} engine, {}, {}, from {}\n{}\n{}, of {} of CPU time on average and {} for a long one; a checkpoint of {}",
             self.n,
             estimate.engine,
             estimate.simd,
             plural(estimate.threads, "thread"),
             plural(estimate.samples, "sample"),
-            table.text()
+            table.text(),
+            plural(estimate.tasks, "task"),
+            duration(estimate.task_seconds),
+            duration(estimate.long_task_seconds),
+            ByteSize(estimate.checkpoint_bytes)
         )
     }
 
@@ -92,6 +91,10 @@ impl Arguments {
             "threads": estimate.threads,
             "samples": estimate.samples,
             "needs_longer": estimate.needs_longer,
+            "tasks": estimate.tasks,
+            "task_seconds": estimate.task_seconds,
+            "long_task_seconds": estimate.long_task_seconds,
+            "checkpoint_bytes": estimate.checkpoint_bytes,
         });
         let mut put = |name: &str,
                        Interval { likely, low, high, .. },

@@ -24,7 +24,7 @@ Examples:
   queens list 8 --distinct --format svg > eight.svg     (a sheet holds up to 1000 boards)")]
 pub struct Arguments {
     /// The size of the board, 0 to 30
-    #[arg(value_parser = parse::board, allow_negative_numbers = true)]
+    #[arg(value_parser = board, allow_negative_numbers = true)]
     n: u32,
 
     /// How to print the solutions
@@ -44,6 +44,13 @@ pub struct Arguments {
     #[arg(long, default_value = "auto")]
     #[arg(value_parser = parse::engine(&[Engine::Bitmask, Engine::Array, Engine::Stack]))]
     engine: Auto<Engine>,
+}
+
+fn board(text: &str) -> parse::Parsed<u32> {
+    parse::board(text).map_err(|refusal| match text.parse::<u64>() {
+        Ok(n) => format!("{refusal}; `queens solve {n}` gives one solution of a larger board"),
+        Err(_) => refusal,
+    })
 }
 
 impl Arguments {

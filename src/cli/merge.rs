@@ -5,12 +5,13 @@ use std::collections::BTreeSet;
 use queens::internal::MAX_SHARDS;
 use queens::{Checkpoint, Status};
 
+use super::count_line::{CountLine, Format, Printer};
 use super::exit::Exit;
-use super::output::{duration, plural, tell};
+use super::folders::Folders;
+use super::output::{duration, plural, ranges, tell};
 use super::parse;
-use super::report::{self, Format, Report, Reporter};
 use super::signals::Signals;
-use super::status::Folders;
+use super::verdict::Verdict;
 
 /// Add up a checkpoint, or say which shards must run again
 #[derive(clap::Args)]
@@ -38,67 +39,74 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, quiet: bool) -> anyhow::Result<Exit> {
-        let checkpoint = self.folders.open()?;
         let signals = Signals::catch()?;
-        signals.finish(self.merge(&checkpoint, &signals, quiet))
+        signals.finish(self.merge(&signals, quiet))
     }
 
-    fn merge(
-        &self,
-        checkpoint: &Checkpoint,
-        signals: &Signals,
-        quiet: bool,
-    ) -> anyhow::Result<Exit> {
+    fn merge(&self, signals: &Signals, quiet: bool) -> anyhow::Result<Exit> {
+        let checkpoint = self.folders.open(&signals.cancel)?;
         let status = checkpoint.status()?;
-        let Some(total) = checkpoint.total()? else {
-            let shards = self.shards.unwrap_or(checkpoint.shards());
-            tell(format_args!(
-                "{} of {} tasks are missing, so there is no total yet. Of {}, run these again:\n--array={}",
-                status.tasks_total - status.tasks_done,
+        let balance = checkpoint.check_balance().map(|()| status.balance);
+        if balance.is_ok() && status.tasks_done < status.tasks_total {
+            return say_what_is_missing(
+                &checkpoint,
+                status.tasks_done,
                 status.tasks_total,
-                plural(shards, "shard"),
-                array_list(&checkpoint.missing_shards(shards)?)
-            ));
-            return Ok(Exit::Unfinished);
+                self.shards,
+            );
+        }
+        let total = if balance.is_ok() { checkpoint.total()? } else { None };
+        let verdict = Verdict::new(status.n, total, balance);
+        let total = total.filter(|_| verdict.allows_a_number());
+        let symmetries = if self.distinct && total.is_some() {
+            checkpoint.symmetries(&signals.cancel)?
+        } else {
+            None
         };
-        let symmetries = if self.distinct { checkpoint.symmetries(&signals.cancel)? } else { None };
-        let count = symmetries.map_or(total, |symmetries| symmetries.distinct);
-        Reporter::new(self.format, false)
-            .print(&report(&status, count).with_symmetries(symmetries))?;
+        let count = symmetries.map(|symmetries| symmetries.distinct).or(total);
+        let line = CountLine { checks: Some(verdict.checks), ..line(&status, count) };
+        Printer::new(self.format, false).print(line.with_symmetries(symmetries))?;
         let summary = format!(
             "N = {} from {} and {} of CPU time: {} engine",
             status.n,
-            plural(status.tasks_total, "task"),
+            plural(status.tasks_done, "task"),
             duration(status.cpu_seconds),
             status.engine
         );
-        report::close(&summary, Some((status.n, total)), quiet)?;
+        verdict.close(&summary, quiet)?;
         Ok(Exit::Done)
     }
 }
 
-/// The instruction sets of all runs, the most threads of any, and the sum of their times.
-fn report(status: &Status, count: u128) -> Report {
+pub fn say_what_is_missing(
+    checkpoint: &Checkpoint,
+    done: u64,
+    all: u64,
+    shards: Option<u32>,
+) -> anyhow::Result<Exit> {
+    let shards = shards.unwrap_or(checkpoint.shards());
+    tell(format_args!(
+        "{} of {all} tasks are missing, so there is no total yet. Of {}, run these again:\n--array={}",
+        all - done,
+        plural(shards, "shard"),
+        ranges(checkpoint.missing_shards(shards)?.into_iter().map(u64::from))
+    ));
+    Ok(Exit::Unfinished)
+}
+
+/// The instruction sets of all processes, the most threads of any, and the sum of their times.
+fn line(status: &Status, count: Option<u128>) -> CountLine {
     let simds: BTreeSet<&str> =
         status.workers.iter().flat_map(|worker| &worker.simd).map(String::as_str).collect();
     let known =
         queens::Simd::ALL.iter().map(|simd| simd.name()).filter(|name| simds.contains(name));
-    Report {
+    CountLine {
         n: status.n,
-        count: Some(count.to_string()),
+        count: count.map(|count| count.to_string()),
         engine: status.engine.to_string(),
         simd: known.collect::<Vec<_>>().join("+"),
         threads: status.workers.iter().map(|worker| worker.threads).max().unwrap_or(0),
         seconds: status.workers.iter().map(|worker| worker.wall_seconds).sum(),
-        ..Report::default()
+        ..CountLine::default()
     }
-}
-
-/// As `sbatch --array` takes it.
-fn array_list(shards: &[u32]) -> String {
-    let range = |run: &[u32]| match run {
-        [first, .., last] => format!("{first}-{last}"),
-        _ => run[0].to_string(),
-    };
-    shards.chunk_by(|shard, next| shard + 1 == *next).map(range).collect::<Vec<_>>().join(",")
 }

@@ -3,13 +3,19 @@
 mod audit;
 mod bench;
 mod boards;
+mod cluster;
 mod count;
+mod count_line;
 mod estimate;
 mod exit;
+mod folders;
+mod help;
 mod list;
 mod merge;
 mod output;
 mod parse;
+mod plan;
+mod process;
 mod progress;
 mod report;
 mod resources;
@@ -19,13 +25,14 @@ mod status;
 mod table;
 mod terminal;
 mod trace;
+mod verdict;
 mod verify;
 
 use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use exit::Exit;
 
@@ -54,6 +61,9 @@ enum Command {
     Status(status::Arguments),
     Merge(merge::Arguments),
     Audit(audit::Arguments),
+    Report(report::Arguments),
+    Plan(plan::Arguments),
+    Cluster(cluster::Arguments),
     List(list::Arguments),
     Solve(solve::Arguments),
     Trace(trace::Arguments),
@@ -69,14 +79,20 @@ enum Command {
 }
 
 pub fn run() -> ExitCode {
+    process::spare_the_address_space();
+    let matches = help::grouped(Arguments::command())
+        .get_matches_from(with_command(std::env::args_os().collect()));
     let Arguments { command, quiet } =
-        Arguments::parse_from(with_command(std::env::args_os().collect()));
+        Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     exit::code(match command {
         Command::Count(arguments) => arguments.run(quiet),
         Command::Estimate(arguments) => arguments.run(quiet),
         Command::Status(arguments) => arguments.run(),
         Command::Merge(arguments) => arguments.run(quiet),
         Command::Audit(arguments) => arguments.run(quiet),
+        Command::Report(arguments) => arguments.run(),
+        Command::Plan(arguments) => arguments.run(),
+        Command::Cluster(arguments) => arguments.run(),
         Command::List(arguments) => arguments.run(),
         Command::Solve(arguments) => arguments.run(),
         Command::Trace(arguments) => arguments.run(),

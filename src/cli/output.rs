@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use serde::Serialize;
 
@@ -20,8 +21,22 @@ pub fn warn(warning: impl Display) {
     tell(format_args!("warning: {warning}"));
 }
 
+static NOBODY_READS: AtomicBool = AtomicBool::new(false);
+
+/// A line on standard output. A closed pipe is no error, so that it never hides a verdict.
 pub fn print(line: impl Display) -> io::Result<()> {
-    writeln!(io::stdout(), "{line}")
+    match writeln!(io::stdout(), "{line}") {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+            NOBODY_READS.store(true, Relaxed)
+        }
+        written => written?,
+    }
+    Ok(())
+}
+
+/// Whether [`print`] has met a closed pipe.
+pub fn nobody_reads() -> bool {
+    NOBODY_READS.load(Relaxed)
 }
 
 pub fn print_json(value: &impl Serialize) -> anyhow::Result<()> {
@@ -65,4 +80,24 @@ pub fn percent(share: f64) -> String {
 pub fn plural(count: impl Display, noun: &str) -> String {
     let count = count.to_string();
     format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
+/// Increasing numbers as `sbatch --array` and `queens audit --task` take them.
+pub fn ranges(numbers: impl Iterator<Item = u64>) -> String {
+    let range = |stretch: &[u64]| match stretch {
+        [first, .., last] if first < last => format!("{first}-{last}"),
+        _ => stretch[0].to_string(),
+    };
+    let numbers: Vec<u64> = numbers.collect();
+    numbers.chunk_by(|number, next| number + 1 >= *next).map(range).collect::<Vec<_>>().join(",")
+}
+
+/// Without the last newline.
+pub fn csv(
+    rows: impl IntoIterator<Item = impl Serialize>,
+    heading: bool,
+) -> anyhow::Result<String> {
+    let mut writer = csv::WriterBuilder::new().has_headers(heading).from_writer(Vec::new());
+    rows.into_iter().try_for_each(|row| writer.serialize(row))?;
+    Ok(String::from_utf8(writer.into_inner()?)?.trim_end().into())
 }

@@ -56,8 +56,35 @@ pub fn memory(text: &str) -> Parsed<u64> {
 }
 
 pub fn time(text: &str) -> Parsed<Duration> {
+    if text.split(|one: char| !one.is_alphabetic()).any(|unit| unit == "M") {
+        return Err("M would mean months: write minutes as m, such as 90m".into());
+    }
     let time = humantime::parse_duration(text).ok().filter(|time| !time.is_zero());
     time.ok_or_else(|| "it must be a time above zero with its units, such as 90s or 3h50m".into())
+}
+
+pub fn seconds(text: &str) -> Parsed<f64> {
+    let seconds = text.parse().ok().filter(|&seconds: &f64| seconds > 0.0 && seconds <= 86400.0);
+    seconds.ok_or_else(|| "it must be a number of seconds above 0, up to 86400".into())
+}
+
+pub fn share(text: &str) -> Parsed<f64> {
+    let percent = text.strip_suffix('%').and_then(|number| number.parse().ok());
+    let percent = percent.filter(|&percent: &f64| percent > 0.0 && percent <= 100.0);
+    percent
+        .map(|percent| percent / 100.0)
+        .ok_or_else(|| "it must be above 0% and up to 100%, with its sign, such as 2%".into())
+}
+
+/// One task, or an inclusive range of them.
+pub fn tasks(text: &str) -> Parsed<RangeInclusive<u64>> {
+    const LONGEST: u64 = 10_000_000;
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    let range = first.parse().ok().zip(last.parse().ok());
+    let range = range.filter(|&(first, last): &(u64, u64)| first <= last && last - first < LONGEST);
+    range.map(|(first, last)| first..=last).ok_or_else(|| {
+        format!("it must be a task's number, or a range of up to {LONGEST} such as 40-52")
+    })
 }
 
 pub fn rows(text: &str) -> Parsed<u32> {

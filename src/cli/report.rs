@@ -1,111 +1,154 @@
-//! A count on standard output, as `count` and `merge` print it.
+//! `queens report`
 
-use std::io::{self, IsTerminal};
+use queens::{Engine, Report};
 
-use queens::{Agreement, Symmetries};
-use serde::Serialize;
+use super::exit::Exit;
+use super::folders::Folders;
+use super::merge::say_what_is_missing;
+use super::output::{duration, print, print_json};
+use super::signals::Signals;
+use super::table::{Table, as_markdown_text};
 
-use super::output::{print, print_json, tell};
+/// Print the evidence for a checkpoint's total, as one page to publish with it
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  queens report q26 > q26.md
+  queens report here/q26 there/q26 --format json")]
+pub struct Arguments {
+    #[command(flatten)]
+    folders: Folders,
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
-    Text,
-    Json,
-    Csv,
-}
-
-/// Counts are strings, since they pass 2^53.
-#[derive(Default, Serialize)]
-pub struct Report {
-    pub n: u32,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub count: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub partial_count: Option<String>,
-    pub engine: String,
-    pub simd: String,
-    pub threads: usize,
-    pub seconds: f64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub tasks_done: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub tasks_total: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub dark_rows: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub total: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub half_turn: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub quarter_turn: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub distinct: Option<String>,
-}
-
-impl Report {
-    pub fn with_symmetries(self, symmetries: Option<Symmetries>) -> Self {
-        let text = |part: fn(Symmetries) -> u128| symmetries.map(|all| part(all).to_string());
-        Self {
-            total: text(|all| all.total),
-            half_turn: text(|all| all.half_turn),
-            quarter_turn: text(|all| all.quarter_turn),
-            distinct: text(|all| all.distinct),
-            ..self
-        }
-    }
-}
-
-pub struct Reporter {
+    /// How to print the report
+    #[arg(long, value_enum, default_value = "markdown")]
     format: Format,
-    /// Whether text has N before each count, as an OEIS b-file does.
-    numbered: bool,
-    started: bool,
 }
 
-impl Reporter {
-    pub fn new(format: Format, numbered: bool) -> Self {
-        Self { format, numbered, started: false }
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Markdown,
+    Json,
+}
+
+impl Arguments {
+    pub fn run(self) -> anyhow::Result<Exit> {
+        let signals = Signals::catch()?;
+        signals.finish(self.report(&signals))
     }
 
-    /// Only JSON, which can name it, ever has a partial sum.
-    pub fn print(&mut self, report: &Report) -> anyhow::Result<()> {
-        match (self.format, &report.count) {
-            (Format::Json, _) => print_json(report)?,
-            (_, None) => {}
-            (Format::Text, Some(count)) if self.numbered => {
-                print(format_args!("{} {count}", report.n))?
-            }
-            (Format::Text, Some(count)) => print(count)?,
-            (Format::Csv, Some(_)) => {
-                print(csv([report], !std::mem::replace(&mut self.started, true))?)?
+    fn report(&self, signals: &Signals) -> anyhow::Result<Exit> {
+        let checkpoint = self.folders.open(&signals.cancel)?;
+        let report = checkpoint.report(&signals.cancel)?;
+        match self.format {
+            Format::Markdown => print(page(&report))?,
+            Format::Json => {
+                let mut object = serde_json::to_value(&report)?;
+                report.count.iter().for_each(|count| object["count"] = count.to_string().into());
+                print_json(&object)?;
             }
         }
-        Ok(())
+        anyhow::ensure!(report.failures.is_empty(), "{}", report.failures.join("\n"));
+        match report.count {
+            Some(_) => Ok(Exit::Done),
+            None => say_what_is_missing(&checkpoint, report.tasks_done, report.tasks_total, None),
+        }
     }
 }
 
-/// Without the last newline.
-pub fn csv(
-    rows: impl IntoIterator<Item = impl Serialize>,
-    heading: bool,
-) -> anyhow::Result<String> {
-    let mut writer = csv::WriterBuilder::new().has_headers(heading).from_writer(Vec::new());
-    rows.into_iter().try_for_each(|row| writer.serialize(row))?;
-    Ok(String::from_utf8(writer.into_inner()?)?.trim_end().into())
-}
-
-/// Checks a printed total against the published values, and ends with a line on a terminal.
-pub fn close(summary: &str, total: Option<(u32, u128)>, quiet: bool) -> anyhow::Result<()> {
-    let agreement = total.map(|(n, total)| queens::check_published(n, total)).transpose();
-    let verdict = match &agreement {
-        Ok(None) => "",
-        Ok(Some(Agreement::Total)) => "; agrees with the published value",
-        Ok(Some(_)) => "; no value is published, and it passes the check modulo 8",
-        Err(_) => "; DISAGREES with the published values",
+fn page(report: &Report) -> String {
+    let Report { n, engine, scheme, digest, tasks_done, tasks_total, .. } = report;
+    let title = match report.count {
+        Some(count) => format!("Q({n}) = {count}"),
+        None if report.failures.is_empty() => format!("Q({n}) is not finished"),
+        None => format!("Q({n}) FAILS a check"),
     };
-    if !quiet && io::stderr().is_terminal() {
-        tell(format_args!("{summary}{verdict}"));
+    let failures: String = report
+        .failures
+        .iter()
+        .map(|failure| format!("- {}\n", as_markdown_text(failure)))
+        .collect();
+    let cpu_seconds: f64 = report.hosts.iter().map(|host| host.cpu_seconds).sum();
+    format!(
+        "# {title}\n\n{failures}{}\
+         Q({n}) is the number of ways to place {n} queens on a board of {n} by {n} so that none attacks\n\
+         another. The {engine} engine of `queens` cuts it into {tasks_total} tasks, by the scheme `{scheme}`.\n\
+         Of those, {tasks_done} are recorded, and they took {} of CPU time.\n\n\
+         The digest is SHA-256 of a line `TASK COUNT` for each task, in order. Any correct count by this\n\
+         scheme has the same one, whatever its files, shards and hosts:\n\n    {digest}\n\n\
+         ## Checks\n\n{}\n\n## Who did the work\n\n{}",
+        if failures.is_empty() { "" } else { "\n" },
+        duration(cpu_seconds),
+        checks(report).markdown(),
+        hosts(report).markdown()
+    )
+}
+
+fn checks(report: &Report) -> Table {
+    let (mut table, checks) =
+        (Table::new(&["check", "result", "what it does not cover"]), &report.checks);
+    let of_all = |tasks: u64| format!("{tasks} of {} tasks", report.tasks_total);
+    let mut row =
+        |check: &str, result: String, gap: &str| table.push(vec![check.into(), result, gap.into()]);
+    row("the published value", checks.published.into(), "a total that nobody has published");
+    row(
+        "the size",
+        format!("{}: sampling gives {:.3e}", checks.size, report.sampled_count),
+        "an error of under about 5%",
+    );
+    if report.engine == Engine::Parity {
+        row(
+            "the plan's own test",
+            checks.plan.into(),
+            "the cells' values, and the proof of the bound that drops lopsided units",
+        );
+        row(
+            "spot checks against plain backtracking",
+            format!("passed in {}", of_all(report.tasks_spot_checked)),
+            "all but four cells of each task",
+        );
+        row(
+            "the balance",
+            format!(
+                "{}: it holds in {} of {} groups",
+                checks.balance, report.groups_balanced, report.groups_total
+            ),
+            "cells that are worked out only once, an error alike in a cell and its transpose, and a count changed after its task ended",
+        );
     }
-    agreement?;
-    Ok(())
+    row(
+        "audits",
+        format!(
+            "confirm {}: {} on another host, and {} by plain backtracking",
+            of_all(report.tasks_audited),
+            report.tasks_audited_elsewhere,
+            report.tasks_audited_plainly
+        ),
+        "the other tasks, and the plan. Unless plain, an audit also shares its kernels with the count",
+    );
+    row(
+        "counted twice",
+        format!(
+            "{}: {} on two hosts",
+            of_all(report.tasks_counted_twice),
+            report.tasks_counted_twice_elsewhere
+        ),
+        "a fault of the program",
+    );
+    table
+}
+
+fn hosts(report: &Report) -> Table {
+    let mut table =
+        Table::new(&["host", "CPU", "simd", "build", "tasks", "CPU time", "audited", "audit time"]);
+    for host in &report.hosts {
+        let names = [&host.host, &host.cpu, &host.simd, &host.build].map(String::clone);
+        let figures = [
+            host.tasks.to_string(),
+            duration(host.cpu_seconds),
+            host.tasks_audited.to_string(),
+            duration(host.audit_cpu_seconds),
+        ];
+        table.push(names.into_iter().chain(figures).collect());
+    }
+    table
 }

@@ -1,13 +1,24 @@
-//! Turns SIGINT and SIGTERM into a clean stop.
+//! Turns the signals that end a job into a clean stop.
 
+use std::ffi::c_int;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 
 use queens::{Cancel, Error};
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::flag;
+use signal_hook::{consts, flag};
 
 use super::exit::Exit;
+use super::output::tell;
+use super::process;
+
+/// What terminals, shells, schedulers and resource limits send.
+#[cfg(unix)]
+const ENDING: &[c_int] = {
+    use consts::*;
+    &[SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU, SIGXFSZ]
+};
+#[cfg(not(unix))]
+const ENDING: &[c_int] = &[consts::SIGINT, consts::SIGTERM, consts::SIGBREAK];
 
 pub struct Signals {
     pub cancel: Cancel,
@@ -15,12 +26,14 @@ pub struct Signals {
 }
 
 impl Signals {
+    /// A signal that was set to be ignored, as by `nohup`, stays ignored.
     pub fn catch() -> std::io::Result<Self> {
         let (stop, caught) = (Arc::<AtomicBool>::default(), Arc::<AtomicUsize>::default());
-        for signal in [SIGINT, SIGTERM] {
+        for &signal in ENDING.iter().filter(|&&signal| !process::ignores(signal)) {
             flag::register_usize(signal, Arc::clone(&caught), signal as usize)?;
             flag::register(signal, Arc::clone(&stop))?;
         }
+        process::ask_for_notice_of_the_cpu_limit();
         Ok(Self { cancel: stop.into(), caught })
     }
 
@@ -29,10 +42,17 @@ impl Signals {
         Exit::Signalled(self.caught.load(SeqCst) as u8)
     }
 
-    /// For a command that has nothing to say when it is stopped.
+    pub fn name(&self) -> &'static str {
+        signal_hook::low_level::signal_name(self.caught.load(SeqCst) as c_int).unwrap_or("a signal")
+    }
+
+    /// For a command that has nothing to save when it is stopped.
     pub fn finish(&self, result: anyhow::Result<Exit>) -> anyhow::Result<Exit> {
         match result {
-            Err(error) if matches!(error.downcast_ref(), Some(Error::Stopped)) => Ok(self.exit()),
+            Err(error) if matches!(error.downcast_ref(), Some(Error::Stopped)) => {
+                tell(format_args!("It was stopped by {}.", self.name()));
+                Ok(self.exit())
+            }
             result => result,
         }
     }

@@ -1,11 +1,10 @@
 //! `queens status`
 
-use std::path::PathBuf;
-
-use queens::{Checkpoint, Status};
+use queens::{Balance, Cancel, Status};
 
 use super::exit::Exit;
-use super::output::{TextOrJson, duration, percent, print, print_json, warn};
+use super::folders::Folders;
+use super::output::{TextOrJson, duration, percent, plural, print, print_json};
 use super::table::Table;
 
 /// Show how far a checkpoint has come, by shard and host
@@ -23,27 +22,15 @@ pub struct Arguments {
     format: TextOrJson,
 }
 
-#[derive(clap::Args)]
-pub struct Folders {
-    /// The checkpoint folders of one count
-    #[arg(value_name = "DIR", required = true)]
-    folders: Vec<PathBuf>,
-}
-
-impl Folders {
-    pub fn open(&self) -> queens::Result<Checkpoint> {
-        Checkpoint::open(&self.folders)
-            .inspect(|checkpoint| checkpoint.warnings().iter().for_each(warn))
-    }
-}
-
 impl Arguments {
     pub fn run(self) -> anyhow::Result<Exit> {
-        let status = self.folders.open()?.status()?;
+        let checkpoint = self.folders.open(&Cancel::new())?;
+        let status = checkpoint.status()?;
         match self.format {
             TextOrJson::Text => print(text(&status))?,
             TextOrJson::Json => print_json(&status)?,
         }
+        checkpoint.check_balance()?;
         Ok(Exit::Done)
     }
 }
@@ -63,8 +50,8 @@ fn text(status: &Status) -> String {
     for worker in &status.workers {
         table.push(vec![
             format!("{}/{}", worker.shard, worker.shards),
-            worker.host.escape_debug().to_string(),
-            worker.simd.join(",").escape_debug().to_string(),
+            worker.host.clone(),
+            worker.simd.join(","),
             worker.tasks_done.to_string(),
             percent(worker.share_done),
             duration(worker.cpu_seconds),
@@ -72,8 +59,13 @@ fn text(status: &Status) -> String {
             left(worker.seconds_left),
         ]);
     }
+    let balance = match status.balance {
+        Balance::Incomplete => "no finished group fails",
+        Balance::Fails => "FAILS",
+        balance => balance.name(),
+    };
     format!(
-        "N = {}, {} engine: {} done, {} of {} tasks\nCPU time: {} spent, {} left\n\n{}",
+        "N = {}, {} engine: {} done, {} of {} tasks\nCPU time: {} spent, {} left\nBalance: {balance}; {} audited\n\n{}",
         status.n,
         status.engine,
         percent(status.share_done),
@@ -81,6 +73,7 @@ fn text(status: &Status) -> String {
         status.tasks_total,
         duration(status.cpu_seconds),
         left(status.cpu_seconds_left),
+        plural(status.tasks_audited, "task"),
         table.text()
     )
 }

@@ -33,7 +33,7 @@ impl Arguments {
             }
             TextOrJson::Json => Ok(()),
         };
-        // A difference matters even if nobody reads the table, so the checks go on.
+        // A difference matters even if the table cannot be written, so the checks go on.
         queens::verify(self.up_to, |row| {
             if written.is_ok() {
                 written =

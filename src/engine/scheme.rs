@@ -2,10 +2,11 @@
 
 use std::fmt;
 
+use super::Engine;
 use super::bitmask::{self, BitmaskPlan};
-use super::parity::{self, ParityPlan};
+use super::parity::plan::{self as parity, ParityPlan};
+use super::plan::Plan;
 use super::textbook::TextbookPlan;
-use super::{Engine, Plan};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scheme {
@@ -32,25 +33,23 @@ impl Scheme {
         }
     }
 
-    pub fn plan(self) -> Box<dyn Plan> {
+    pub fn plan(self) -> Plan {
         match self {
-            Self::Parity { n } => Box::new(ParityPlan::whole_board(n)),
-            Self::DarkRows { n, rows } => Box::new(ParityPlan::dark_rows(n, rows, false)),
+            Self::Parity { n } => Plan::Parity(ParityPlan::whole_board(n)),
+            Self::DarkRows { n, rows } => Plan::Parity(ParityPlan::dark_rows(n, rows, false)),
             Self::Bitmask { n, split_depth, mirror } => {
-                Box::new(BitmaskPlan::new(n, split_depth, mirror))
+                Plan::Bitmask(BitmaskPlan::new(n, split_depth, mirror))
             }
-            Self::Textbook { n, engine } => Box::new(TextbookPlan { n, engine }),
+            Self::Textbook { n, engine } => Plan::Textbook(TextbookPlan { n, engine }),
         }
     }
 
     /// A short count on the same kernels, if this one is long enough to repay it.
-    pub fn rehearsal(self) -> Option<Self> {
+    pub fn self_check(self) -> Option<Self> {
         match self {
-            // These boards start with wider cells than the smaller ones.
-            Self::Parity { n: 23.. } | Self::DarkRows { n: 26.., .. } => {
-                Some(Self::DarkRows { n: 23, rows: 0xa5397 })
+            Self::Parity { n: 19.. } | Self::DarkRows { n: 26.., .. } => {
+                Some(Self::DarkRows { n: 18, rows: 0xa767 })
             }
-            Self::Parity { n: 19.. } => Some(Self::DarkRows { n: 18, rows: 0xa767 }),
             Self::Bitmask { n: 16.., .. } => {
                 Some(Self::Bitmask { n: 10, split_depth: 1, mirror: true })
             }

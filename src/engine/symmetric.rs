@@ -4,7 +4,7 @@
 use rayon::prelude::*;
 
 use super::bits::{full, members};
-use super::watch::Cancel;
+use super::cancel::Cancel;
 use crate::board::symmetry::Symmetries;
 use crate::error::Result;
 

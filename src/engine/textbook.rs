@@ -4,7 +4,8 @@ use std::ops::ControlFlow;
 
 use super::step::{Step, Visitor};
 use super::watch::{Stage, Watch};
-use super::{Engine, Plan, Resources, Worker, array, stack};
+use super::worker::{self, Counted, Worker};
+use super::{Engine, array, stack};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Copy)]
@@ -25,24 +26,18 @@ pub fn search(
     }
 }
 
-impl Plan for TextbookPlan {
-    fn tasks(&self) -> u64 {
-        u64::from(self.n.pow(self.n.min(2)))
-    }
-
-    fn worker(&self, resources: Resources) -> Result<Box<dyn Worker + '_>> {
-        resources.require(0)?;
-        Ok(Box::new(*self))
-    }
-
-    fn recount(&self, task: u64, watch: &Watch) -> Result<u128> {
-        let engine = if self.engine == Engine::Array { Engine::Stack } else { Engine::Array };
-        Self { engine, ..*self }.count(task, watch)
+impl Worker for TextbookPlan {
+    fn count(&self, batch: &[u64], watch: &Watch) -> Result<Vec<Counted>> {
+        worker::each(batch, |task| self.count_task(task, watch))
     }
 }
 
-impl Worker for TextbookPlan {
-    fn count(&self, task: u64, watch: &Watch) -> Result<u128> {
+impl TextbookPlan {
+    pub fn tasks(&self) -> u64 {
+        u64::from(self.n.pow(self.n.min(2)))
+    }
+
+    fn count_task(&self, task: u64, watch: &Watch) -> Result<u128> {
         let (n, mut positions) = (self.n as usize, Vec::new());
         for column in [task as usize / n.max(1), task as usize % n.max(1)].into_iter().take(n) {
             if array::attacker(&positions, column).is_some() {
@@ -61,9 +56,5 @@ impl Worker for TextbookPlan {
         };
         let end = watch.work(Stage::Search, || search(self.engine, n, &mut positions, &mut visit));
         if end.is_break() { Err(Error::Stopped) } else { Ok(found) }
-    }
-
-    fn sample_seconds(&self, _: f64, _: &mut fastrand::Rng, _: &Watch) -> Result<f64> {
-        Err(self.engine.lacks("estimate", "parity or bitmask"))
     }
 }

@@ -13,6 +13,10 @@ impl<T: ?Sized> Callback<T> {
         Self(Some(Arc::new(callback)))
     }
 
+    pub fn is_set(&self) -> bool {
+        self.0.is_some()
+    }
+
     pub fn call(&self, value: &T) {
         self.0.iter().for_each(|callback| callback(value));
     }
@@ -32,6 +36,6 @@ impl<T: ?Sized> Clone for Callback<T> {
 
 impl<T: ?Sized> fmt::Debug for Callback<T> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(if self.0.is_some() { "Some(..)" } else { "None" })
+        formatter.write_str(if self.is_set() { "Some(..)" } else { "None" })
     }
 }

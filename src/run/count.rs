@@ -1,168 +1,250 @@
-//! Runs a count: resumes, checks the back end, spreads the tasks and adds them up.
+//! A request to count, and its checks.
 
-use std::io::ErrorKind;
-use std::time::{Duration, Instant};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
 
-use super::options::Count;
-use super::outcome::{Ending, Outcome};
+use rayon::ThreadPool;
+
+use super::callback::Callback;
+use super::limits::{self, check_threads};
+use super::pool::on_new_pool;
 use super::progress::Progress;
-use super::rehearsal::rehearse;
-use super::runner::{Runner, lock, while_ticking};
-use super::shard::Shard;
-use super::workload::Workload;
-use crate::board::symmetry::Symmetries;
-use crate::checkpoint::{Ledger, Record, Writer};
+use crate::board::check_size;
+use crate::engine::Engine;
+use crate::engine::bitmask::{SPLIT_DEPTHS, default_split_depth};
+use crate::engine::cancel::Cancel;
+use crate::engine::resources::Resources;
 use crate::engine::scheme::Scheme;
-use crate::engine::symmetric::symmetries;
-use crate::engine::watch::Cancel;
-use crate::engine::{Plan, Resources, Worker};
-use crate::error::{self, Error, Result};
+use crate::engine::shard::Shard;
+use crate::error::{Error, Result};
+use crate::simd::Simd;
 
-const SYNC_EVERY: Duration = Duration::from_secs(3);
-
-/// One run's clock and its means of stopping.
-struct Run<'a> {
-    options: &'a Count,
-    start: Instant,
-    stop: Cancel,
+/// A count of one board, and how to run it. Counts share no state, so any number may run at once.
+///
+/// ```
+/// use queens::{Count, Engine, Simd};
+///
+/// let outcome = Count::new(10)
+///     .engine(Engine::Bitmask)
+///     .simd(Simd::None)
+///     .threads(2)
+///     .memory(64 << 20)
+///     .on_progress(|progress| eprintln!("{:.0}%", 100.0 * progress.share))
+///     .run()?;
+/// assert_eq!(outcome.count(), Some(724));
+/// # Ok::<(), queens::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Count {
+    pub(super) n: u32,
+    engine: Option<Engine>,
+    simd: Option<Simd>,
+    threads: Option<usize>,
+    pool: Option<Arc<ThreadPool>>,
+    memory: Option<u64>,
+    split_depth: Option<u32>,
+    mirror: Option<bool>,
+    pub(super) dark_rows: Option<u32>,
+    pub(super) distinct: bool,
+    pub(super) checkpoint: Option<PathBuf>,
+    pub(super) shard: Option<Shard>,
+    pub(super) time_limit: Option<Duration>,
+    pub(super) cancel: Cancel,
+    pub(super) on_progress: Callback<Progress>,
+    pub(super) on_warning: Callback<str>,
 }
 
 impl Count {
-    /// Refuses at once whatever [`run`](Self::run) would, short of reading the checkpoint.
-    pub fn check(&self) -> Result<()> {
-        let scheme = self.scheme(None)?;
-        scheme.plan().worker(self.resources(scheme.engine())?).map(drop)
+    /// Counts the solutions on a board of `n`, from 0 to [`MAX_N`](crate::MAX_N).
+    pub fn new(n: u32) -> Self {
+        Self { n, ..Self::default() }
     }
 
-    /// Counts. Being stopped is no error: see [`Outcome::ending`].
-    pub fn run(&self) -> Result<Outcome> {
-        let run = Run { options: self, start: Instant::now(), stop: self.cancel.child() };
-        self.scheme(None)?;
-        let mut ledger = self.read_checkpoint()?;
-        let recorded = ledger.subject.take();
-        let scheme = self.scheme(recorded.as_ref().map(|subject| subject.scheme))?;
-        recorded.iter().try_for_each(|subject| subject.require(scheme, "this count"))?;
-        let unrecorded = recorded.is_none();
-        let plan = recorded.map_or_else(|| scheme.plan(), |subject| subject.plan);
-        let resources = self.resources(scheme.engine())?;
-        let worker = plan.worker(resources)?;
+    /// By default parity, unless an option or the checkpoint belongs to another engine.
+    pub fn engine(self, engine: Engine) -> Self {
+        Self { engine: Some(engine), ..self }
+    }
 
-        let workload = Workload::new(&*plan, self.shard.unwrap_or(Shard::WHOLE), ledger)?;
+    /// By default [`Simd::best`]. One that this CPU lacks is refused.
+    pub fn simd(self, simd: Simd) -> Self {
+        Self { simd: Some(simd), ..self }
+    }
 
-        let symmetries = self.on_pool(resources.threads, &run.stop, || {
-            // Even a count with no tasks leaves a header, so that it can be merged.
-            if unrecorded || !workload.is_finished() {
-                run.count(scheme, &*plan, &*worker, resources, &workload)?;
-            }
-            let wanted = self.distinct && workload.is_finished();
-            if wanted { run.symmetries(&workload) } else { Ok(None) }
-        })?;
-        let ending = match workload.is_finished() && self.distinct == symmetries.is_some() {
-            true => Ending::Finished,
-            false if self.cancel.is_cancelled() => Ending::Cancelled,
-            false => Ending::TimeLimit,
-        };
-        if ending == Ending::Finished {
-            run.report(&workload, 1.0);
+    /// Runs on a pool of its own with 1 to 4096 threads: by default `RAYON_NUM_THREADS`, or else
+    /// the usable CPUs.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+
+    /// Runs on the caller's pool instead of its own.
+    ///
+    /// ```
+    /// let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    /// let outcome = queens::Count::new(8).pool(pool.into()).run()?;
+    /// assert_eq!((outcome.count(), outcome.threads), (Some(92), 3));
+    /// # Ok::<(), queens::Error>(())
+    /// ```
+    pub fn pool(self, pool: Arc<ThreadPool>) -> Self {
+        Self { pool: Some(pool), ..self }
+    }
+
+    /// The most bytes that the count may hold: by default, half of what is free.
+    pub fn memory(self, bytes: u64) -> Self {
+        Self { memory: Some(bytes), ..self }
+    }
+
+    /// The rows that the bitmask engine places before it splits, 1 to 6.
+    pub fn split_depth(self, rows: u32) -> Self {
+        Self { split_depth: Some(rows), ..self }
+    }
+
+    /// Whether the bitmask engine searches only one of each mirror pair, as it does by default.
+    pub fn mirror(self, mirror: bool) -> Self {
+        Self { mirror: Some(mirror), ..self }
+    }
+
+    /// Counts only the solutions whose dark queens stand in exactly these rows: bit r for row r.
+    pub fn dark_rows(self, rows: u32) -> Self {
+        Self { dark_rows: Some(rows), ..self }
+    }
+
+    /// Whether solutions that differ by a rotation or a mirror count once.
+    ///
+    /// ```
+    /// assert_eq!(queens::Count::new(8).distinct(true).run()?.count(), Some(12));
+    /// # Ok::<(), queens::Error>(())
+    /// ```
+    pub fn distinct(self, distinct: bool) -> Self {
+        Self { distinct, ..self }
+    }
+
+    /// Records finished tasks in this folder, and skips those already there.
+    pub fn checkpoint(self, folder: impl Into<PathBuf>) -> Self {
+        Self { checkpoint: Some(folder.into()), ..self }
+    }
+
+    /// Does only share `index` of `shards`, from 0. It needs a checkpoint, and gives no count:
+    /// [`Checkpoint::total`](crate::Checkpoint::total) adds up the shards.
+    pub fn shard(self, index: u32, shards: u32) -> Self {
+        Self { shard: Some(Shard { index, of: shards }), ..self }
+    }
+
+    /// Stops cleanly after this long.
+    pub fn time_limit(self, limit: Duration) -> Self {
+        Self { time_limit: Some(limit), ..self }
+    }
+
+    /// Stops cleanly, within a second or two, once `cancel` is cancelled.
+    ///
+    /// ```
+    /// let cancel = queens::Cancel::new();
+    /// let count = queens::Count::new(26).cancel_with(&cancel);
+    /// let outcome = count.on_progress(move |_| cancel.cancel()).run()?;
+    /// assert_eq!(outcome.count(), None);
+    /// # Ok::<(), queens::Error>(())
+    /// ```
+    pub fn cancel_with(self, cancel: &Cancel) -> Self {
+        Self { cancel: cancel.clone(), ..self }
+    }
+
+    /// Is called from another thread: at the start, about ten times a second, and at the end. The
+    /// count never waits for it, except for up to a second at the end. If it panics, the count stops
+    /// and passes the panic on.
+    pub fn on_progress(self, callback: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
+        Self { on_progress: Callback::new(callback), ..self }
+    }
+
+    /// Is told of each line or file of the checkpoint that is passed over or had to be saved again,
+    /// and of another process that is counting the same tasks.
+    pub fn on_warning(self, callback: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        Self { on_warning: Callback::new(callback), ..self }
+    }
+
+    /// Refuses options that make no sense. A `recorded` scheme fills in those left open.
+    pub(super) fn scheme(&self, recorded: Option<Scheme>) -> Result<Scheme> {
+        let n = check_size(self.n)?;
+        let for_bitmask =
+            self.split_depth.map(|_| "split depth").or(self.mirror.map(|_| "mirror option"));
+        let implied =
+            self.dark_rows.map(|_| Engine::Parity).or(for_bitmask.map(|_| Engine::Bitmask));
+        let engine =
+            self.engine.or(implied).or(recorded.map(Scheme::engine)).unwrap_or(Engine::Parity);
+        if let Some(option) = for_bitmask.filter(|_| engine != Engine::Bitmask) {
+            return Err(engine.lacks(option, "bitmask"));
         }
-        let (tasks_done, partial_count) = *lock(&workload.finished);
-        Ok(Outcome {
-            ending,
-            partial_count,
-            tasks_done,
-            tasks_total: workload.tasks,
-            symmetries,
-            engine: scheme.engine(),
-            simd: resources.simd,
-            threads: resources.threads,
-            elapsed: workload.resumed.earlier + run.start.elapsed(),
-            whole: self.shard.is_none(),
+        if self.dark_rows.is_some() && engine != Engine::Parity {
+            return Err(engine.lacks("count by dark rows", "parity"));
+        }
+        if self.checkpoint.is_some() && !engine.is_fast() {
+            return Err(engine.lacks("checkpoints", "parity or bitmask"));
+        }
+        self.check_combinations()?;
+        Ok(match (engine, self.dark_rows) {
+            (Engine::Parity, Some(rows)) => Scheme::DarkRows { n, rows },
+            (Engine::Parity, None) => Scheme::Parity { n },
+            (Engine::Bitmask, _) => {
+                let (split_depth, mirror) = match recorded {
+                    Some(Scheme::Bitmask { split_depth, mirror, .. }) => (split_depth, mirror),
+                    _ => (default_split_depth(n), true),
+                };
+                let split_depth = self.split_depth.unwrap_or(split_depth).min(n);
+                Scheme::Bitmask { n, split_depth, mirror: self.mirror.unwrap_or(mirror) }
+            }
+            _ => Scheme::Textbook { n, engine },
         })
     }
 
-    fn read_checkpoint(&self) -> Result<Ledger> {
-        let ledger = match Ledger::read(self.checkpoint.as_slice()) {
-            Err(Error::File { path, cause })
-                if cause.kind() == ErrorKind::NotFound
-                    && Some(&path) == self.checkpoint.as_ref() =>
-            {
-                Ledger::default()
+    fn check_combinations(&self) -> Result<()> {
+        let refuse = |message: &str| Err(Error::Invalid(message.into()));
+        self.shard.map(Shard::check).transpose()?;
+        match self {
+            Self { split_depth: Some(depth), .. } if !SPLIT_DEPTHS.contains(depth) => {
+                refuse(&format!("a split depth of {depth} is out of range: it is 1 to 6"))
             }
-            ledger => ledger?,
-        };
-        ledger.warnings.iter().for_each(|warning| self.on_warning.call(warning));
-        Ok(ledger)
-    }
-}
-
-impl Run<'_> {
-    fn count(
-        &self,
-        scheme: Scheme,
-        plan: &dyn Plan,
-        worker: &dyn Worker,
-        resources: Resources,
-        workload: &Workload,
-    ) -> Result<()> {
-        rehearse(scheme, resources)?;
-        let shard = [workload.shard.index, workload.shard.of];
-        let create = |folder: &std::path::PathBuf| {
-            Writer::create(folder, scheme, plan.tasks(), shard, resources)
-        };
-        let writer = self.options.checkpoint.as_ref().map(create).transpose()?;
-        let finish = |task: u64, count: u128, cpu: Duration| {
-            let [cpu_seconds, wall_seconds] =
-                [cpu, self.start.elapsed()].map(|time| time.as_micros() as f64 / 1e6);
-            let record = Record { task, count, cpu_seconds, wall_seconds };
-            writer.iter().try_for_each(|writer| writer.append(&record))?;
-            let mut finished = lock(&workload.finished);
-            *finished = (finished.0 + 1, error::add(finished.1, count)?);
-            Ok(())
-        };
-        let runner = Runner {
-            plan,
-            at_once: worker.tasks_at_once(),
-            stop: &self.stop,
-            count: &|task, watch| worker.count(task, watch),
-            finish: &finish,
-        };
-        let mut synced = Instant::now();
-        let ran =
-            runner.run(&mut (0..plan.tasks()).filter(|&task| workload.is_pending(task)), |cost| {
-                self.report(
-                    workload,
-                    workload.resumed.share + cost / workload.cost.max(f64::MIN_POSITIVE),
-                );
-                if synced.elapsed() < SYNC_EVERY {
-                    return Ok(());
-                }
-                synced = Instant::now();
-                writer.iter().try_for_each(Writer::sync)
-            });
-        ran.and(writer.iter().try_for_each(Writer::sync))
-    }
-
-    fn report(&self, workload: &Workload, share: f64) {
-        let elapsed = self.start.elapsed();
-        if self.options.time_limit.is_some_and(|limit| elapsed >= limit) {
-            self.stop.cancel();
+            Self { dark_rows: Some(rows), n, .. } if rows >> n != 0 => refuse(&format!(
+                "dark rows {rows:#x} name a row past a board of {n}: they are 0x0 to {:#x}",
+                (1_u32 << n) - 1
+            )),
+            Self { dark_rows: Some(_), checkpoint: Some(_), .. } => {
+                refuse("a count by dark rows is one task, so it takes no checkpoint")
+            }
+            Self { dark_rows: Some(_), distinct: true, .. } => {
+                refuse("a count by dark rows cannot be distinct, as turning a board moves its rows")
+            }
+            Self { shard: Some(_), checkpoint: None, .. } => {
+                refuse("a shard needs a checkpoint folder to record its tasks in")
+            }
+            Self { shard: Some(_), distinct: true, .. } => {
+                refuse("a shard has no distinct count: ask for that when you merge")
+            }
+            _ => Ok(()),
         }
-        self.options.on_progress.call(&Progress {
-            share: share.min(1.0),
-            elapsed,
-            ..workload.resumed
-        });
     }
 
-    /// `None` if it is stopped.
-    fn symmetries(&self, workload: &Workload) -> Result<Option<Symmetries>> {
-        let total = lock(&workload.finished).1;
-        match while_ticking(
-            || self.report(workload, 1.0),
-            || symmetries(self.options.n, total, &self.stop),
-        )? {
-            Err(Error::Stopped) => Ok(None),
-            symmetries => symmetries.map(Some),
+    pub(super) fn resources(&self, engine: Engine) -> Result<Resources> {
+        let threads = match (&self.pool, self.threads) {
+            (Some(_), Some(_)) => {
+                return Err(Error::Invalid("give threads or a pool, not both".into()));
+            }
+            (Some(pool), None) => pool.current_num_threads(),
+            (None, threads) => check_threads(threads)?,
+        };
+        let resources = limits::resources(self.simd, threads, self.memory)?;
+        Ok(if engine.is_fast() { resources } else { Resources { simd: Simd::None, ..resources } })
+    }
+
+    /// Runs `work` on the caller's pool or a new one. It must end soon after `stop` is set.
+    pub(super) fn on_pool<R: Send + Sync>(
+        &self,
+        threads: usize,
+        stop: &Cancel,
+        work: impl FnOnce() -> Result<R> + Send,
+    ) -> Result<R> {
+        match &self.pool {
+            Some(pool) => pool.install(work),
+            None => on_new_pool(threads, stop, work)?,
         }
     }
 }

@@ -1,19 +1,27 @@
 //! Projects the time and the count of a board from samples of real work.
 
+use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use super::options::Count;
-use super::runner::lock;
+use super::count::Count;
+use super::runner::{TICK, lock};
+use super::self_check::checked_worker;
+use super::timers::alongside;
 use crate::engine::Engine;
 use crate::engine::bitmask::guess_count;
+use crate::engine::cancel::Cancel;
 use crate::engine::watch::Watch;
 use crate::error::{Error, Result};
+use crate::moments::Moments;
 use crate::simd::Simd;
 
+/// A task's line in a checkpoint, without the digits of its count.
+const LINE_BYTES: f64 = 118.0;
+
 /// The share of the sampling time that goes to the count.
-const COUNT_SHARE: f64 = 0.15;
+const COUNT_SHARE: f64 = 0.1;
 
 /// Samples that are taken however short the time, and that are enough to trust an interval.
 const LEAST_SAMPLES: u64 = 3;
@@ -49,6 +57,14 @@ pub struct Estimate {
     pub memory: Interval,
     /// Q(N).
     pub count: Interval,
+    /// How many tasks the count has.
+    pub tasks: u64,
+    /// The mean CPU time of a task.
+    pub task_seconds: f64,
+    /// The CPU time of the longest kind of task that was sampled.
+    pub long_task_seconds: f64,
+    /// The size of its checkpoint.
+    pub checkpoint_bytes: u64,
     /// How many timed samples it rests on.
     pub samples: u64,
     /// Whether the samples are too few or too scattered to trust.
@@ -61,34 +77,14 @@ pub struct Estimate {
     pub threads: usize,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Moments {
-    samples: u64,
-    sum: f64,
-    squares: f64,
-}
-
-impl Moments {
-    fn add(&mut self, value: f64) {
-        *self = Self {
-            samples: self.samples + 1,
-            sum: self.sum + value,
-            squares: self.squares + value * value,
-        };
-    }
-
-    fn interval(self, least_margin: f64) -> Interval {
-        let samples = self.samples.max(2) as f64;
-        let mean = self.sum / samples;
-        let variance = (self.squares / samples - mean * mean).max(0.0) / (samples - 1.0);
-        // Close to Student's t for 95%, from two degrees of freedom up.
-        let t = 1.96 + 2.4 / (samples - 1.0) + 4.6 / (samples - 1.0).powi(2);
-        let margin = (t * variance.sqrt()).hypot(least_margin * mean);
-        Interval { likely: mean, low: (mean - margin).max(0.0), high: mean + margin }
-    }
-}
-
 impl Interval {
+    /// The range is as many times under the mean as over it, so it never reaches 0.
+    fn around(moments: Moments, least_margin: f64) -> Self {
+        let likely = moments.mean();
+        let times = 1.0 + (moments.margin() / likely.max(f64::MIN_POSITIVE)).hypot(least_margin);
+        Self { likely, low: likely / times, high: likely * times }
+    }
+
     fn scaled(self, by: f64) -> Self {
         Self { likely: self.likely * by, low: self.low * by, high: self.high * by }
     }
@@ -99,8 +95,8 @@ impl Interval {
 }
 
 impl Count {
-    /// Samples this count's work for about `sampling`, and projects the whole. Samples under way
-    /// at the end are finished, which takes some seconds on the largest boards.
+    /// Samples this count's work for about `sampling`, and projects the whole. It takes at least
+    /// three samples, however short the time.
     ///
     /// ```
     /// let estimate = queens::Count::new(14).estimate(std::time::Duration::from_millis(200))?;
@@ -117,32 +113,59 @@ impl Count {
             let message = "an estimate is of a whole count: give it no dark rows, distinct, checkpoint or time limit";
             return Err(Error::Invalid(message.into()));
         }
+        if !scheme.engine().is_fast() {
+            return Err(scheme.engine().lacks("estimate", "parity or bitmask"));
+        }
         let (plan, resources) = (scheme.plan(), self.resources(scheme.engine())?);
-        let (worker, stop) = (plan.worker(resources)?, self.cancel.child());
+        let (worker, stop) = (checked_worker(scheme, &plan, resources)?, self.cancel.child());
         let cpus = resources.threads.min(crate::machine::usable_cpus());
 
+        // For each layer, the CPU time of the whole at its pace, and the highest cost of a task.
+        let layers: Mutex<BTreeMap<_, (Moments, f64)>> = Mutex::default();
         // Steps of the golden ratio spread any number of samples evenly over the plan.
         let first_place = fastrand::f64();
-        let time = |number: u64, random: &mut fastrand::Rng| match plan.tasks() {
-            0 => Ok(0.0),
-            _ => {
-                let place = (first_place + number as f64 * 0.618_033_988_749_895).fract();
-                worker.sample_seconds(place, random, &Watch::new(&stop, &()))
+        let time = |number: u64, random: &mut fastrand::Rng, stop: &Cancel| {
+            if plan.tasks() == 0 {
+                return Ok(0.0);
             }
+            let task =
+                plan.task_at_share((first_place + number as f64 * 0.618_033_988_749_895).fract());
+            let mut batch = vec![task];
+            while let Some(next) = Some(task + batch.len() as u64)
+                .filter(|&next| next < plan.tasks() && worker.may_add(&batch, next))
+            {
+                batch.push(next);
+            }
+            let cost: f64 = batch.iter().map(|&task| plan.cost(task)).sum();
+            let whole = worker.sample_seconds(&batch, random, &Watch::new(stop, &()))?
+                * plan.total_cost()
+                / cost;
+            let mut layers = lock(&layers);
+            let layer = layers
+                .entry(plan.parity().and_then(|plan| Some(plan.group_of(task)?.0)))
+                .or_default();
+            layer.0.add(whole);
+            layer.1 = layer.1.max(plan.cost(task));
+            Ok(whole)
         };
-        let guess = |_, random: &mut fastrand::Rng| {
-            stop.check()?;
+        let guess = |_, random: &mut fastrand::Rng, _: &Cancel| {
             Ok((0..64).map(|_| guess_count(self.n, random)).sum::<f64>() / 64.0)
         };
         // A small board needs no more samples than a few for each of its pieces.
         let enough = 1 << (self.n / 2 + 4);
-        let lanes = cpus.min(worker.tasks_at_once());
-        let (times, guesses) = self.on_pool(resources.threads, &stop, || {
-            let times = sample(lanes, sampling.mul_f64(1.0 - COUNT_SHARE), enough * 4, time)?;
-            Ok((times, sample(cpus, sampling.mul_f64(COUNT_SHARE), enough, guess)?))
+        let at_once = cpus.min(worker.batches_at_once());
+        let (times, guesses) = self.on_pool(cpus, &stop, || {
+            let times =
+                sample((at_once, enough * 4), sampling.mul_f64(1.0 - COUNT_SHARE), &stop, time)?;
+            Ok((times, sample((cpus, enough), sampling.mul_f64(COUNT_SHARE), &stop, guess)?))
         })?;
 
-        let (core_seconds, count) = (times.interval(MACHINE_MARGIN), guesses.interval(0.0));
+        let (core_seconds, count) =
+            (Interval::around(times, MACHINE_MARGIN), Interval::around(guesses, 0.0));
+        let tasks = plan.tasks().max(1) as f64;
+        let long_task = |(whole, cost): &(Moments, f64)| whole.mean() * cost / plan.total_cost();
+        let long_task_seconds =
+            lock(&layers).values().map(long_task).fold(core_seconds.likely / tasks, f64::max);
         let [base, likely, budget] =
             [resources.base_bytes(), worker.likely_bytes(), resources.memory]
                 .map(|bytes| bytes as f64);
@@ -156,6 +179,11 @@ impl Count {
                 high: memory(base + 2.0 * likely),
             },
             count,
+            tasks: plan.tasks(),
+            task_seconds: core_seconds.likely / tasks,
+            long_task_seconds,
+            checkpoint_bytes: (tasks * (LINE_BYTES + (count.likely / tasks).max(1.0).log10()))
+                as u64,
             samples: times.samples,
             needs_longer: times.samples < TRUSTED_SAMPLES
                 || core_seconds.is_loose()
@@ -168,27 +196,43 @@ impl Count {
     }
 }
 
-/// Draws numbered samples on `lanes` threads of the current pool, for `time` or up to `enough`.
+/// Draws numbered samples, `at_once` on the current pool, for `time` or up to `enough`. Those under
+/// way at the end are dropped.
 fn sample(
-    lanes: usize,
+    (at_once, enough): (usize, u64),
     time: Duration,
-    enough: u64,
-    draw: impl Fn(u64, &mut fastrand::Rng) -> Result<f64> + Sync,
+    stop: &Cancel,
+    draw: impl Fn(u64, &mut fastrand::Rng, &Cancel) -> Result<f64> + Sync,
 ) -> Result<Moments> {
     let (start, drawn, moments) =
         (Instant::now(), AtomicU64::new(0), Mutex::new(Moments::default()));
-    let lane = |context: rayon::BroadcastContext| {
+    let (over, failure) = (stop.child(), Mutex::new(None));
+    let end_if_due = || {
+        if start.elapsed() >= time && lock(&moments).samples >= LEAST_SAMPLES {
+            over.cancel();
+        }
+        TICK
+    };
+    let draw_many = || -> Result<()> {
         let mut random = fastrand::Rng::new();
-        while context.index() < lanes {
-            let number = drawn.fetch_add(1, Relaxed);
-            if number >= enough || (number >= LEAST_SAMPLES && start.elapsed() >= time) {
-                break;
-            }
-            let value = draw(number, &mut random)?;
+        while let Some(number) = Some(drawn.fetch_add(1, Relaxed)).filter(|&number| number < enough)
+        {
+            over.check()?;
+            let value = draw(number, &mut random, &over)?;
             lock(&moments).add(value);
+            end_if_due();
         }
         Ok(())
     };
-    rayon::broadcast(lane).into_iter().collect::<Result<()>>()?;
-    Ok(*lock(&moments))
+    let draw_until_an_error = |_: &rayon::Scope| {
+        if let Some(error) = draw_many().err().filter(|error| !matches!(error, Error::Stopped)) {
+            *lock(&failure) = Some(error);
+            over.cancel();
+        }
+    };
+    alongside(TICK, end_if_due, || {
+        rayon::scope(|scope| (0..at_once).for_each(|_| scope.spawn(draw_until_an_error)));
+        stop.check()
+    })?;
+    lock(&failure).take().map_or(Ok(*lock(&moments)), Err)
 }

@@ -1,17 +1,25 @@
-//! Running a plan: the pool, progress, shards, checkpointed counts, estimates and audits.
+//! Running a plan: the pool, progress, shards, checkpointed counts, estimates, audits and reports.
 
 pub mod audit;
+mod auditing;
 mod callback;
-mod count;
+pub mod count;
+mod counting;
+pub mod deal;
 pub mod estimate;
-pub mod options;
+pub mod limits;
+mod merge;
 pub mod outcome;
+pub mod overview;
 pub mod pool;
 pub mod progress;
-pub mod records;
-pub mod rehearsal;
+mod relay;
+pub mod report;
 pub mod runner;
-pub mod shard;
+mod selection;
+pub mod self_check;
 pub mod status;
+pub mod timers;
 pub mod verify;
+pub mod workers;
 mod workload;

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::board::symmetry::Symmetries;
+use crate::checkpoint::Balance;
 use crate::engine::Engine;
 use crate::simd::Simd;
 
@@ -30,6 +31,14 @@ pub struct Outcome {
     pub tasks_done: u64,
     /// The tasks that it had to have.
     pub tasks_total: u64,
+    /// The tasks that this call counted itself.
+    pub tasks_counted: u64,
+    /// If it was stopped before any task ended: how long the first would have taken, if known.
+    pub first_task: Option<Duration>,
+    /// False if it was stopped while reading its checkpoint, whose tasks it then leaves out.
+    pub checkpoint_was_read: bool,
+    /// What the balance says of all the tasks that it knows of. A failure is an error instead.
+    pub balance: Balance,
     /// All four numbers of a finished [`distinct`](crate::Count::distinct) count.
     pub symmetries: Option<Symmetries>,
     /// The engine that ran.

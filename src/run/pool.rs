@@ -1,25 +1,14 @@
 //! A count's own threads.
 
-use std::fmt::Display;
 use std::sync::OnceLock;
 
 use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 
-use crate::engine::watch::Cancel;
+use crate::engine::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::machine::{self, MAX_THREADS};
-
-pub fn check_threads(threads: Option<usize>) -> Result<usize> {
-    match threads.unwrap_or_else(machine::usable_cpus) {
-        threads @ 1..=MAX_THREADS => Ok(threads),
-        threads => Err(Error::Invalid(format!(
-            "{threads} threads are out of range: use 1 to {MAX_THREADS}"
-        ))),
-    }
-}
 
 pub fn new_pool(threads: usize) -> Result<ThreadPool> {
-    ThreadPoolBuilder::new().num_threads(threads).build().map_err(refusal)
+    ThreadPoolBuilder::new().num_threads(threads).build().map_err(Error::threads)
 }
 
 /// Runs `work` on a new pool. Starting 128 threads takes milliseconds, so it begins on the first,
@@ -48,17 +37,13 @@ fn on_growing_pool<R: Send + Sync>(
         Ok(())
     };
     let builder = ThreadPoolBuilder::new().num_threads(threads).spawn_handler(start_the_first);
-    let (pool, result) = (builder.build().map_err(refusal)?, OnceLock::new());
+    let (pool, result) = (builder.build().map_err(Error::threads)?, OnceLock::new());
     pool.in_place_scope(|scope| {
         scope.spawn(|_| drop(result.set(work())));
         let mut wanted = unstarted.into_iter().take_while(|_| result.get().is_none());
-        wanted.try_for_each(&start).inspect_err(|_| stop.cancel()).map_err(refusal)
+        wanted.try_for_each(&start).inspect_err(|_| stop.cancel()).map_err(Error::threads)
     })?;
     Ok(result.into_inner().expect("a scope waits for its work"))
-}
-
-fn refusal(cause: impl Display) -> Error {
-    Error::Threads(cause.to_string())
 }
 
 #[cfg(test)]

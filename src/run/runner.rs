@@ -1,126 +1,204 @@
-//! Spreads numbered tasks over a work-stealing pool. It is the same for every engine.
+//! Spreads numbered tasks over a work-stealing pool. It is the same for every engine, and for audits.
 
+use std::iter::Peekable;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use crate::engine::Plan;
-use crate::engine::watch::{Cancel, Observer, Watch};
+use super::timers::alongside;
+use crate::engine::cancel::Cancel;
+use crate::engine::plan::Plan;
+use crate::engine::watch::{Observer, Watch};
+use crate::engine::worker::{Counted, Worker};
 use crate::error::{Error, Result};
 
-const TICK: Duration = Duration::from_millis(100);
+pub const TICK: Duration = Duration::from_millis(100);
 
 pub struct Runner<'a> {
-    pub plan: &'a dyn Plan,
-    pub at_once: usize,
-    /// The runner sets it too, after an error.
+    pub plan: &'a Plan,
+    pub worker: &'a dyn Worker,
+    /// The runner sets it too, after an error or a panic.
     pub stop: &'a Cancel,
-    pub count: &'a (dyn Fn(u64, &Watch) -> Result<u128> + Sync),
-    /// Gets each task's number, count and CPU time.
-    pub finish: &'a (dyn Fn(u64, u128, Duration) -> Result<()> + Sync),
+    /// Gets each task's number, result and CPU time.
+    pub finish: &'a (dyn Fn(u64, Counted, Duration) -> Result<()> + Sync),
 }
 
+type Tasks<'a> = &'a mut (dyn Iterator<Item = u64> + Send);
+
 struct Queue<'a> {
-    tasks: &'a mut (dyn Iterator<Item = u64> + Send),
+    tasks: Peekable<Tasks<'a>>,
     finished_cost: f64,
     failure: Option<Error>,
 }
 
-/// The share done of the task in one lane, in a cache line of its own.
+/// Where one batch after another is worked out. It has a cache line of its own.
 #[derive(Default)]
 #[repr(align(128))]
-struct Lane {
+struct Seat {
     share: AtomicU64,
     cost: AtomicU64,
 }
 
 const WHOLE_SHARE: f64 = (1_u64 << 62) as f64;
 
-impl Observer for Lane {
+impl Observer for Seat {
     fn advanced(&self, share: f64) {
         self.share.fetch_add((share * WHOLE_SHARE) as u64, Relaxed);
     }
 }
 
-impl Lane {
+impl Seat {
+    fn share(&self) -> f64 {
+        self.share.load(Relaxed) as f64 / WHOLE_SHARE
+    }
+
     fn cost_done(&self) -> f64 {
-        f64::from_bits(self.cost.load(Relaxed)) * self.share.load(Relaxed) as f64 / WHOLE_SHARE
+        f64::from_bits(self.cost.load(Relaxed)) * self.share()
     }
 }
 
 impl Runner<'_> {
     /// Runs on the current pool until the tasks end or `stop` is set, which is no error. `tick`
-    /// gets the cost done, ten times a second.
-    pub fn run(
-        &self,
-        tasks: &mut (dyn Iterator<Item = u64> + Send),
-        mut tick: impl FnMut(f64) -> Result<()> + Send,
-    ) -> Result<()> {
-        let queue = Mutex::new(Queue { tasks, finished_cost: 0.0, failure: None });
-        let lanes: Vec<Lane> =
-            (0..self.at_once.min(rayon::current_num_threads())).map(|_| Lane::default()).collect();
+    /// gets the cost done, ten times a second. If it is stopped before any task ends, it returns
+    /// how long the first would have taken, if it can tell.
+    pub fn run(&self, tasks: Tasks, mut tick: impl FnMut(f64) + Send) -> Result<Option<Duration>> {
+        let queue =
+            Mutex::new(Queue { tasks: tasks.peekable(), finished_cost: 0.0, failure: None });
+        let at_once = self.worker.batches_at_once().min(rayon::current_num_threads());
+        let (seats, start): (Vec<Seat>, _) =
+            ((0..at_once).map(|_| Seat::default()).collect(), Instant::now());
         let report = || {
-            let state = lock(&queue);
-            let cost = state.finished_cost + lanes.iter().map(Lane::cost_done).sum::<f64>();
-            drop(state);
-            tick(cost).unwrap_or_else(|error| self.fail(&queue, error));
+            let cost = lock(&queue).finished_cost + seats.iter().map(Seat::cost_done).sum::<f64>();
+            tick(cost);
+            TICK
         };
-        while_ticking(report, || {
-            rayon::scope(|scope| lanes.iter().for_each(|lane| self.spawn(scope, lane, &queue)));
+        alongside(Duration::ZERO, report, || {
+            rayon::scope(|scope| {
+                seats.iter().for_each(|seat| self.spawn(scope, seat, &queue, true))
+            });
+            Ok(())
         })?;
-        lock(&queue).failure.take().map_or(Ok(()), Err)
+        let mut queue = lock(&queue);
+        let furthest = seats.iter().map(Seat::share).fold(0.0, f64::max);
+        let first_task = Duration::try_from_secs_f64(start.elapsed().as_secs_f64() / furthest).ok();
+        queue.failure.take().map_or(Ok(first_task.filter(|_| queue.finished_cost == 0.0)), Err)
     }
 
-    /// A job for each task, not a loop: a waiting thread that steals one is soon back.
-    fn spawn<'s>(&'s self, scope: &rayon::Scope<'s>, lane: &'s Lane, queue: &'s Mutex<Queue>) {
+    /// A job for each batch, not a loop: a waiting thread that steals one is soon back.
+    fn spawn<'s>(
+        &'s self,
+        scope: &rayon::Scope<'s>,
+        seat: &'s Seat,
+        queue: &'s Mutex<Queue>,
+        is_first: bool,
+    ) {
         scope.spawn(move |scope| {
-            let Some(task) = self.stop.check().ok().and_then(|()| lock(queue).tasks.next()) else {
+            let batch = self.next_batch(queue, is_first);
+            if batch.is_empty() {
                 return;
-            };
-            let (cost, watch) = (self.plan.cost(task), Watch::new(self.stop, lane));
-            lane.cost.store(cost.to_bits(), Relaxed);
-            match (self.count)(task, &watch)
-                .and_then(|count| (self.finish)(task, count, watch.cpu()))
-            {
-                Ok(()) => {
+            }
+            match catch_unwind(AssertUnwindSafe(|| self.work_out(&batch, seat))) {
+                Ok(Ok(cost)) => {
                     let mut state = lock(queue);
                     state.finished_cost += cost;
-                    lane.share.store(0, Relaxed);
-                    self.spawn(scope, lane, queue);
+                    seat.share.store(0, Relaxed);
+                    self.spawn(scope, seat, queue, false);
                 }
-                Err(error) => self.fail(queue, error),
+                Ok(Err(error)) => {
+                    if !matches!(error, Error::Stopped) {
+                        lock(queue).failure.get_or_insert(error);
+                    }
+                    self.stop.cancel();
+                }
+                Err(panic) => {
+                    self.stop.cancel();
+                    resume_unwind(panic);
+                }
             }
         });
     }
 
-    fn fail(&self, queue: &Mutex<Queue>, error: Error) {
-        if !matches!(error, Error::Stopped) {
-            lock(queue).failure.get_or_insert(error);
-        }
-        self.stop.cancel();
-    }
-}
-
-/// Calls `tick` from another thread, at the start and then ten times a second, during `work`.
-pub fn while_ticking<R>(mut tick: impl FnMut() + Send, work: impl FnOnce() -> R) -> Result<R> {
-    std::thread::scope(|threads| {
-        let (working, finished) = mpsc::channel::<()>();
-        let ticker = move || loop {
-            tick();
-            if finished.recv_timeout(TICK) != Err(RecvTimeoutError::Timeout) {
-                break;
-            }
+    /// A seat's first batch is one task, so that even a short time limit gets something done.
+    fn next_batch(&self, queue: &Mutex<Queue>, is_first: bool) -> Vec<u64> {
+        let (mut queue, mut batch) = (lock(queue), Vec::new());
+        let may_add = |batch: &[u64], task: u64| match batch {
+            [] => !self.stop.is_cancelled(),
+            _ => !is_first && self.worker.may_add(batch, task),
         };
-        std::thread::Builder::new()
-            .spawn_scoped(threads, ticker)
-            .map_err(|error| Error::Threads(error.to_string()))?;
-        let result = work();
-        drop(working);
-        Ok(result)
-    })
+        while let Some(task) = queue.tasks.next_if(|&task| may_add(&batch, task)) {
+            batch.push(task);
+        }
+        batch
+    }
+
+    /// Returns the batch's cost.
+    fn work_out(&self, batch: &[u64], seat: &Seat) -> Result<f64> {
+        let (cost, watch): (f64, _) =
+            (batch.iter().map(|&task| self.plan.cost(task)).sum(), Watch::new(self.stop, seat));
+        seat.cost.store(cost.to_bits(), Relaxed);
+        let results = self.worker.count(batch, &watch).map_err(|error| match error {
+            Error::Check(what) => Error::Check(format!(
+                "on host {}, {what}. Nothing of it is recorded: run `queens verify` there",
+                crate::machine::host_name()
+            )),
+            error => error,
+        })?;
+        // Every task gets its record, even if an earlier one ends the count.
+        let finish = |(&task, counted)| {
+            (self.finish)(task, counted, watch.cpu().mul_f64(self.plan.cost(task) / cost))
+        };
+        batch
+            .iter()
+            .zip(results)
+            .map(finish)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .collect::<Result<()>>()?;
+        Ok(cost)
+    }
 }
 
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().expect("another thread panicked")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::scheme::Scheme;
+    use crate::run::pool::new_pool;
+
+    /// Task 1 fails, and every other would go on for ever.
+    struct Faulty(fn() -> Error);
+
+    impl Worker for Faulty {
+        fn count(&self, batch: &[u64], watch: &Watch) -> Result<Vec<Counted>> {
+            while batch != [1] {
+                watch.check()?;
+            }
+            Err(self.0())
+        }
+    }
+
+    fn run(fault: fn() -> Error) -> Result<Option<Duration>> {
+        let (plan, stop) = (Scheme::Parity { n: 12 }.plan(), Cancel::new());
+        let finish = |_, _, _| Err(Error::Invalid("a task was recorded".into()));
+        let runner = Runner { plan: &plan, worker: &Faulty(fault), stop: &stop, finish: &finish };
+        new_pool(2)?.install(|| runner.run(&mut (0..5), |_| {}))
+    }
+
+    #[test]
+    fn a_failed_check_stops_the_other_threads_and_names_the_host() {
+        let error = run(|| Error::Check("task 1 failed".into())).unwrap_err().to_string();
+        assert!(
+            error.starts_with(&format!("on host {}, task 1 failed", crate::machine::host_name()))
+        );
+    }
+
+    #[test]
+    #[should_panic(expected = "a bug")]
+    fn a_panic_stops_the_other_threads() {
+        drop(run(|| panic!("a bug")));
+    }
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::records::Checkpoint;
-use super::shard::Deal;
+use super::deal::Deal;
+use crate::checkpoint::{Balance, Checkpoint};
 use crate::engine::Engine;
 use crate::error::Result;
 
@@ -27,11 +27,15 @@ pub struct Status {
     pub cpu_seconds: f64,
     /// The CPU time still needed at that pace, once there is a pace.
     pub cpu_seconds_left: Option<f64>,
+    /// What the balance says so far.
+    pub balance: Balance,
+    /// The tasks whose records an audit has confirmed.
+    pub tasks_audited: u64,
     /// Each shard on each host that has run.
     pub workers: Vec<WorkerStatus>,
 }
 
-/// The runs of one shard on one host.
+/// The processes that counted one shard on one host.
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct WorkerStatus {
@@ -49,7 +53,7 @@ pub struct WorkerStatus {
     pub tasks_done: u64,
     /// Their CPU time.
     pub cpu_seconds: f64,
-    /// The time of its runs, each up to its last task.
+    /// The time of its processes, each up to its last task.
     pub wall_seconds: f64,
     /// The share of its shard that is done, by any host.
     pub share_done: f64,
@@ -60,16 +64,19 @@ pub struct WorkerStatus {
 impl Checkpoint {
     /// Share done, time spent and time left, by shard and host.
     pub fn status(&self) -> Result<Status> {
-        let (plan, entries) = (&*self.subject.plan, self.ledger.settled()?);
-        let mut of_run = vec![(0, 0.0, 0.0); self.ledger.runs.len()];
+        let (plan, entries) = (&self.subject.plan, self.ledger.settled()?);
+        let mut of_process = vec![(0, 0.0, 0.0); self.ledger.processes.len()];
         for entry in entries {
-            let (tasks, cpu_seconds, cost) = &mut of_run[entry.run as usize];
+            let (tasks, cpu_seconds, cost) = &mut of_process[entry.process as usize];
             (*tasks, *cpu_seconds, *cost) =
                 (*tasks + 1, *cpu_seconds + entry.cpu_seconds, *cost + plan.cost(entry.task));
         }
         let mut workers: BTreeMap<(u32, u32, &str), (WorkerStatus, f64)> = BTreeMap::new();
-        for (run, (tasks, cpu_seconds, cost)) in self.ledger.runs.iter().zip(&of_run) {
-            let header = &run.header;
+        let processes = self.ledger.processes.iter().zip(&of_process);
+        for (process, (tasks, cpu_seconds, cost)) in
+            processes.filter(|(process, _)| process.header.audit.is_none())
+        {
+            let header = &process.header;
             let (worker, cost_done) =
                 workers.entry((header.shards, header.shard, &header.host)).or_default();
             (worker.shard, worker.shards, worker.host) =
@@ -80,7 +87,7 @@ impl Checkpoint {
             worker.threads = worker.threads.max(header.threads);
             worker.tasks_done += tasks;
             worker.cpu_seconds += cpu_seconds;
-            worker.wall_seconds += run.wall_seconds;
+            worker.wall_seconds += process.wall_seconds;
             *cost_done += cost;
         }
         let mut costs_by_shards: BTreeMap<u32, Vec<Costs>> = BTreeMap::new();
@@ -101,7 +108,7 @@ impl Checkpoint {
             whole.done += costs.done;
             whole.left += costs.left;
         }
-        let cpu_seconds = of_run.iter().fold(0.0, |sum, run| sum + run.1);
+        let cpu_seconds = of_process.iter().fold(0.0, |sum, process| sum + process.1);
         Ok(Status {
             n: self.n(),
             engine: self.engine(),
@@ -110,14 +117,20 @@ impl Checkpoint {
             share_done: whole.share_done(),
             cpu_seconds,
             cpu_seconds_left: whole.time_left(cpu_seconds, whole.done),
+            balance: self.balance()?,
+            tasks_audited: self
+                .ledger
+                .by_task()
+                .filter(|entries| self.ledger.confirmations(entries).next().is_some())
+                .count() as u64,
             workers,
         })
     }
 
     fn costs(&self, shards: u32) -> Vec<Costs> {
-        let plan = &*self.subject.plan;
+        let plan = &self.subject.plan;
         let (deal, mut costs) = (Deal::new(plan, shards), vec![Costs::default(); shards as usize]);
-        let mut recorded = self.ledger.entries.iter().map(|entry| entry.task).peekable();
+        let mut recorded = self.ledger.by_task().map(|entries| entries[0].task).peekable();
         for task in 0..plan.tasks() {
             let costs = &mut costs[deal.shard_of(task) as usize];
             match recorded.next_if_eq(&task) {

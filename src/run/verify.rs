@@ -3,15 +3,20 @@
 use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
-use super::options::Count;
-use crate::board::check_size;
+use super::count::Count;
+use super::limits::check_threads;
+use super::pool::new_pool;
+use crate::board::{MAX_N, check_size};
 use crate::engine::Engine;
 use crate::engine::bitmask::tree_nodes;
+use crate::engine::cancel::Cancel;
+use crate::engine::parity::check::plan_test;
+use crate::engine::parity::plan::ParityPlan;
 use crate::error::{Error, Result};
 use crate::published::{DARK_ROWS, DISTINCT, HALF_TURN, QUARTER_TURN, TOTAL, TREE_NODES};
 use crate::simd::Simd;
 
-/// The largest board that [`verify`] counts in about ten seconds.
+/// The largest board that [`verify`] counts by default.
 pub const VERIFY_UP_TO: u32 = 18;
 
 /// One row of [`verify`]'s table.
@@ -36,7 +41,8 @@ pub struct Verified {
 
 /// Checks every engine on every instruction set of this CPU against the published values, and
 /// reports each row as it ends. The parity engine goes to `up_to`, and slower engines as far as
-/// they get in about its time. Any difference is an error.
+/// they get in about its time. The last row is the test of the parity engine's plan, up to 12 boards
+/// further. Any difference is an error.
 ///
 /// ```
 /// let mut rows = 0;
@@ -130,6 +136,23 @@ fn verify_with(
     row("tree nodes", Engine::Bitmask, Simd::None, &|_| {
         Ok(boards(14).filter_map(|n| Some((n, TREE_NODES.at(n)?, tree_nodes(n).into()))).collect())
     })?;
+    let (start, pool) = (Instant::now(), new_pool(check_threads(None)?)?);
+    let plans = 0..=MAX_N.min(up_to + MAX_N - VERIFY_UP_TO);
+    let test = |n: u32| {
+        pool.install(|| plan_test::check(&ParityPlan::whole_board(n), &Cancel::new())).err()
+    };
+    let differences: Vec<String> =
+        plans.clone().filter_map(test).map(|error| error.to_string()).collect();
+    wrong += differences.len();
+    report(&Verified {
+        what: "the plan's own test",
+        engine: Engine::Parity,
+        simd: Simd::None,
+        values: plans.clone().count(),
+        boards: plans,
+        differences,
+        elapsed: start.elapsed(),
+    });
     match wrong {
         0 => Ok(()),
         _ => Err(Error::Check(format!(

@@ -1,14 +1,15 @@
-//! What one run has to do.
+//! What one process has to do.
 
 use std::sync::Mutex;
 use std::time::Duration;
 
+use super::deal::Deal;
 use super::progress::Progress;
 use super::runner::lock;
-use super::shard::{Deal, Shard};
 use crate::checkpoint::Ledger;
-use crate::engine::Plan;
-use crate::error::Result;
+use crate::engine::plan::Plan;
+use crate::engine::shard::Shard;
+use crate::error::{self, Result};
 
 /// A shard's tasks, less those that a checkpoint has.
 pub struct Workload {
@@ -24,7 +25,7 @@ pub struct Workload {
 }
 
 impl Workload {
-    pub fn new(plan: &dyn Plan, shard: Shard, ledger: Ledger) -> Result<Self> {
+    pub fn new(plan: &Plan, shard: Shard, ledger: &Ledger) -> Result<Self> {
         let deal = Deal::new(plan, shard.of);
         let ours = |task: u64| deal.shard_of(task) == shard.index;
         let (tasks, cost) = match shard {
@@ -36,12 +37,13 @@ impl Workload {
         let entries = ledger.settled()?;
         let done = || entries.iter().filter(|entry| ours(entry.task));
         let share = done().fold(0.0, |share, entry| share + plan.cost(entry.task) / cost).min(1.0);
-        let earlier = ledger.runs.iter().filter(|run| {
+        let earlier = ledger.counters().filter(|process| {
             shard == Shard::WHOLE
-                || [run.header.shard, run.header.shards] == [shard.index, shard.of]
+                || [process.header.shard, process.header.shards] == [shard.index, shard.of]
         });
-        let earlier = Duration::try_from_secs_f64(earlier.map(|run| run.wall_seconds).sum())
-            .unwrap_or_default();
+        let earlier =
+            Duration::try_from_secs_f64(earlier.map(|process| process.wall_seconds).sum())
+                .unwrap_or_default();
         let finished = Mutex::new((done().count() as u64, Ledger::sum(done())?));
         let resumed = Progress { share, resumed_share: share, earlier, elapsed: Duration::ZERO };
         Ok(Self {
@@ -55,8 +57,19 @@ impl Workload {
         })
     }
 
+    pub fn has(&self, task: u64) -> bool {
+        self.deal.shard_of(task) == self.shard.index
+    }
+
     pub fn is_pending(&self, task: u64) -> bool {
-        self.deal.shard_of(task) == self.shard.index && self.recorded.binary_search(&task).is_err()
+        self.has(task) && self.recorded.binary_search(&task).is_err()
+    }
+
+    /// Notes a finished task.
+    pub fn add(&self, count: u128) -> Result<()> {
+        let mut finished = lock(&self.finished);
+        *finished = (finished.0 + 1, error::add(finished.1, count)?);
+        Ok(())
     }
 
     pub fn is_finished(&self) -> bool {

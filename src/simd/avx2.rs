@@ -24,7 +24,8 @@ fn with_features<R>(kernel: impl FnOnce() -> R) -> R {
     kernel()
 }
 
-impl Backend for Avx2 {
+// SAFETY: a vector is `LANES` words, and each method touches one vector.
+unsafe impl Backend for Avx2 {
     type Vector = Ymm;
     const LANES: usize = 8;
 
@@ -47,6 +48,13 @@ impl Backend for Avx2 {
     }
 }
 
+/// The number of ones in each number from 0 to 15.
+#[inline(always)]
+pub fn ones_of_nibbles() -> __m128i {
+    // SAFETY: every x86-64 processor has SSE2.
+    unsafe { _mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4) }
+}
+
 #[repr(align(32))]
 struct Permutations([[u32; 8]; 256]);
 
@@ -66,17 +74,34 @@ static COMPRESS: Permutations = {
     Permutations(table)
 };
 
+/// The intrinsic compiles to five instructions when one factor stays the same through a loop.
+#[target_feature(enable = "avx2")]
+#[inline]
+fn high_product16(a: __m256i, b: __m256i) -> __m256i {
+    let product;
+    // SAFETY: it touches only registers, and the function has the features that it needs.
+    unsafe {
+        std::arch::asm!(
+            "vpmulhuw {}, {}, {}",
+            lateout(ymm_reg) product, in(ymm_reg) a, in(ymm_reg) b,
+            options(pure, nomem, nostack, preserves_flags),
+        );
+    }
+    product
+}
+
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 pub struct Ymm(__m256i);
 
-bit_operators!(Ymm:
+bit_operators!([] for Ymm:
     BitAnd bitand _mm256_and_si256,
     BitOr bitor _mm256_or_si256,
     BitXor bitxor _mm256_xor_si256
 );
 
-impl Vector for Ymm {
+// SAFETY: a vector is `LANES` words, and each method touches one vector.
+unsafe impl Vector for Ymm {
     #[inline(always)]
     unsafe fn write(self, to: *mut u32) {
         // SAFETY: `self` proves the features, and the caller the pointer.
@@ -126,6 +151,33 @@ impl Vector for Ymm {
             let low = _mm256_unpacklo_epi16(self.0, other.0);
             (Self(low), Self(_mm256_unpackhi_epi16(self.0, other.0)))
         }
+        fn any(self) -> bool {
+            _mm256_testz_si256(self.0, self.0) == 0
+        }
+        fn low_product16(self, other: Self) -> Self {
+            Self(_mm256_mullo_epi16(self.0, other.0))
+        }
+        fn high_product16(self, other: Self) -> Self {
+            Self(high_product16(self.0, other.0))
+        }
+        fn min16(self, other: Self) -> Self {
+            Self(_mm256_min_epu16(self.0, other.0))
+        }
+        fn zip8(self, other: Self) -> (Self, Self) {
+            let low = _mm256_unpacklo_epi8(self.0, other.0);
+            (Self(low), Self(_mm256_unpackhi_epi8(self.0, other.0)))
+        }
+        fn partial_ones(self) -> Self {
+            let table = _mm256_broadcastsi128_si256(ones_of_nibbles());
+            let nibble = _mm256_set1_epi8(15);
+            let low = _mm256_and_si256(self.0, nibble);
+            let high = _mm256_and_si256(_mm256_srli_epi16::<4>(self.0), nibble);
+            Self(_mm256_add_epi8(_mm256_shuffle_epi8(table, low), _mm256_shuffle_epi8(table, high)))
+        }
+        fn total_ones(self) -> Self {
+            let pairs = _mm256_maddubs_epi16(self.0, _mm256_set1_epi8(1));
+            Self(_mm256_madd_epi16(pairs, _mm256_set1_epi16(1)))
+        }
         fn zip128(self, other: Self) -> (Self, Self) {
             let first = _mm256_permute2x128_si256::<0x20>(self.0, other.0);
             (Self(first), Self(_mm256_permute2x128_si256::<0x31>(self.0, other.0)))
@@ -133,9 +185,6 @@ impl Vector for Ymm {
         fn zero_lanes(self) -> u32 {
             let zero = _mm256_cmpeq_epi32(self.0, _mm256_setzero_si256());
             _mm256_movemask_ps(_mm256_castsi256_ps(zero)) as u32
-        }
-        fn any(self) -> bool {
-            _mm256_testz_si256(self.0, self.0) == 0
         }
     }
 }

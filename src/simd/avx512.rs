@@ -1,16 +1,18 @@
-//! 512-bit vectors, from AVX-512 F and BW alone.
+//! 512-bit vectors, from AVX-512 F and BW. With `POPCOUNT` they also use VPOPCNTDQ, which AMD has
+//! since Zen 4 and Intel's servers since Ice Lake.
 
 use std::arch::x86_64::*;
 
 use super::vector::{Backend, Vector, bit_operators, register_methods};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Avx512(());
+pub struct Avx512<const POPCOUNT: bool>(());
 
-impl Avx512 {
+impl<const POPCOUNT: bool> Avx512<POPCOUNT> {
     pub fn detect() -> Option<Self> {
         let present = is_x86_feature_detected!("avx512f")
             && is_x86_feature_detected!("avx512bw")
+            && (!POPCOUNT || is_x86_feature_detected!("avx512vpopcntdq"))
             && super::avx2::Avx2::detect().is_some();
         present.then_some(Self(()))
     }
@@ -22,40 +24,71 @@ fn with_features<R>(kernel: impl FnOnce() -> R) -> R {
     kernel()
 }
 
-impl Backend for Avx512 {
-    type Vector = Zmm;
+#[target_feature(enable = "avx512f,avx512bw,avx512vpopcntdq,avx2,bmi1,bmi2,popcnt")]
+#[inline(never)]
+fn with_popcount<R>(kernel: impl FnOnce() -> R) -> R {
+    kernel()
+}
+
+// SAFETY: a vector is `LANES` words, and each method touches one vector.
+unsafe impl<const POPCOUNT: bool> Backend for Avx512<POPCOUNT> {
+    type Vector = Zmm<POPCOUNT>;
     const LANES: usize = 16;
+    const COUNTS_ONES: bool = POPCOUNT;
 
     #[inline(always)]
     fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
         // SAFETY: `self` proves that the features are present.
-        unsafe { with_features(kernel) }
+        unsafe { if POPCOUNT { with_popcount(kernel) } else { with_features(kernel) } }
     }
 
     #[inline(always)]
-    fn splat(self, lane: u32) -> Zmm {
+    fn keep_if(self, vector: Self::Vector, mask: u32) -> Self::Vector {
+        // SAFETY: `self` proves that the features are present. Masking takes no operation of its own.
+        Zmm(unsafe { _mm512_maskz_mov_epi32(mask as u16, vector.0) })
+    }
+
+    #[inline(always)]
+    fn splat(self, lane: u32) -> Self::Vector {
         // SAFETY: `self` proves that the features are present.
         Zmm(unsafe { _mm512_set1_epi32(lane as i32) })
     }
 
     #[inline(always)]
-    unsafe fn read(self, from: *const u32) -> Zmm {
+    unsafe fn read(self, from: *const u32) -> Self::Vector {
         // SAFETY: `self` proves the features, and the caller the pointer.
         Zmm(unsafe { _mm512_loadu_si512(from.cast()) })
     }
 }
 
+/// The intrinsic compiles to five instructions when one factor stays the same through a loop.
+#[target_feature(enable = "avx512f,avx512bw")]
+#[inline]
+fn high_product16(a: __m512i, b: __m512i) -> __m512i {
+    let product;
+    // SAFETY: it touches only registers, and the function has the features that it needs.
+    unsafe {
+        std::arch::asm!(
+            "vpmulhuw {}, {}, {}",
+            lateout(zmm_reg) product, in(zmm_reg) a, in(zmm_reg) b,
+            options(pure, nomem, nostack, preserves_flags),
+        );
+    }
+    product
+}
+
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub struct Zmm(__m512i);
+pub struct Zmm<const POPCOUNT: bool>(__m512i);
 
-bit_operators!(Zmm:
+bit_operators!([const POPCOUNT: bool] for Zmm<POPCOUNT>:
     BitAnd bitand _mm512_and_si512,
     BitOr bitor _mm512_or_si512,
     BitXor bitxor _mm512_xor_si512
 );
 
-impl Vector for Zmm {
+// SAFETY: a vector is `LANES` words, and each method touches one vector.
+unsafe impl<const POPCOUNT: bool> Vector for Zmm<POPCOUNT> {
     #[inline(always)]
     unsafe fn write(self, to: *mut u32) {
         // SAFETY: `self` proves the features, and the caller the pointer.
@@ -97,6 +130,36 @@ impl Vector for Zmm {
         fn zip16(self, other: Self) -> (Self, Self) {
             let low = _mm512_unpacklo_epi16(self.0, other.0);
             (Self(low), Self(_mm512_unpackhi_epi16(self.0, other.0)))
+        }
+        fn low_product16(self, other: Self) -> Self {
+            Self(_mm512_mullo_epi16(self.0, other.0))
+        }
+        fn high_product16(self, other: Self) -> Self {
+            Self(high_product16(self.0, other.0))
+        }
+        fn min16(self, other: Self) -> Self {
+            Self(_mm512_min_epu16(self.0, other.0))
+        }
+        fn zip8(self, other: Self) -> (Self, Self) {
+            let low = _mm512_unpacklo_epi8(self.0, other.0);
+            (Self(low), Self(_mm512_unpackhi_epi8(self.0, other.0)))
+        }
+        fn partial_ones(self) -> Self {
+            if POPCOUNT {
+                return Self(_mm512_popcnt_epi32(self.0));
+            }
+            let table = _mm512_broadcast_i32x4(super::avx2::ones_of_nibbles());
+            let nibble = _mm512_set1_epi8(15);
+            let low = _mm512_and_si512(self.0, nibble);
+            let high = _mm512_and_si512(_mm512_srli_epi16::<4>(self.0), nibble);
+            Self(_mm512_add_epi8(_mm512_shuffle_epi8(table, low), _mm512_shuffle_epi8(table, high)))
+        }
+        fn total_ones(self) -> Self {
+            if POPCOUNT {
+                return self;
+            }
+            let pairs = _mm512_maddubs_epi16(self.0, _mm512_set1_epi8(1));
+            Self(_mm512_madd_epi16(pairs, _mm512_set1_epi16(1)))
         }
         fn zip128(self, other: Self) -> (Self, Self) {
             let first = _mm512_setr_epi64(0, 1, 8, 9, 2, 3, 10, 11);

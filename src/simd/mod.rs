@@ -1,5 +1,7 @@
 //! The vector trait, a back end for each instruction set, and the choice among them.
 
+#![allow(unsafe_code, reason = "the back ends wrap intrinsics")]
+
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
@@ -68,12 +70,15 @@ impl Simd {
     fn try_dispatch<W: OnBackend>(self, work: W) -> Option<W::Output> {
         match self {
             #[cfg(target_arch = "x86_64")]
-            Simd::Avx512 => Some(work.run(avx512::Avx512::detect()?)),
+            Simd::Avx512 => match avx512::Avx512::<true>::detect() {
+                Some(backend) => Some(work.run(backend)),
+                None => Some(work.run(avx512::Avx512::<false>::detect()?)),
+            },
             #[cfg(target_arch = "x86_64")]
             Simd::Avx2 => Some(work.run(avx2::Avx2::detect()?)),
             #[cfg(target_arch = "aarch64")]
             Simd::Neon => Some(work.run(neon::Neon::detect()?)),
-            Simd::None => Some(work.run(Portable::<8, 16>)),
+            Simd::None => Some(work.run(Portable::<8>)),
             _ => None,
         }
     }
@@ -90,6 +95,10 @@ pub fn on_every_backend<W: OnBackend<Output = ()> + Copy>(test: W) {
     for simd in Simd::available() {
         simd.dispatch(test).unwrap();
     }
-    test.run(Portable::<4, 8>);
-    test.run(Portable::<16, 32>);
+    #[cfg(target_arch = "x86_64")]
+    if let Some(backend) = avx512::Avx512::<false>::detect() {
+        test.run(backend);
+    }
+    test.run(Portable::<4>);
+    test.run(Portable::<16>);
 }

@@ -19,9 +19,11 @@ fn with_features<R>(kernel: impl FnOnce() -> R) -> R {
     kernel()
 }
 
-impl Backend for Neon {
+// SAFETY: a vector is `LANES` words, and each method touches one vector.
+unsafe impl Backend for Neon {
     type Vector = Quad;
     const LANES: usize = 4;
+    const COUNTS_ONES: bool = true;
 
     #[inline(always)]
     fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
@@ -64,9 +66,10 @@ static COMPRESS: [[u8; 16]; 16] = {
 #[repr(transparent)]
 pub struct Quad(uint32x4_t);
 
-bit_operators!(Quad: BitAnd bitand vandq_u32, BitOr bitor vorrq_u32, BitXor bitxor veorq_u32);
+bit_operators!([] for Quad: BitAnd bitand vandq_u32, BitOr bitor vorrq_u32, BitXor bitxor veorq_u32);
 
-impl Vector for Quad {
+// SAFETY: a vector is `LANES` words, and each method touches one vector.
+unsafe impl Vector for Quad {
     #[inline(always)]
     unsafe fn write(self, to: *mut u32) {
         // SAFETY: `self` proves the feature, and the caller the pointer.
@@ -132,6 +135,30 @@ impl Vector for Quad {
         }
         fn any(self) -> bool {
             vmaxvq_u32(self.0) != 0
+        }
+        fn low_product16(self, other: Self) -> Self {
+            let (a, b) = (vreinterpretq_u16_u32(self.0), vreinterpretq_u16_u32(other.0));
+            Self(vreinterpretq_u32_u16(vmulq_u16(a, b)))
+        }
+        fn min16(self, other: Self) -> Self {
+            let (a, b) = (vreinterpretq_u16_u32(self.0), vreinterpretq_u16_u32(other.0));
+            Self(vreinterpretq_u32_u16(vminq_u16(a, b)))
+        }
+        fn high_product16(self, other: Self) -> Self {
+            let (a, b) = (vreinterpretq_u16_u32(self.0), vreinterpretq_u16_u32(other.0));
+            let low = vreinterpretq_u16_u32(vmull_u16(vget_low_u16(a), vget_low_u16(b)));
+            Self(vreinterpretq_u32_u16(vuzp2q_u16(low, vreinterpretq_u16_u32(vmull_high_u16(a, b)))))
+        }
+        fn zip8(self, other: Self) -> (Self, Self) {
+            let (a, b) = (vreinterpretq_u8_u32(self.0), vreinterpretq_u8_u32(other.0));
+            let low = vreinterpretq_u32_u8(vzip1q_u8(a, b));
+            (Self(low), Self(vreinterpretq_u32_u8(vzip2q_u8(a, b))))
+        }
+        fn partial_ones(self) -> Self {
+            Self(vreinterpretq_u32_u8(vcntq_u8(vreinterpretq_u8_u32(self.0))))
+        }
+        fn total_ones(self) -> Self {
+            Self(vpaddlq_u16(vpaddlq_u8(vreinterpretq_u8_u32(self.0))))
         }
         fn select(self, set: Self, clear: Self) -> Self {
             Self(vbslq_u32(self.0, set.0, clear.0))

@@ -6,12 +6,13 @@ use std::ops::{BitAnd, BitOr, BitXor};
 
 use super::vector::{Backend, Vector};
 
-/// `LANES` is 4, 8 or 16, and `HALVES` is twice that.
+/// `LANES` is 4, 8 or 16.
 #[derive(Clone, Copy, Debug)]
-pub struct Portable<const LANES: usize, const HALVES: usize>;
+pub struct Portable<const LANES: usize>;
 
-impl<const LANES: usize, const HALVES: usize> Backend for Portable<LANES, HALVES> {
-    type Vector = Lanes<LANES, HALVES>;
+// SAFETY: a vector is `LANES` words, and each method touches one vector.
+unsafe impl<const LANES: usize> Backend for Portable<LANES> {
+    type Vector = Lanes<LANES>;
     const LANES: usize = LANES;
 
     #[inline(never)]
@@ -33,9 +34,9 @@ impl<const LANES: usize, const HALVES: usize> Backend for Portable<LANES, HALVES
 
 #[derive(Clone, Copy)]
 #[repr(C, align(16))]
-pub struct Lanes<const LANES: usize, const HALVES: usize>([u32; LANES]);
+pub struct Lanes<const LANES: usize>([u32; LANES]);
 
-impl<const LANES: usize, const HALVES: usize> Lanes<LANES, HALVES> {
+impl<const LANES: usize> Lanes<LANES> {
     #[inline(always)]
     fn each(mut self, other: Self, operation: impl Fn(u32, u32) -> u32) -> Self {
         for lane in 0..LANES {
@@ -45,22 +46,33 @@ impl<const LANES: usize, const HALVES: usize> Lanes<LANES, HALVES> {
     }
 
     #[inline(always)]
-    fn halves(self) -> [u16; HALVES] {
-        const { assert!(HALVES == 2 * LANES && cfg!(target_endian = "little")) };
-        // SAFETY: both are plain integers of the same size. Shifts would not vectorise.
-        unsafe { std::mem::transmute_copy(&self.0) }
+    fn each16(mut self, other: Self, operation: impl Fn(u16, u16) -> u16) -> Self {
+        let ours: &mut [u16] = bytemuck::cast_slice_mut(&mut self.0);
+        for (ours, &theirs) in ours.iter_mut().zip(bytemuck::cast_slice(&other.0)) {
+            *ours = operation(*ours, theirs);
+        }
+        self
     }
 
+    /// Interleaves parts of type `T` within each 128 bits.
     #[inline(always)]
-    fn from_halves(halves: [u16; HALVES]) -> Self {
-        // SAFETY: as in `halves`.
-        Self(unsafe { std::mem::transmute_copy(&halves) })
+    fn zip<T: bytemuck::Pod>(self, other: Self) -> (Self, Self) {
+        let sources: [&[T]; 2] = [bytemuck::cast_slice(&self.0), bytemuck::cast_slice(&other.0)];
+        let (mut low, mut high, in_a_chunk) = (self, self, 16 / size_of::<T>());
+        let zipped: [&mut [T]; 2] =
+            [bytemuck::cast_slice_mut(&mut low.0), bytemuck::cast_slice_mut(&mut high.0)];
+        for part in 0..LANES / 4 * in_a_chunk {
+            let from = part / in_a_chunk * in_a_chunk + part % in_a_chunk / 2;
+            zipped[0][part] = sources[part % 2][from];
+            zipped[1][part] = sources[part % 2][from + in_a_chunk / 2];
+        }
+        (low, high)
     }
 }
 
 macro_rules! lane_operators {
     ($($operator:ident $method:ident),+) => {$(
-        impl<const LANES: usize, const HALVES: usize> $operator for Lanes<LANES, HALVES> {
+        impl<const LANES: usize> $operator for Lanes<LANES> {
             type Output = Self;
 
             #[inline(always)]
@@ -72,7 +84,8 @@ macro_rules! lane_operators {
 }
 lane_operators!(BitAnd bitand, BitOr bitor, BitXor bitxor);
 
-impl<const LANES: usize, const HALVES: usize> Vector for Lanes<LANES, HALVES> {
+// SAFETY: a vector is `LANES` words, and each method touches one vector.
+unsafe impl<const LANES: usize> Vector for Lanes<LANES> {
     #[inline(always)]
     unsafe fn write(self, to: *mut u32) {
         // SAFETY: the caller vouches for the pointer.
@@ -119,24 +132,55 @@ impl<const LANES: usize, const HALVES: usize> Vector for Lanes<LANES, HALVES> {
     }
 
     #[inline(always)]
+    fn any(self) -> bool {
+        self.0.iter().fold(0, |all, lane| all | lane) != 0
+    }
+
+    #[inline(always)]
     fn saturating_add16(self, other: Self) -> Self {
-        let (mut sum, other) = (self.halves(), other.halves());
-        for half in 0..HALVES {
-            sum[half] = sum[half].saturating_add(other[half]);
-        }
-        Self::from_halves(sum)
+        self.each16(other, u16::saturating_add)
+    }
+
+    #[inline(always)]
+    fn low_product16(self, other: Self) -> Self {
+        self.each16(other, u16::wrapping_mul)
+    }
+
+    #[inline(always)]
+    fn high_product16(self, other: Self) -> Self {
+        self.each16(other, |a, b| ((u32::from(a) * u32::from(b)) >> 16) as u16)
+    }
+
+    #[inline(always)]
+    fn min16(self, other: Self) -> Self {
+        self.each16(other, u16::min)
     }
 
     #[inline(always)]
     fn zip16(self, other: Self) -> (Self, Self) {
-        let sources = [self.halves(), other.halves()];
-        let (mut low, mut high) = ([0; HALVES], [0; HALVES]);
-        for half in 0..HALVES {
-            let from = half / 8 * 8 + half % 8 / 2;
-            low[half] = sources[half % 2][from];
-            high[half] = sources[half % 2][from + 4];
-        }
-        (Self::from_halves(low), Self::from_halves(high))
+        self.zip::<u16>(other)
+    }
+
+    #[inline(always)]
+    fn zip8(self, other: Self) -> (Self, Self) {
+        self.zip::<u8>(other)
+    }
+
+    #[inline(always)]
+    fn partial_ones(self) -> Self {
+        self.each(self, |lane, _| {
+            let pairs = lane - (lane >> 1 & 0x5555_5555);
+            let nibbles = (pairs & 0x3333_3333) + (pairs >> 2 & 0x3333_3333);
+            (nibbles + (nibbles >> 4)) & 0x0f0f_0f0f
+        })
+    }
+
+    #[inline(always)]
+    fn total_ones(self) -> Self {
+        self.each(self, |lane, _| {
+            let halves = (lane & 0x00ff_00ff) + (lane >> 8 & 0x00ff_00ff);
+            (halves + (halves >> 16)) & 0xffff
+        })
     }
 
     #[inline(always)]
@@ -157,11 +201,6 @@ impl<const LANES: usize, const HALVES: usize> Vector for Lanes<LANES, HALVES> {
     #[inline(always)]
     fn nonzero_lanes(self) -> u32 {
         self.zero_lanes() ^ ((1 << LANES) - 1)
-    }
-
-    #[inline(always)]
-    fn any(self) -> bool {
-        self.0.iter().fold(0, |all, lane| all | lane) != 0
     }
 
     #[inline(always)]

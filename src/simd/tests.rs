@@ -2,6 +2,10 @@
 
 use super::{Backend, MAX_LANES, OnBackend, Vector, on_every_backend};
 
+fn by_halves(a: u32, b: u32, rule: fn(u32, u32) -> u32) -> u32 {
+    rule(a & 0xffff, b & 0xffff) | rule(a >> 16, b >> 16) << 16
+}
+
 #[derive(Clone, Copy)]
 struct Operations;
 
@@ -15,9 +19,7 @@ impl OnBackend for Operations {
             backend.store(vector, &mut lanes);
             lanes
         };
-        let halves = |lanes: &[u32]| -> Vec<u16> {
-            lanes.iter().flat_map(|&lane| [lane as u16, (lane >> 16) as u16]).collect()
-        };
+        let bytes = |words: &[u32]| -> Vec<u8> { bytemuck::cast_slice(words).to_vec() };
         for _ in 0..500 {
             let mut draw = || -> Vec<u32> {
                 (0..B::LANES).map(|_| random.u32(..) * u32::from(random.u8(..4) > 0)).collect()
@@ -34,27 +36,33 @@ impl OnBackend for Operations {
             expect(x.without(y) ^ z, |a, b, c| (a & !b) ^ c);
             expect(x.wrapping_add(y).wrapping_sub(z), |a, b, c| a.wrapping_add(b).wrapping_sub(c));
             expect(x.shift_left(5) ^ y.shift_right(19), |a, b, _| a << 5 ^ b >> 19);
+            let ones = x.partial_ones().wrapping_add(y.partial_ones());
+            expect(ones.total_ones(), |a, b, _| a.count_ones() + b.count_ones());
             expect(x.shift_right16(4), |a, _, _| a >> 4 & 0x0fff_0fff);
+            expect(x.saturating_add16(y), |a, b, _| by_halves(a, b, |a, b| (a + b).min(0xffff)));
+            expect(x.low_product16(y), |a, b, _| by_halves(a, b, |a, b| (a * b) & 0xffff));
+            expect(x.high_product16(y), |a, b, _| by_halves(a, b, |a, b| (a * b) >> 16));
+            expect(backend.keep_if(x, u32::MAX) | backend.keep_if(y, 0), |a, _, _| a);
+            expect(x.min16(y), |a, b, _| by_halves(a, b, u32::min));
             expect(x.select(y, z), |a, b, c| (a & b) | (!a & c));
             expect(x.full_add(y, z).0, |a, b, c| a ^ b ^ c);
             expect(x.full_add(y, z).1, |a, b, c| (a & b) | (b & c) | (a & c));
 
-            let (ours, theirs) = (halves(&a), halves(&b));
-            let sums: Vec<u16> =
-                ours.iter().zip(&theirs).map(|(a, b)| a.saturating_add(*b)).collect();
-            assert_eq!(halves(&lanes(x.saturating_add16(y))), sums);
-            let bytes = |words: &[u32]| -> Vec<u8> {
-                words.iter().flat_map(|word| word.to_le_bytes()).collect()
-            };
+            let (ours, theirs) = (bytes(&a), bytes(&b));
             let sums: Vec<u8> =
-                bytes(&a).into_iter().zip(bytes(&b)).map(|(a, b)| a.saturating_add(b)).collect();
+                ours.iter().zip(&theirs).map(|(a, b)| a.saturating_add(*b)).collect();
             assert_eq!(bytes(&lanes(x.saturating_add8(y))), sums);
-            let zipped: Vec<u16> = ours.iter().zip(&theirs).flat_map(|(a, b)| [*a, *b]).collect();
-            let every_other_eight = |skip: usize| {
-                zipped.chunks(8).skip(skip).step_by(2).flatten().copied().collect::<Vec<_>>()
-            };
-            let (low, high) = x.zip16(y);
-            assert_eq!([low, high].map(|half| halves(&lanes(half))), [0, 1].map(every_other_eight));
+            for (size, (low, high)) in [(1, x.zip8(y)), (2, x.zip16(y))] {
+                let pairs = ours.chunks(size).zip(theirs.chunks(size));
+                let zipped: Vec<u8> = pairs.flat_map(|(a, b)| [a, b].concat()).collect();
+                let every_other_chunk = |skip: usize| {
+                    zipped.chunks(16).skip(skip).step_by(2).flatten().copied().collect::<Vec<_>>()
+                };
+                assert_eq!(
+                    [low, high].map(|half| bytes(&lanes(half))),
+                    [0, 1].map(every_other_chunk)
+                );
+            }
             let chunks: Vec<u32> =
                 a.chunks(4).zip(b.chunks(4)).flat_map(|(a, b)| [a, b].concat()).collect();
             assert_eq!([lanes(x.zip128(y).0), lanes(x.zip128(y).1)].concat(), chunks);

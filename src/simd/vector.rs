@@ -8,13 +8,21 @@ pub const MAX_LANES: usize = 16;
 
 /// Proof that this CPU runs an instruction set: only the feature check makes one, and only a
 /// back end makes vectors.
-pub trait Backend: Copy + Send + Sync + 'static {
+///
+/// # Safety
+/// The provided methods trust that a vector is `LANES` words of 32 bits, and that `read`, `write`
+/// and `write_lanes` touch no more than that. Kernels trust that a lane mask has no bit from
+/// `LANES` up.
+pub unsafe trait Backend: Copy + Send + Sync + 'static {
     type Vector: Vector;
 
     /// 32-bit lanes in a vector: 4, 8 or 16.
     const LANES: usize;
     const BITS: usize = 32 * Self::LANES;
     const ALL_LANES: u32 = (1 << Self::LANES) - 1;
+
+    /// Whether [`Vector::partial_ones`] is one instruction.
+    const COUNTS_ONES: bool = false;
 
     /// Compiles `kernel` for this instruction set. The closure, and all that it calls on
     /// vectors, must be `#[inline(always)]`.
@@ -55,6 +63,12 @@ pub trait Backend: Copy + Send + Sync + 'static {
         self.load(&[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15])
     }
 
+    /// The vector if `mask` is all ones, and zero if it is zero.
+    #[inline(always)]
+    fn keep_if(self, vector: Self::Vector, mask: u32) -> Self::Vector {
+        vector & self.splat(mask)
+    }
+
     /// The mask of the lanes that hold data when `remaining` values are left.
     #[inline(always)]
     fn first_lanes(self, remaining: usize) -> u32 {
@@ -63,7 +77,10 @@ pub trait Backend: Copy + Send + Sync + 'static {
 }
 
 /// Lanes are 32 bits wide, unless a name says otherwise. A lane mask has bit i for lane i.
-pub trait Vector:
+///
+/// # Safety
+/// As for [`Backend`].
+pub unsafe trait Vector:
     Copy + Send + Sync + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
 {
     /// # Safety
@@ -76,12 +93,31 @@ pub trait Vector:
     fn wrapping_sub(self, other: Self) -> Self;
     fn shift_left(self, bits: u32) -> Self;
     fn shift_right(self, bits: u32) -> Self;
+
     fn shift_right16(self, bits: u32) -> Self;
     fn saturating_add8(self, other: Self) -> Self;
     fn saturating_add16(self, other: Self) -> Self;
-
     /// Interleaves 16-bit lanes within each 128 bits: the low halves, and the high halves.
     fn zip16(self, other: Self) -> (Self, Self);
+    #[inline(always)]
+    fn any(self) -> bool {
+        self.nonzero_lanes() != 0
+    }
+
+    /// The low 16 bits of each product of 16-bit lanes, and the high ones.
+    fn low_product16(self, other: Self) -> Self;
+    fn high_product16(self, other: Self) -> Self;
+    fn min16(self, other: Self) -> Self;
+
+    /// Interleaves bytes within each 128 bits: the low halves, and the high halves.
+    fn zip8(self, other: Self) -> (Self, Self);
+
+    /// Counts the ones of each lane, leaving the count spread over its four bytes in any way. Such
+    /// counts may be added, as long as they are of no more than 31 vectors.
+    fn partial_ones(self) -> Self;
+
+    /// Turns a sum of [`partial_ones`](Self::partial_ones) into each lane's whole count.
+    fn total_ones(self) -> Self;
 
     /// Interleaves 128-bit chunks: the first half of the result, and the second.
     fn zip128(self, other: Self) -> (Self, Self);
@@ -94,11 +130,6 @@ pub trait Vector:
     /// # Safety
     /// As for [`write`](Self::write).
     unsafe fn write_lanes(self, mask: u32, to: *mut u32);
-
-    #[inline(always)]
-    fn any(self) -> bool {
-        self.nonzero_lanes() != 0
-    }
 
     /// The bits of `set` where `self` has a one, and of `clear` elsewhere.
     #[inline(always)]
@@ -117,8 +148,11 @@ pub trait Vector:
 /// Implements the three bit operators of a back end's vector by intrinsics.
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 macro_rules! bit_operators {
-    ($vector:ident: $($operator:ident $method:ident $intrinsic:ident),+) => {$(
-        impl std::ops::$operator for $vector {
+    ($generics:tt for $vector:ty: $($operator:ident $method:ident $intrinsic:ident),+) => {
+        $(bit_operators!($generics $vector, $operator $method $intrinsic);)+
+    };
+    ([$($generics:tt)*] $vector:ty, $operator:ident $method:ident $intrinsic:ident) => {
+        impl<$($generics)*> std::ops::$operator for $vector {
             type Output = Self;
 
             #[inline(always)]
@@ -127,7 +161,7 @@ macro_rules! bit_operators {
                 Self(unsafe { $intrinsic(self.0, other.0) })
             }
         }
-    )+};
+    };
 }
 
 /// Implements methods of a back end's vector whose bodies are register-only intrinsics.

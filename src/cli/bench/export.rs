@@ -2,8 +2,7 @@
 
 use queens::internal::Machine;
 
-use super::super::output::{duration, figure, plural};
-use super::super::report::csv;
+use super::super::output::{csv, duration, figure, plural};
 use super::super::table::Table;
 use super::row::Row;
 

@@ -2,6 +2,8 @@
 //! states of one row each give up their lowest safe square: live children go to the next row's
 //! buffer, and parents with squares left go back.
 
+#![allow(unsafe_code, reason = "bounds checks in the pass cost a measurable share of its time")]
+
 use super::state::State;
 use crate::simd::{Backend, MAX_LANES, Vector};
 

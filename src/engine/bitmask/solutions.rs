@@ -1,4 +1,4 @@
-//! The plain search, paused at each solution.
+//! The recursive search, paused at each solution.
 
 use super::state::State;
 use crate::board::MAX_N;

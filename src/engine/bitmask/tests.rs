@@ -3,7 +3,8 @@ use super::state::State;
 use super::worker::InVectors;
 use super::{levels, plain, probe, tree_nodes};
 use crate::engine::Plan;
-use crate::engine::watch::{Cancel, Watch};
+use crate::engine::cancel::Cancel;
+use crate::engine::watch::Watch;
 use crate::reference;
 use crate::simd::{Backend, OnBackend, on_every_backend};
 

@@ -5,27 +5,18 @@
 //! Q(N) = sum over R, C of Dark(R, C) * Light(not R, not C)
 //! ```
 //!
-//! One R is a *unit*. Each colour's table, over all C, is a *join* of two *classes*: its queens
-//! on even columns, and those on odd ones. `docs/parity.md` has the whole method.
+//! One R is a *unit*, and one colour's numbers for it, over all C, are a *table*. `plan` says which
+//! units and cells count, `join`, `search` and `lattice` are three ways to fill a table from
+//! the placements that `list` makes. `work` picks among them and multiplies the tables, and `check`
+//! holds what shares nothing with any of them.
+//! `docs/parity.md` has the method, and `docs/glossary.md` the words.
 
-mod batch;
-mod columns;
+pub mod check;
 mod join;
-mod lists;
-mod memory;
-mod model;
-mod plain;
-mod plan;
-mod sample;
-mod schedule;
-mod sets;
-mod spread;
-pub mod stages;
-mod task;
+mod lattice;
+mod list;
+pub mod plan;
+mod search;
 #[cfg(test)]
 mod tests;
-mod units;
-mod walker;
-mod worker;
-
-pub use plan::{ParityPlan, SCHEME};
+pub mod work;

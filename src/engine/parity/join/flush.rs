@@ -1,13 +1,27 @@
-//! From bit planes by run to cells by column set.
+//! The flush: from bit planes by run to counters by column set.
+//!
+//! The adders leave, for each run, a count of 0 to 15 for each of a block's placements. A tally
+//! has a row for each placement's column set, with the runs side by side. So the flush transposes:
+//!
+//! ```text
+//!            placement 0 1 2                          run 0 1 2
+//!   run 0              3 0 1        row of placement 0   += 3 1 0
+//!   run 1              1 2 0   -->  row of placement 1   += 0 2 4
+//!   run 2              0 4 1        row of placement 2   += 1 0 1
+//! ```
+//!
+//! It is bound by its stores. Putting it off until a whole tile is scanned is no faster.
 
-use super::cell::Cell;
+#![allow(unsafe_code, reason = "this is an inner loop of the join")]
+
+use super::counter::Counter;
 use super::target::Target;
 use super::tree::swap_bits;
 use crate::simd::{Backend, MAX_LANES, Vector};
 
-/// The runs in a group: as many as a vector has cells.
+/// The runs in a group: as many as a vector has counters.
 #[inline(always)]
-pub fn group<B: Backend, C: Cell>() -> usize {
+pub fn group<B: Backend, C: Counter>() -> usize {
     4 * B::LANES / size_of::<C>()
 }
 
@@ -33,14 +47,13 @@ impl<B: Backend> Nibbles<B> {
 /// Transposes the nibbles, so that a vector has one placement's counts for all the group's
 /// runs, and adds each to its row.
 #[inline(always)]
-pub fn flush<B: Backend, C: Cell>(
+pub fn flush<B: Backend, C: Counter>(
     backend: B,
     nibbles: &Nibbles<B>,
     first_run: usize,
     target: &mut Target<C>,
 ) {
     assert!(first_run.is_multiple_of(group::<B, C>()) && target.placements() == B::BITS);
-    assert!(size_of::<C>() <= 2);
     let run_start = target.run_start(first_run);
     let (chunks, bytes) = (B::LANES / 4, size_of::<C>());
     let low_nibble = backend.splat(if bytes == 1 { 0x0f0f_0f0f } else { 0x000f_000f });
@@ -50,7 +63,7 @@ pub fn flush<B: Backend, C: Cell>(
             for (eight, turned) in turned.iter_mut().enumerate().take(chunks) {
                 let mut rows = [backend.zero(); 8];
                 for (row, slot) in rows.iter_mut().zip(8 * eight..) {
-                    // For cells of a byte, a 16-bit lane takes a byte from each of two runs.
+                    // For counters of a byte, a 16-bit lane takes a byte from each of two runs.
                     *row = if bytes == 1 {
                         let mask = backend.splat(0x00ff_00ff);
                         let (low, high) = swap_bits(runs[2 * slot], runs[2 * slot + 1], 8, mask);

@@ -1,12 +1,14 @@
-//! The scan for blocks where few pairs are compatible: find each, and add one to its cell.
+//! The scan for blocks where few pairs are compatible: find each, and add one to its counter.
 //!
 //! It goes in stages with no branch that depends on the data: probes that have a partner, then
 //! their nonzero words, then a bit of each word at a time.
 
-use super::cell::Cell;
-use super::list::RUN_SHIFT;
+#![allow(unsafe_code, reason = "this is an inner loop of the join")]
+
+use super::super::list::RUN_SHIFT;
+use super::counter::Counter;
+use super::lookups::Lookups;
 use super::probes::{Decoder, Probes};
-use super::tables::Tables;
 use super::target::Target;
 use crate::simd::{Backend, MAX_LANES, Vector};
 
@@ -39,19 +41,19 @@ impl<B: Backend> Hits<B> {
 
     /// `rare` says that most probes have no partner, which makes the first stage worth its cost.
     #[inline(always)]
-    pub fn scan<C: Cell, const PAIRS: usize>(
+    pub fn scan<C: Counter, const PAIRS: usize>(
         &mut self,
         backend: B,
-        tables: &Tables<B>,
+        lookups: &Lookups<B>,
         probes: Probes<PAIRS>,
         rare: bool,
         target: &mut Target<C>,
     ) {
         let Self { found, decoder, masks, lucky } = self;
-        for from in (0..probes.len).step_by(BATCH) {
-            let len = BATCH.min(probes.len - from);
+        for from in (0..probes.len()).step_by(BATCH) {
+            let len = BATCH.min(probes.len() - from);
             let (offsets, tags) =
-                (decoder.decode(backend, probes, from..from + len), &probes.tags[from..][..len]);
+                (decoder.decode(backend, probes, from..from + len), &probes.tags()[from..][..len]);
             let mut words = found.len;
             if rare {
                 for (four, masks) in
@@ -61,8 +63,9 @@ impl<B: Backend> Hits<B> {
                         // SAFETY: this is less than four past the batch. The write is volatile,
                         // as the compiler would otherwise build a vector, which is slower.
                         unsafe {
-                            let zero_lanes =
-                                tables.partners(offsets.ahead(4 * four + place), true).zero_lanes();
+                            let zero_lanes = lookups
+                                .partners(offsets.ahead(4 * four + place), true)
+                                .zero_lanes();
                             std::ptr::write_volatile(mask, zero_lanes);
                         }
                     }
@@ -70,7 +73,7 @@ impl<B: Backend> Hits<B> {
                 for &at in with_partners(backend, masks, len, lucky) {
                     // SAFETY: `at` is in the batch, and there were under `ROUND` words before it.
                     unsafe {
-                        let partners = tables.partners(offsets.ahead(at as usize), true);
+                        let partners = lookups.partners(offsets.ahead(at as usize), true);
                         words =
                             found.note(backend, words, partners, *tags.get_unchecked(at as usize));
                     }
@@ -79,7 +82,7 @@ impl<B: Backend> Hits<B> {
                 for (at, &tag) in tags.iter().enumerate() {
                     // SAFETY: as above.
                     words = unsafe {
-                        found.note(backend, words, tables.partners(offsets.ahead(at), true), tag)
+                        found.note(backend, words, lookups.partners(offsets.ahead(at), true), tag)
                     };
                 }
             }
@@ -88,23 +91,23 @@ impl<B: Backend> Hits<B> {
         found.settle_down_to(backend, found.len, 0, target);
     }
 
-    /// For a handful of probes, which would not repay the tables of pairs.
+    /// For a handful of probes, which would not repay the lookups of pairs.
     #[inline(always)]
-    pub fn scan_few<C: Cell, const PAIRS: usize>(
+    pub fn scan_few<C: Counter, const PAIRS: usize>(
         &mut self,
         backend: B,
-        tables: &Tables<B>,
+        lookups: &Lookups<B>,
         probes: Probes<PAIRS>,
         target: &mut Target<C>,
     ) {
-        for from in (0..probes.len).step_by(BATCH) {
+        for from in (0..probes.len()).step_by(BATCH) {
             let mut words = self.found.len;
-            for at in from..probes.len.min(from + BATCH) {
-                let partners = tables.partners_by_row::<PAIRS>(probes.columns(at));
+            for at in from..probes.len().min(from + BATCH) {
+                let partners = lookups.partners_by_row::<PAIRS>(probes.columns(at));
                 // SAFETY: there were under `ROUND` words before this batch.
-                words = unsafe { self.found.note(backend, words, partners, probes.tags[at]) };
+                words = unsafe { self.found.note(backend, words, partners, probes.tags()[at]) };
             }
-            let last = from + BATCH >= probes.len;
+            let last = from + BATCH >= probes.len();
             self.found.settle_down_to(backend, words, if last { 0 } else { ROUND - 1 }, target);
         }
     }
@@ -155,7 +158,7 @@ impl Found {
     }
 
     #[inline(always)]
-    fn settle_down_to<B: Backend, C: Cell>(
+    fn settle_down_to<B: Backend, C: Counter>(
         &mut self,
         backend: B,
         mut len: usize,
@@ -170,7 +173,7 @@ impl Found {
 
     /// Counts the lowest bit of each word, and keeps the words that have more.
     #[inline(always)]
-    fn settle_a_bit_each<B: Backend, C: Cell>(
+    fn settle_a_bit_each<B: Backend, C: Counter>(
         &mut self,
         backend: B,
         len: usize,

@@ -1,29 +1,28 @@
-//! The join: for two lists, the pairs of placements with no diagonal in common, counted by their
-//! column sets. One list, or several together, becomes a [`Tree`]; the other's placements are
-//! *probes*, and those with one column set are a *run*.
+//! Fills tables by a join: for two lists, it counts the pairs of placements with no diagonal in
+//! common, by their column sets. It is the fastest way while many pairs fit, as on small boards.
+//!
+//! One list, or several together, becomes a [`Tree`]. The other's placements are *probes*, and
+//! those with one column set are a *run*. The [`Sieve`] takes probes down the tree to its blocks,
+//! where a scanner finds their partners and adds them to a [`Tally`].
 
-mod aligned;
-mod block;
-mod cell;
+mod adders;
+mod counter;
 mod flush;
 mod hits;
-mod list;
-mod planes;
+mod lookups;
+mod meeting;
 mod probes;
+mod scanner;
 mod sieve;
 mod splitter;
-mod tables;
 mod tally;
 mod target;
 mod tree;
-mod words;
 
-pub use block::Scan;
-pub use cell::Cell;
-pub use flush::{Nibbles, flush, group};
-pub use list::{Class, Lister};
-pub use sieve::{Join, Sieve};
-pub use tally::{MAX_TALLY_ROWS, Tally};
-pub use target::{RowStarts, Target};
+pub use counter::{CHUNK, Counter};
+pub use meeting::Meeting;
+#[cfg(test)]
+pub use scanner::Scan;
+pub use sieve::Sieve;
+pub use tally::{MAX_RUNS, MAX_TALLY_ROWS, Tally};
 pub use tree::Tree;
-pub use words::Words;

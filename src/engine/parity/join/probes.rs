@@ -1,26 +1,38 @@
-//! The probes that reach a block, and their places in its tables.
+//! The probes that reach a block, and their places in its lookups.
+
+#![allow(unsafe_code, reason = "this is an inner loop of the join")]
 
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use super::aligned::Aligned;
-use super::list::RUN_SHIFT;
-use super::words::Slice;
+use super::super::list::Aligned;
+use super::super::list::RUN_SHIFT;
+use super::super::list::Slice;
 use crate::simd::{Backend, MAX_LANES, Vector};
 
 #[derive(Clone, Copy)]
 pub struct Probes<'a, const PAIRS: usize> {
-    pub len: usize,
-    /// These are a vector longer than `len`.
-    pub tags: &'a [u32],
-    columns: [&'a [u32]; 2],
+    len: usize,
+    /// Both are a vector longer than `len`.
+    tags: &'a [u32],
+    columns: &'a [u32],
 }
 
 impl<'a, const PAIRS: usize> Probes<'a, PAIRS> {
     #[inline(always)]
     pub fn new(slice: Slice<'a>) -> Self {
-        let columns = [slice.padded(1), slice.padded(if PAIRS > 4 { 2 } else { 1 })];
-        Self { len: slice.len, tags: slice.padded(0), columns }
+        const { assert!(PAIRS <= 4) };
+        Self { len: slice.len(), tags: slice.padded(0), columns: slice.padded(1) }
+    }
+
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
+    pub fn tags(self) -> &'a [u32] {
+        self.tags
     }
 
     #[inline(always)]
@@ -30,13 +42,12 @@ impl<'a, const PAIRS: usize> Probes<'a, PAIRS> {
 
     /// A nibble for each row.
     #[inline(always)]
-    pub fn columns(self, at: usize) -> u64 {
-        u64::from(self.columns[0][at])
-            | if PAIRS > 4 { u64::from(self.columns[1][at]) << 32 } else { 0 }
+    pub fn columns(self, at: usize) -> u32 {
+        self.columns[at]
     }
 }
 
-/// Probes as byte offsets into the tables, 16 bits each. Vectors work them out for a fraction of
+/// Probes as byte offsets into the lookups, 16 bits each. Vectors work them out for a fraction of
 /// what the scalar shifts and masks would cost in the scans.
 pub struct Decoder<B>(Aligned, PhantomData<B>);
 
@@ -52,21 +63,17 @@ impl<B: Backend> Decoder<B> {
         probes: Probes<PAIRS>,
         range: Range<usize>,
     ) -> Offsets<'_, B, PAIRS> {
-        let column_words = PAIRS.div_ceil(4);
         let room = (range.len() + MAX_LANES).next_multiple_of(MAX_LANES);
-        self.0.grow_to(2 * column_words * room);
-        assert!(range.end <= probes.len);
+        self.0.grow_to(2 * room);
+        assert!(range.start <= range.end && range.end <= probes.len());
         let (bytes, scale) = (backend.splat(0x00ff_00ff), size_of::<B::Vector>().ilog2());
         let (first, mut read) = (self.0.as_mut_ptr(), 0);
         while read < range.len() {
-            for (word, columns) in probes.columns.iter().enumerate().take(column_words) {
-                // SAFETY: the probes are padded by a vector, and so is each `room`.
-                unsafe {
-                    let columns = backend.read(columns.as_ptr().add(range.start + read));
-                    let even = first.add(2 * word * room + read);
-                    (columns & bytes).shift_left(scale).write(even);
-                    (columns.shift_right(8) & bytes).shift_left(scale).write(even.add(room));
-                }
+            // SAFETY: the probes are padded by a vector, and so is each `room`.
+            unsafe {
+                let columns = backend.read(probes.columns.as_ptr().add(range.start + read));
+                (columns & bytes).shift_left(scale).write(first.add(read));
+                (columns.shift_right(8) & bytes).shift_left(scale).write(first.add(room + read));
             }
             read += B::LANES;
         }
@@ -98,7 +105,7 @@ impl<B: Backend, const PAIRS: usize> Offsets<'_, B, PAIRS> {
         // SAFETY: `ahead` keeps the position in the room. The read is volatile, as the compiler
         // would otherwise load a vector and extract its lanes, which is slower.
         unsafe {
-            let word = self.first.add((pair / 4 * 2 + pair % 2) * self.room);
+            let word = self.first.add(pair % 2 * self.room);
             word.cast::<u16>().add(pair % 4 / 2).read_volatile().into()
         }
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::words::Words;
+use super::super::list::Words;
 use crate::simd::{Backend, MAX_LANES, Vector};
 
 /// Falling diagonals, rising ones, and column sets.
@@ -20,11 +20,10 @@ impl<'a> Splitter<'a> {
     /// Pads the list to whole blocks. The padding takes every diagonal, so it fits wherever a
     /// side is short of a block.
     pub fn new<B: Backend>(backend: B, signatures: &'a mut Words, spare: &'a mut Words) -> Self {
-        let (len, padded) = (signatures.len, signatures.len.next_multiple_of(B::BITS));
+        let (len, padded) = (signatures.len(), signatures.len().next_multiple_of(B::BITS));
         signatures.reserve::<3>(B::BITS);
         spare.reserve::<3>(padded);
-        let [mut arrays, spare] =
-            [signatures, spare].map(|words| words.arrays.each_mut().map(|array| &mut **array));
+        let [mut arrays, spare] = [signatures, spare].map(Words::arrays);
         for (array, padding) in arrays.iter_mut().zip([u32::MAX, u32::MAX, 0]) {
             array[len..padded].fill(padding);
         }

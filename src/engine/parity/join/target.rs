@@ -1,7 +1,9 @@
 //! The rows of a tally that one block's placements add to.
 
-use super::super::columns::TILE;
-use super::cell::Cell;
+#![allow(unsafe_code, reason = "this is an inner loop of the join")]
+
+use super::counter::{CHUNK, Counter};
+use super::tally::MAX_RUNS;
 use super::tally::Tally;
 use crate::simd::{Backend, MAX_LANES, Vector};
 
@@ -16,27 +18,27 @@ impl RowStarts {
     }
 }
 
-/// A row's start plus any run's start is a cell.
+/// A row's start plus any run's start is a counter.
 pub struct Target<'a, C> {
-    cells: &'a mut [C],
+    counters: &'a mut [C],
     row_starts: &'a [u32; MAX_BITS],
-    run_starts: &'a [u32; TILE],
+    run_starts: &'a [u32; MAX_RUNS],
     mask: usize,
 }
 
-impl<'a, C: Cell> Target<'a, C> {
+impl<'a, C: Counter> Target<'a, C> {
     /// `sets` has a row of the tally for each placement of a block.
     #[inline(always)]
     pub fn new(tally: &'a mut Tally<C>, sets: &[u16], starts: &'a mut RowStarts) -> Self {
         assert!(sets.len().is_power_of_two() && sets.len() <= MAX_BITS);
         let mut largest = 0;
         for (start, &set) in starts.0.iter_mut().zip(sets) {
-            *start = u32::from(set) * C::CHUNK as u32;
+            *start = u32::from(set) * CHUNK as u32;
             largest = largest.max(set);
         }
-        assert!(usize::from(largest) < tally.rows);
-        let (cells, run_starts) = tally.cells();
-        Self { cells, row_starts: &starts.0, run_starts, mask: sets.len() - 1 }
+        assert!(usize::from(largest) < tally.rows());
+        let (counters, run_starts) = tally.counters();
+        Self { counters, row_starts: &starts.0, run_starts, mask: sets.len() - 1 }
     }
 
     #[inline(always)]
@@ -48,11 +50,11 @@ impl<'a, C: Cell> Target<'a, C> {
     #[inline(always)]
     pub fn add(&mut self, placement: usize, run: u8, count: u8) {
         // SAFETY: `new` set and checked the starts of the rows under `mask`.
-        let cell = unsafe {
+        let counter = unsafe {
             let row = *self.row_starts.get_unchecked(placement & self.mask);
-            self.cells.get_unchecked_mut((row + self.run_starts[usize::from(run)]) as usize)
+            self.counters.get_unchecked_mut((row + self.run_starts[usize::from(run)]) as usize)
         };
-        *cell = cell.plus(count);
+        *counter = counter.plus(count);
     }
 
     #[inline(always)]
@@ -60,7 +62,7 @@ impl<'a, C: Cell> Target<'a, C> {
         self.run_starts[run] as usize
     }
 
-    /// Adds a vector of counts, of one or two bytes as the cells are, to neighbouring runs.
+    /// Adds a vector of counts, of one or two bytes as the counters are, to neighbouring runs.
     ///
     /// # Safety
     /// `placement` must be one of the block's, and `run_start` that of a run with a vector of
@@ -76,10 +78,10 @@ impl<'a, C: Cell> Target<'a, C> {
         // SAFETY: `new` checked the row's start, and the caller the rest.
         unsafe {
             let row = *self.row_starts.get_unchecked(placement) as usize;
-            let cells = self.cells.as_mut_ptr().add(run_start).add(row).cast::<u32>();
+            let counters = self.counters.as_mut_ptr().add(run_start).add(row).cast::<u32>();
             match size_of::<C>() {
-                1 => backend.read(cells).saturating_add8(counts).write(cells),
-                _ => backend.read(cells).saturating_add16(counts).write(cells),
+                1 => backend.read(counters).saturating_add8(counts).write(counters),
+                _ => backend.read(counters).saturating_add16(counts).write(counters),
             }
         }
     }

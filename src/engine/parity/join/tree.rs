@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::list::{Class, FALLING_OFFSET};
+use super::super::list::Words;
+use super::super::list::{Class, FALLING_OFFSET};
 use super::splitter::{Arrays, Splitter};
-use super::words::Words;
 use crate::engine::watch::Watch;
 use crate::error::Result;
 use crate::simd::{Backend, Vector};
@@ -42,7 +42,7 @@ impl<B: Backend> Tree<B> {
         let span = (32 - class.rows.leading_zeros()).saturating_sub(1);
         let diagonals =
             [FALLING_OFFSET - span..FALLING_OFFSET + class.width, 0..span + class.width];
-        let blocks = signatures.len.div_ceil(B::BITS);
+        let blocks = signatures.len().div_ceil(B::BITS);
         let mut tree = Self {
             nodes: Vec::with_capacity(2 * blocks),
             planes: Vec::with_capacity(blocks * (1 + 2 * diagonals[1].len())),

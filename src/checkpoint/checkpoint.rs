@@ -1,0 +1,109 @@
+//! A checkpoint as its readers see it.
+
+use std::path::{Path, PathBuf};
+
+use super::balance_book::{Balance, BalanceBook};
+use super::ledger::Ledger;
+use super::subject::Subject;
+use crate::engine::Engine;
+use crate::engine::cancel::Cancel;
+use crate::error::{Error, Result};
+
+/// The tasks that some checkpoint folders record.
+///
+/// ```
+/// use queens::{Checkpoint, Count};
+///
+/// let folder = tempfile::tempdir().unwrap();
+/// Count::new(12).checkpoint(folder.path()).shard(0, 2).run()?;
+/// let checkpoint = Checkpoint::open(&[folder.path()])?;
+/// assert_eq!((checkpoint.total()?, checkpoint.missing_shards(2)?), (None, vec![1]));
+///
+/// Count::new(12).checkpoint(folder.path()).shard(1, 2).run()?;
+/// assert_eq!(Checkpoint::open(&[folder.path()])?.total()?, Some(14200));
+/// # Ok::<(), queens::Error>(())
+/// ```
+pub struct Checkpoint {
+    pub(crate) ledger: Ledger,
+    pub(crate) subject: Subject,
+    /// As they were named.
+    pub(crate) paths: Vec<PathBuf>,
+}
+
+impl std::fmt::Debug for Checkpoint {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "Checkpoint({})", self.subject.scheme)
+    }
+}
+
+impl Checkpoint {
+    /// Reads the `*.jsonl` and `*.audit` files in the folders, and any file that is named itself.
+    /// They must all be of one count.
+    pub fn open(folders: &[impl AsRef<Path>]) -> Result<Self> {
+        Self::open_unless_cancelled(folders, &Cancel::new())
+    }
+
+    /// The same, but it gives up with [`Error::Stopped`] soon after `cancel` is cancelled.
+    pub fn open_unless_cancelled(folders: &[impl AsRef<Path>], cancel: &Cancel) -> Result<Self> {
+        let mut ledger = Ledger::read(folders, cancel)?;
+        let paths: Vec<PathBuf> = folders.iter().map(|folder| folder.as_ref().into()).collect();
+        let Some(subject) = ledger.subject.take() else {
+            let warnings: String =
+                ledger.warnings.iter().map(|warning| format!("\n  {warning}")).collect();
+            return Err(Error::Checkpoint(format!(
+                "no checkpoint in {}: name the folder that a count was given{warnings}",
+                list(&paths, ", ")
+            )));
+        };
+        Ok(Self { ledger, subject, paths })
+    }
+
+    /// The size of the board.
+    pub fn n(&self) -> u32 {
+        self.subject.scheme.n()
+    }
+
+    /// The engine that counted.
+    pub fn engine(&self) -> Engine {
+        self.subject.scheme.engine()
+    }
+
+    /// The lines and files that were passed over, each with its place.
+    pub fn warnings(&self) -> &[String] {
+        &self.ledger.warnings
+    }
+
+    /// The number of shards that the latest count was one of.
+    pub fn shards(&self) -> u32 {
+        let latest = self.ledger.counters().max_by_key(|process| &process.header.started);
+        latest.map_or(1, |process| process.header.shards)
+    }
+
+    /// Q(N), or `None` while a task is missing. It is an error if the balance fails, or if a task
+    /// has two results, from counts or audits.
+    pub fn total(&self) -> Result<Option<u128>> {
+        self.check_balance()?;
+        let entries = self.ledger.settled()?;
+        (entries.len() as u64 == self.subject.plan.tasks())
+            .then(|| Ledger::sum(entries))
+            .transpose()
+    }
+
+    /// What the balance says of the tasks so far.
+    pub fn balance(&self) -> Result<Balance> {
+        Ok(self.balance_book()?.balance())
+    }
+
+    /// An error if the balance fails. It names the tasks, their hosts and the audit to run.
+    pub fn check_balance(&self) -> Result<()> {
+        self.balance_book()?.check()
+    }
+
+    pub(crate) fn balance_book(&self) -> Result<BalanceBook> {
+        BalanceBook::new(&self.subject.plan, &self.ledger, Some(list(&self.paths, " ")))
+    }
+}
+
+fn list(paths: &[PathBuf], separator: &str) -> String {
+    paths.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>().join(separator)
+}

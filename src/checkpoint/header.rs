@@ -1,0 +1,82 @@
+//! The first line of a file, which says what was counted, where and by what.
+
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+
+use crate::engine::resources::Resources;
+use crate::engine::scheme::Scheme;
+use crate::machine;
+
+pub const FORMAT: u64 = 1;
+
+/// How a header starts, in every format. Its version follows.
+pub const HEADER_START: &[u8] = b"{\"queens_checkpoint\":";
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Header {
+    pub queens_checkpoint: u64,
+    pub n: u32,
+    pub engine: String,
+    pub scheme: String,
+    pub tasks: u64,
+    pub shard: u32,
+    pub shards: u32,
+    /// Tells a copy of this file from another process's.
+    pub writer: String,
+    /// RFC 3339, in UTC.
+    pub started: String,
+    pub program: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub commit: Option<String>,
+    pub host: String,
+    pub cpu: String,
+    pub simd: String,
+    pub threads: usize,
+    /// If the lines under it are an audit's, its method.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub audit: Option<String>,
+}
+
+impl Header {
+    /// The header of this process.
+    pub fn new(
+        scheme: Scheme,
+        tasks: u64,
+        [shard, shards]: [u32; 2],
+        resources: Resources,
+    ) -> Self {
+        Self {
+            queens_checkpoint: FORMAT,
+            n: scheme.n(),
+            engine: scheme.engine().to_string(),
+            scheme: scheme.name(),
+            tasks,
+            shard,
+            shards,
+            writer: format!("{:016x}", fastrand::u64(..) ^ u64::from(std::process::id())),
+            started: humantime::format_rfc3339_millis(SystemTime::now()).to_string(),
+            program: machine::PROGRAM.into(),
+            commit: machine::COMMIT.map(String::from),
+            host: machine::host_name(),
+            cpu: machine::cpu_model(),
+            simd: resources.simd.to_string(),
+            threads: resources.threads,
+            audit: None,
+        }
+    }
+
+    /// What a record's checksum covers besides its own text, so that it counts under no header of
+    /// another count, and an audit's line never passes for a count's.
+    pub fn salt(&self) -> String {
+        let kind = if self.audit.is_some() { "audit " } else { "" };
+        format!("{kind}{} {} {} ", self.n, self.engine, self.scheme)
+    }
+
+    /// The format version of a header, read without trusting the rest of the line.
+    pub fn format_of(line: &[u8]) -> Option<u64> {
+        let rest = line.strip_prefix(HEADER_START)?;
+        let digits = rest.split(|byte| b",}".contains(byte)).next()?;
+        str::from_utf8(digits).ok()?.trim().parse().ok()
+    }
+}

@@ -1,0 +1,53 @@
+//! The line of one finished task.
+
+use std::time::Duration;
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::engine::worker::Counted;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Record {
+    pub task: u64,
+    /// Counts pass 2^53, so JSON has them as strings.
+    #[serde(serialize_with = "write_decimal", deserialize_with = "read_decimal")]
+    pub count: u128,
+    pub cpu_seconds: f64,
+    /// Since the writer started.
+    pub wall_seconds: f64,
+    /// The writers whose lines for this task are void.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub replaces: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(serialize_with = "write_hex", deserialize_with = "read_hex")]
+    pub balance: Option<u64>,
+}
+
+impl Record {
+    pub fn new(
+        task: u64,
+        Counted { count, balance }: Counted,
+        cpu: Duration,
+        wall: Duration,
+    ) -> Self {
+        let [cpu_seconds, wall_seconds] = [cpu, wall].map(|time| time.as_micros() as f64 / 1e6);
+        Self { task, count, cpu_seconds, wall_seconds, replaces: Vec::new(), balance }
+    }
+}
+
+fn write_decimal<S: Serializer>(count: &u128, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(count)
+}
+
+fn read_decimal<'a, D: Deserializer<'a>>(deserializer: D) -> Result<u128, D::Error> {
+    <&str>::deserialize(deserializer)?.parse().map_err(D::Error::custom)
+}
+
+fn write_hex<S: Serializer>(balance: &Option<u64>, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(&format_args!("{:016x}", balance.unwrap_or(0)))
+}
+
+fn read_hex<'a, D: Deserializer<'a>>(deserializer: D) -> Result<Option<u64>, D::Error> {
+    u64::from_str_radix(<&str>::deserialize(deserializer)?, 16).map(Some).map_err(D::Error::custom)
+}

@@ -1,0 +1,102 @@
+//! The plain method: backtracking, a square at a time. It is the oracle for tests, the self-check
+//! and spot checks. It shares nothing with the search, and uses neither walks nor the spread bound.
+
+use rayon::prelude::*;
+
+use super::super::plan::sets::{EVEN_LINES, split};
+use super::super::plan::{ByParity, Colour, ParityPlan, Task, Unit};
+use super::balance;
+use crate::engine::bits::{full, members};
+use crate::engine::resources::Resources;
+use crate::engine::watch::{Stage, Watch};
+use crate::engine::worker::{Counted, Worker};
+use crate::error::Result;
+
+/// The bytes of a cell while a unit is worked out.
+const CELL_BYTES: u64 = 8;
+
+/// Calls `found` with the columns of each placement of one colour on `classes`, which are its rows
+/// by the parity of the columns that they take. It keeps to the `allowed` columns.
+pub fn placements(
+    classes: ByParity<u32>,
+    allowed: u32,
+    watch: &Watch,
+    found: &mut impl FnMut(u32),
+) -> Result<()> {
+    let squares = |row: u32| match classes.even >> row & 1 {
+        1 => (row, allowed & EVEN_LINES),
+        _ => (row, allowed & !EVEN_LINES),
+    };
+    let mut rows: Vec<(u32, u32)> = members(classes.even | classes.odd).map(squares).collect();
+    // The middle rows lose their squares soonest, so they go first.
+    let (sum, len) = (rows.iter().map(|(row, _)| row).sum::<u32>(), rows.len() as u32);
+    rows.sort_by_key(|(row, _)| (row * len).abs_diff(sum));
+    place(&rows, (0, 0, 0), watch, found)
+}
+
+fn place(
+    rows: &[(u32, u32)],
+    (columns, falling, rising): (u32, u64, u64),
+    watch: &Watch,
+    found: &mut impl FnMut(u32),
+) -> Result<()> {
+    let Some((&(row, squares), rest)) = rows.split_first() else {
+        found(columns);
+        return Ok(());
+    };
+    if rest.len() >= 8 {
+        watch.check()?;
+    }
+    for column in members(squares & !(columns | (falling >> (32 - row) | rising >> row) as u32)) {
+        let (falls, rises) = (1 << (column + 32 - row), 1 << (column + row));
+        place(rest, (columns | 1 << column, falling | falls, rising | rises), watch, found)?;
+    }
+    Ok(())
+}
+
+/// A task's count and balance.
+pub fn count(task: &Task, watch: &Watch, share: f64) -> Result<Counted> {
+    let one = |&unit: &Unit| {
+        let counted = watch.work(Stage::Search, || count_unit(task, unit, watch))?;
+        watch.advance(share / task.units.len() as f64);
+        Ok(counted)
+    };
+    task.units.par_iter().map(one).try_reduce(|| Counted::BALANCED_ZERO, Counted::plus)
+}
+
+/// Counts the dark placements by their columns. Each light one then adds those of its complement.
+fn count_unit(task: &Task, unit: Unit, watch: &Watch) -> Result<Counted> {
+    let (n, unit) = (task.layer.n, Unit { mirrored: false, ..unit });
+    let mut cells: foldhash::HashMap<u32, [u32; 2]> = Default::default();
+    placements(unit.classes(n, Colour::Dark), full(n), watch, &mut |columns| {
+        cells.entry(columns).or_default()[0] += 1;
+    })?;
+    placements(unit.classes(n, Colour::Light), full(n), watch, &mut |columns| {
+        cells.entry(columns ^ full(n)).and_modify(|cell| cell[1] += 1);
+    })?;
+    let minor = balance::minor_key(task.cut, split(unit.dark_rows));
+    cells.into_iter().try_fold(Counted::BALANCED_ZERO, |sum, (columns, [dark, light])| {
+        let weight = unit.weight * task.cut.weight(n, split(columns));
+        let count = u128::from(weight) * u128::from(dark) * u128::from(light);
+        sum.plus(Counted::balanced(count, balance::factor(task.cut, minor, split(columns))))
+    })
+}
+
+/// Counts whole tasks by the plain method.
+pub struct PlainWorker<'a>(&'a ParityPlan);
+
+impl<'a> PlainWorker<'a> {
+    pub fn new(plan: &'a ParityPlan, resources: Resources) -> Result<Self> {
+        // A hash table is at worst under half full, and has its old self beside it as it grows.
+        let cells = plan.layers().into_iter().map(|layer| layer.cells()).max().unwrap_or(0);
+        resources.require(resources.threads as u64 * cells * 4 * (CELL_BYTES + 5))?;
+        Ok(Self(plan))
+    }
+}
+
+impl Worker for PlainWorker<'_> {
+    fn count(&self, batch: &[u64], watch: &Watch) -> Result<Vec<Counted>> {
+        let share = 1.0 / batch.len() as f64;
+        self.0.select(batch.iter().copied()).map(|task| count(&task, watch, share)).collect()
+    }
+}

@@ -1,0 +1,54 @@
+//! The units with one number of dark queens.
+
+use super::sets::{choose, half_widths, split};
+use super::sides::{ByColour, ByParity};
+use super::spread;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Layer {
+    pub n: u32,
+    pub dark_odd_rows: u32,
+}
+
+impl Layer {
+    /// The layers that can have a solution, the most balanced first. On an even board a mirror
+    /// swaps the colours, so those with more light queens are left to the units' weights.
+    pub fn all(n: u32) -> Vec<Layer> {
+        let odd_rows = n / 2;
+        let least = if n.is_multiple_of(2) { odd_rows.div_ceil(2) } else { 0 };
+        let mut layers: Vec<Layer> = (least..=odd_rows)
+            .map(|dark_odd_rows| Layer { n, dark_odd_rows })
+            .filter(|layer| spread::has_room(n, layer.crowded_queens()))
+            .collect();
+        layers.sort_by_key(|layer| layer.crowded_queens());
+        layers
+    }
+
+    pub fn of_rows(n: u32, dark_rows: u32) -> Self {
+        Self { n, dark_odd_rows: split(dark_rows).odd.count_ones() }
+    }
+
+    /// Queens by colour, then by the parity of their columns.
+    pub fn queens(self) -> ByColour<ByParity<u32>> {
+        let light = self.n / 2 - self.dark_odd_rows;
+        ByColour {
+            dark: ByParity { even: self.dark_odd_rows + self.n % 2, odd: self.dark_odd_rows },
+            light: ByParity { even: light, odd: light },
+        }
+    }
+
+    /// The column sets of a whole table.
+    pub fn cells(self) -> u64 {
+        let (widths, queens) = (half_widths(self.n), self.queens().dark);
+        choose(widths.even, queens.even) * choose(widths.odd, queens.odd)
+    }
+
+    pub fn dark_queens(self) -> u32 {
+        2 * self.dark_odd_rows + self.n % 2
+    }
+
+    /// The queens of the colour that has more.
+    pub fn crowded_queens(self) -> u32 {
+        self.dark_queens().max(self.n - self.dark_queens())
+    }
+}

@@ -1,0 +1,204 @@
+//! Tables by joins. The lists are made once for a batch, and a stand is the tables of one join.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::super::super::join::{Counter, Meeting, Sieve, Tally, Tree};
+use super::super::super::list::{Class, Lister, Words};
+use super::super::super::plan::ByParity;
+use super::super::buffer::Buffer;
+use super::super::cell::{Cells, LINE};
+use super::super::costs::{self, GROWING_TREE_BYTES, KEPT_BYTES, MOST_IN_A_STAND, TALLY_LINES};
+use super::super::settings::Settings;
+use super::groves::{Pairing, arrange};
+use super::originals::Originals;
+use crate::engine::watch::{Stage, Watch};
+use crate::error::Result;
+use crate::simd::{Backend, MAX_LANES};
+
+pub struct ByJoin<B: Backend> {
+    pairings: Vec<Pairing>,
+    /// By their rows, and then by tile.
+    probes: BTreeMap<u32, Vec<Words>>,
+    trees: BTreeMap<Vec<u32>, Tree<B>>,
+    even_width: u32,
+    lines: usize,
+    /// The cells of a packed table, over any tile.
+    pub packed_len: usize,
+    /// Whether a join is first tried with counters of one byte, which halve the flush's stores.
+    in_bytes: bool,
+    settings: Settings,
+}
+
+/// Bytes that the lists of one colour may still take.
+struct Allowance(AtomicUsize);
+
+impl Allowance {
+    /// Changes a share from `held` bytes to `wanted`, unless too few are left.
+    fn resize(&self, held: &mut usize, wanted: usize) -> Option<()> {
+        self.0.fetch_update(Relaxed, Relaxed, |left| (left + *held).checked_sub(wanted)).ok()?;
+        *held = wanted;
+        Some(())
+    }
+}
+
+impl<B: Backend> ByJoin<B> {
+    /// Makes the lists, unless they do not fit. It also returns the number of each unit's table.
+    pub fn new(
+        (backend, settings): (B, &Settings),
+        n: u32,
+        originals: &Originals,
+        classes: &[ByParity<u32>],
+        watch: &Watch,
+    ) -> Result<Option<(Self, Vec<usize>)>> {
+        let (widths, lines) = (originals.widths, originals.odd.len());
+        let (pairings, table_of_unit) = watch.work(Stage::Setup, || {
+            arrange(classes, (TALLY_LINES / lines).clamp(1, MOST_IN_A_STAND))
+        });
+        let probes: BTreeSet<u32> = pairings.iter().map(|pairing| pairing.probes).collect();
+        let groves: BTreeSet<&Vec<u32>> = pairings.iter().map(|pairing| &pairing.grove).collect();
+        let evens: usize = originals.even.iter().map(Vec::len).sum();
+        let length = |rows: u32, width: u32| costs::list_length(rows.count_ones(), width);
+        let likely = length(classes[0].even, widths.even) * (probes.len() * evens) as f64
+            + length(classes[0].odd, widths.odd)
+                * (groves.iter().map(|grove| grove.len()).sum::<usize>() * lines) as f64;
+        if likely * KEPT_BYTES as f64 > settings.memory.list_bytes as f64 {
+            return Ok(None);
+        }
+
+        let allowance = Allowance(settings.memory.list_bytes.into());
+        let tree = |grove: &Vec<u32>| {
+            let tree = watch
+                .work(Stage::Lists, || Self::tree(backend, grove, originals, &allowance, watch))?;
+            Ok(tree.map(|tree| (grove.clone(), tree)))
+        };
+        let tiles = |rows: u32| {
+            let tiles =
+                watch.work(Stage::Lists, || Self::probes(backend, rows, originals, &allowance));
+            watch.check().map(|()| tiles.map(|tiles| (rows, tiles)))
+        };
+        let (groves, probes) = (Vec::from_iter(groves), Vec::from_iter(probes));
+        let (trees, probes): (Result<Option<_>>, Result<Option<_>>) = rayon::join(
+            || groves.into_par_iter().with_max_len(1).map(tree).collect(),
+            || probes.into_par_iter().with_max_len(1).map(tiles).collect(),
+        );
+        let packed_len = rows_of_a_table(originals) * LINE;
+        let (even_width, in_bytes, settings) = (widths.even, costs::joins_in_bytes(n), *settings);
+        let by = |(trees, probes)| Self {
+            pairings,
+            probes,
+            trees,
+            even_width,
+            lines,
+            packed_len,
+            in_bytes,
+            settings,
+        };
+        Ok(trees?.zip(probes?).map(|lists| (by(lists), table_of_unit)))
+    }
+
+    fn tree(
+        backend: B,
+        grove: &[u32],
+        originals: &Originals,
+        allowance: &Allowance,
+        watch: &Watch,
+    ) -> Result<Option<Tree<B>>> {
+        let whole = Class {
+            rows: grove.iter().fold(0, |all, rows| all | rows),
+            width: originals.widths.odd,
+        };
+        let (mut signatures, mut held) = (Words::default(), 0);
+        for (member, &rows) in grove.iter().enumerate() {
+            let lister = Lister::new(backend, Class { rows, ..whole });
+            for (row, &set) in (member * rows_of_a_table(originals)..).zip(&originals.odd) {
+                watch.check()?;
+                lister.signatures(backend, set, row, &mut signatures);
+                if allowance.resize(&mut held, signatures.len() * GROWING_TREE_BYTES).is_none() {
+                    return Ok(None);
+                }
+            }
+        }
+        let tree = Tree::new(backend, whole, signatures, watch)?;
+        Ok(allowance.resize(&mut held, tree.bytes()).map(|()| tree))
+    }
+
+    fn probes(
+        backend: B,
+        rows: u32,
+        originals: &Originals,
+        allowance: &Allowance,
+    ) -> Option<Vec<Words>> {
+        let lister = Lister::new(backend, Class { rows, width: originals.widths.even });
+        let tile = |evens: &Vec<u32>| {
+            let (mut probes, mut held) = (Words::default(), 0);
+            for (run, &set) in evens.iter().enumerate() {
+                lister.probes(backend, set, run, &mut probes);
+                allowance.resize(&mut held, probes.bytes())?;
+            }
+            Some(probes)
+        };
+        originals.even.iter().map(tile).collect()
+    }
+
+    pub fn stand_sizes(&self) -> Vec<usize> {
+        self.pairings.iter().map(|pairing| pairing.grove.len()).collect()
+    }
+
+    /// A stand's packed tables. There are none if even a counter of two bytes is full.
+    pub fn fill<'a>(
+        &self,
+        backend: B,
+        (stand, tile, runs): (usize, usize, usize),
+        (sieve, packed): (&mut Sieve<B>, &'a mut Buffer),
+        watch: &Watch,
+    ) -> Result<Option<Cells<'a>>> {
+        let (work, len) = (
+            (&self.pairings[stand], tile, runs),
+            self.pairings[stand].grove.len() * self.packed_len,
+        );
+        if self.in_bytes && self.join::<u8>(backend, work, (sieve, packed.cells(len)), watch)? {
+            return Ok(Some(Cells::Bytes(packed.cells(len))));
+        }
+        let fits = self.join::<u16>(backend, work, (sieve, packed.cells(len)), watch)?;
+        Ok(fits.then(|| Cells::Halves(packed.cells(len))))
+    }
+
+    /// Returns false if a counter is full.
+    fn join<C: Counter>(
+        &self,
+        backend: B,
+        (pairing, tile, runs): (&Pairing, usize, usize),
+        (sieve, packed): (&mut Sieve<B>, &mut [C]),
+        watch: &Watch,
+    ) -> Result<bool> {
+        #[cfg(test)]
+        {
+            sieve.scanner.forced = self.settings.scan;
+        }
+        let class = Class { rows: pairing.probes, width: self.even_width };
+        let meeting = Meeting::new(class, &self.trees[&pairing.grove], pairing.rows_below);
+        let probes = &self.probes[&pairing.probes][tile];
+        let mut tally = Tally::<C>::new(runs, self.lines, packed);
+        let slices = probes.len().div_ceil(self.settings.memory.slice);
+        let bound = |slice: usize| {
+            (probes.len() * slice / slices).next_multiple_of(MAX_LANES).min(probes.len())
+        };
+        for (from, to) in (0..slices).map(|slice| (bound(slice), bound(slice + 1))) {
+            sieve.join(backend, &meeting, probes.slice(from, to - from), &mut tally, watch)?;
+        }
+
+        Ok(backend.enter(
+            #[inline(always)]
+            || !tally.has_a_full_counter(),
+        ))
+    }
+}
+
+/// The rows of a tally that one table takes, over the widest tile.
+fn rows_of_a_table(originals: &Originals) -> usize {
+    originals.even.iter().map(|tile| tile.len().div_ceil(LINE)).max().unwrap_or(0)
+        * originals.odd.len()
+}
