@@ -109,7 +109,7 @@ fn checks(report: &Report) -> Table {
         row(
             "the balance",
             format!(
-                "{}: it holds in {} of {} groups",
+                "{}: {} of {} groups add up to zero",
                 checks.balance, report.groups_balanced, report.groups_total
             ),
             "cells that are worked out only once, an error alike in a cell and its transpose, and a count changed after its task ended",

@@ -62,3 +62,18 @@ fn balance(plan: &Plan, shards: u32) -> Vec<u32> {
     }
     dealt
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::scheme::Scheme;
+
+    #[test]
+    fn the_largest_boards_are_dealt_evenly_in_stretches() {
+        let plan = Scheme::Parity { n: 29 }.plan();
+        let (deal, mut costs) = (Deal::new(&plan, 100), [0.0; 100]);
+        (0..plan.tasks()).for_each(|task| costs[deal.shard_of(task) as usize] += plan.cost(task));
+        assert!(costs.iter().all(|cost| (100.0 * cost / plan.total_cost() - 1.0).abs() < 0.03));
+        assert!((160..176).all(|task| deal.shard_of(task) == deal.shard_of(160)));
+    }
+}

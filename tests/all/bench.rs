@@ -1,10 +1,8 @@
 //! `queens bench`: its cases, formats and refusals. Nothing here depends on speed.
 
-mod common;
-
 use std::fs;
 
-use common::{json_lines, run, run_in};
+use crate::common::{json_lines, run, run_in};
 
 const QUICK: &str = "--runs 2 --warmup 0";
 

@@ -1,56 +1,12 @@
 //! Never a wrong total, whatever has happened to the files.
 
-mod common;
-
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use common::reference::total;
-use common::{Ran, files, json_lines, run_in, total_line};
+use crate::common::reference::total;
+use crate::common::saved::{SALT, Saved, record};
+use crate::common::{files, json_lines, run_in, total_line};
 use queens::{Checkpoint, Count};
-use tempfile::TempDir;
-
-/// A finished count of 12 in the folder `c`, whose one file the test may change.
-struct Saved {
-    root: TempDir,
-    file: PathBuf,
-    lines: Vec<String>,
-}
-
-impl Saved {
-    fn new() -> Self {
-        let root = tempfile::tempdir().unwrap();
-        assert_eq!(run_in(&root, "count 12 --checkpoint c -j 1").clean(), total_line(12));
-        let file = files(root.path().join("c")).remove(0);
-        let lines =
-            fs::read_to_string(&file).unwrap().lines().map(|line| format!("{line}\n")).collect();
-        Self { root, file, lines }
-    }
-
-    fn run(&self, line: &str) -> Ran {
-        run_in(&self.root, line)
-    }
-
-    fn write(&self, text: impl AsRef<[u8]>) {
-        fs::write(&self.file, text).unwrap();
-    }
-
-    fn add(&self, name: &str, text: impl AsRef<[u8]>) {
-        fs::write(self.file.with_file_name(name), text).unwrap();
-    }
-
-    fn name(&self) -> &str {
-        self.file.file_name().unwrap().to_str().unwrap()
-    }
-}
-
-/// A record with a sound checksum, made as `docs/checkpoints.md` says.
-fn record(salt: &str, task: u64, count: u128) -> String {
-    let body = format!(r#"{{"task":{task},"count":"{count}","cpu_seconds":0.1,"wall_seconds":0.1"#);
-    format!("{body},\"crc\":\"{:08x}\"}}\n", crc32fast::hash(format!("{salt}{body}").as_bytes()))
-}
-
-const SALT: &str = "12 parity tori-1 ";
 
 #[test]
 fn a_finished_run_prints_its_total_and_writes_nothing() {
@@ -146,12 +102,10 @@ fn an_audit_finds_a_wrong_count_with_a_sound_checksum() {
         let line =
             text.split_inclusive('\n').find(|line| line.starts_with("{\"task\":7,")).unwrap();
         fs::write(file, text.replace(line, &record(salt, 7, 8000))).unwrap();
-        let audit = run_in(&root, "audit c --all");
-        assert!(
-            audit.code == Some(1)
-                && audit.out.starts_with("task 7 differs")
-                && audit.out.contains(" 1 wrong")
-        );
+        files(root.path().join("c"))
+            .iter()
+            .filter(|other| *other != file)
+            .for_each(|audit| fs::remove_file(audit).unwrap());
         for line in ["merge c", "count 12 --checkpoint c"] {
             let wrong = run_in(&root, line);
             assert!(
@@ -160,6 +114,12 @@ fn an_audit_finds_a_wrong_count_with_a_sound_checksum() {
                     && wrong.err.contains("published as 14200")
             );
         }
+        let audit = run_in(&root, "audit c --all");
+        assert!(
+            audit.code == Some(1)
+                && audit.out.starts_with("task 7 differs")
+                && audit.out.contains(" 1 wrong")
+        );
     }
 }
 
@@ -244,8 +204,8 @@ fn input_past_a_limit_is_refused() {
 #[test]
 fn folders_without_a_checkpoint() {
     for name in ["status", "merge", "audit"] {
-        common::run(&format!("{name} nowhere")).fails(1, &["nowhere"]);
-        common::run(&format!("{name} .")).fails(1, &["no checkpoint"]);
+        crate::common::run(&format!("{name} nowhere")).fails(1, &["nowhere"]);
+        crate::common::run(&format!("{name} .")).fails(1, &["no checkpoint"]);
     }
 }
 

@@ -1,11 +1,9 @@
 //! The contract of `count`, and what every command shares.
 
-mod common;
-
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use common::{Ran, command, json_lines, run};
+use crate::common::{Ran, command, json_lines, run};
 use queens::Simd;
 
 #[test]
@@ -75,10 +73,11 @@ fn bad_arguments_name_the_cause_and_what_is_allowed() {
         ("8 --time-limit 90", "90s"),
         ("8 --memory lots", "512MiB"),
         ("30 --memory 20MiB", "MiB would do"),
-        ("4..30 --memory 40MiB", "MiB would do"),
+        ("4..30 --memory 30MiB", "MiB would do"),
         ("estimate 20 --engine array", "parity or bitmask"),
         ("estimate 20 --seconds 0", "above 0"),
         ("list 8 --engine parity", "bitmask, array, stack"),
+        ("list 65", "queens solve 65"),
         ("trace 31", "0 to 30"),
         ("verify --up-to 31", "0 to 30"),
     ] {
@@ -137,20 +136,20 @@ fn a_closed_pipe_ends_the_program_quietly() {
 
 #[test]
 fn every_command_has_examples_and_completions() {
-    let script = run("completions bash").clean();
+    let (script, overview) = (run("completions bash").clean(), run("--help").clean());
     for name in
-        "count estimate status merge audit list solve trace verify bench completions".split(' ')
+        "count estimate status merge audit report plan cluster list solve trace verify bench completions".split(' ')
     {
         let help = run(&format!("{name} --help")).clean();
         assert!(help.split_once("Examples:").unwrap().1.contains(&format!("queens {name}")));
-        assert!(script.contains(name));
+        assert!(script.contains(name) && overview.contains(&format!("\n  {name} ")));
     }
 }
 
 #[test]
 fn verify_has_a_row_for_every_engine_and_instruction_set() {
     let rows = json_lines(&run("verify --up-to 10 --format json").clean());
-    assert_eq!(rows.len(), 3 * Simd::available().len() + 4);
+    assert_eq!(rows.len(), 3 * Simd::available().len() + 5);
     assert!(
         rows.iter()
             .all(|row| row["values"].as_u64() > Some(0)
@@ -165,6 +164,9 @@ fn an_estimate_has_plain_values() {
         estimate["count"] == "92"
             && estimate["core_seconds"].as_f64() >= estimate["seconds"].as_f64()
     );
+    let large = &json_lines(&run("estimate 30 --seconds 0.1 --format json").ok())[0];
+    assert!(large["tasks"] == 1_652_570 && large["core_seconds_low"].as_f64() > Some(0.0));
+    assert!((150e6..250e6).contains(&large["checkpoint_bytes"].as_f64().unwrap()));
     assert!(run("estimate 24 --seconds 0.001").err.contains("needs longer"));
 }
 

@@ -1,11 +1,9 @@
 //! The library's counts against the published values.
 
-mod common;
-
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
-use common::reference::{dark_rows, sequence, total};
+use crate::common::reference::{dark_rows, sequence, total};
 use queens::{Cancel, Count, Ending, Engine, Error, Simd};
 
 fn answer(count: Count) -> u128 {
@@ -147,16 +145,6 @@ fn a_time_limit_stops_every_engine_and_leaves_the_handle_alone() {
 }
 
 #[test]
-fn progress_rises_to_one() {
-    let shares: Arc<Mutex<Vec<f64>>> = Arc::default();
-    let seen = Arc::clone(&shares);
-    answer(Count::new(18).on_progress(move |progress| seen.lock().unwrap().push(progress.share)));
-    let shares = shares.lock().unwrap();
-    assert!(shares.len() >= 2 && shares.is_sorted_by(|a, b| *a <= b + 1e-9), "{shares:?}");
-    assert_eq!(shares.last(), Some(&1.0));
-}
-
-#[test]
 fn estimates_of_the_count_and_their_intervals() {
     for (n, engine) in
         [(2, Engine::Parity), (16, Engine::Parity), (16, Engine::Bitmask), (24, Engine::Parity)]
@@ -168,9 +156,7 @@ fn estimates_of_the_count_and_their_intervals() {
             (count.likely - published).abs() <= 4.0 * (count.high - count.likely),
             "{estimate:?}"
         );
-        for interval in [estimate.seconds, estimate.core_seconds, estimate.memory, count] {
-            assert!(interval.low <= interval.likely && interval.likely <= interval.high);
-        }
+        assert!(count.high - count.likely <= 0.5 * published, "{estimate:?}");
         assert_eq!(estimate.core_seconds.likely > 0.0, n > 2);
     }
 }

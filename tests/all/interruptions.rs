@@ -2,8 +2,6 @@
 
 #![cfg(unix)]
 
-mod common;
-
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -11,7 +9,7 @@ use std::sync::{Arc, Mutex};
 use std::thread::sleep;
 use std::time::Duration;
 
-use common::{Ran, command, files, run_in, total_line};
+use crate::common::{Ran, command, files, run_in, total_line};
 use queens::{Checkpoint, Count, Progress, Simd};
 
 fn tasks_done(folder: &Path) -> u64 {

@@ -1,1 +1,13 @@
+//! The library and the real program, as users meet them. One test program builds faster than many.
 
+mod bench;
+mod checkpoints;
+mod cli;
+mod common;
+mod counts;
+mod evidence;
+mod interruptions;
+mod kept_files;
+mod limits;
+mod slurm;
+mod solutions;

@@ -1,12 +1,10 @@
 //! `list`, `solve` and `trace`.
 
-mod common;
-
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 
-use common::reference::{sequence, total};
-use common::run;
+use crate::common::reference::{sequence, total};
+use crate::common::run;
 use queens::{Engine, List};
 
 fn is_solution(n: usize, columns: &[usize]) -> bool {

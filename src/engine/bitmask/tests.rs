@@ -1,10 +1,10 @@
-use super::plan::{BitmaskPlan, SPLIT_DEPTHS};
+use super::bitmask_plan::{BitmaskPlan, SPLIT_DEPTHS};
+use super::bitmask_worker::InVectors;
 use super::state::State;
-use super::worker::InVectors;
-use super::{levels, plain, probe, tree_nodes};
-use crate::engine::Plan;
+use super::{Recounter, levels, recursive, sampling, tree_nodes};
 use crate::engine::cancel::Cancel;
 use crate::engine::watch::Watch;
+use crate::engine::worker::Worker;
 use crate::reference;
 use crate::simd::{Backend, OnBackend, on_every_backend};
 
@@ -21,8 +21,8 @@ impl OnBackend for AgainstTheOtherSearches {
             let plan = BitmaskPlan::new(n, 2, true);
             let (worker, mut total) = (InVectors { plan: &plan, threads: 1 }.run(backend), 0);
             for task in 0..plan.tasks() {
-                let count = worker.count(task, &watch).unwrap();
-                assert_eq!(count, plan.recount(task, &watch).unwrap());
+                let count = worker.count(&[task], &watch).unwrap()[0].count;
+                assert_eq!(count, Recounter(&plan).count(&[task], &watch).unwrap()[0].count);
                 total += count;
             }
             assert_eq!(total, reference::total(n));
@@ -31,10 +31,10 @@ impl OnBackend for AgainstTheOtherSearches {
         let (mut random, mut levels, mut found) =
             (fastrand::Rng::with_seed(2), levels::Levels::new(), 0);
         for rows in [13; 60].into_iter().chain([levels::MAX_ROWS as u32]) {
-            let (state, _) = probe::descend(State::empty(30), rows, &mut random);
+            let (state, _) = sampling::descend(State::empty(30), rows, &mut random);
             if state.rows_left() == rows {
                 let count = levels.count(backend, state);
-                assert_eq!(count, plain::count(state));
+                assert_eq!(count, recursive::count(state));
                 found += count;
             }
         }

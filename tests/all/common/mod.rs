@@ -1,8 +1,7 @@
 //! Runs the real binary, as a user does.
 
-#![allow(dead_code, reason = "each test program uses its own part")]
-
 pub mod reference;
+pub mod saved;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -48,10 +47,10 @@ impl Ran {
         self.out
     }
 
-    /// The same, of a run that also said nothing else.
+    /// The same, of a run that also said nothing but its closing lines.
     #[track_caller]
     pub fn clean(self) -> String {
-        assert_eq!(self.err, "");
+        assert!(self.err.lines().all(|line| line.starts_with("N = ")), "{self:?}");
         self.ok()
     }
 

@@ -1,6 +1,6 @@
 //! The values of `tests/data`.
 
-#![allow(dead_code, reason = "each test program uses its own part")]
+#![allow(dead_code, reason = "the unit tests and the others each use a part")]
 
 /// The values of one column of `sequences.tsv`, with their N.
 pub fn sequence(name: &str) -> Vec<(u32, u128)> {

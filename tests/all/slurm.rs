@@ -1,0 +1,162 @@
+//! The cluster scripts against stand-ins for Slurm's commands, for the cases that a healthy
+//! one-node Slurm cannot show. `cluster/test.sh` runs a real one.
+
+#![cfg(target_os = "linux")]
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::process::Command;
+
+use tempfile::TempDir;
+
+use crate::common::{Ran, run_in, total_line};
+
+/// The scripts as the program writes them out, and stand-ins that note their arguments.
+struct Site(TempDir);
+
+impl Site {
+    fn new() -> Self {
+        let site = Self(tempfile::tempdir().unwrap());
+        run_in(&site.0, "cluster").clean();
+        site.stand_in(
+            "sbatch",
+            "echo \"${SLURM_MEM_PER_NODE:+inherited}\" >>sbatch.log; grep -c sbatch sbatch.log",
+        );
+        site.stand_in("scontrol", "echo 'MaxArraySize            = 1001'");
+        site.stand_in("squeue", "[[ -n $SQUEUE_PARTITION ]] || echo 1-00:00:30");
+        site
+    }
+
+    fn stand_in(&self, name: &str, body: &str) {
+        // A shell writes it, since a file that this process has open for writing cannot be run.
+        let script = format!("#!/bin/bash\necho \"$*\" >>{name}.log\n{body}\n");
+        assert!(
+            Command::new("sh")
+                .args(["-c", "printf %s \"$1\" >\"$0\"", name, &script])
+                .current_dir(&self.0)
+                .status()
+                .unwrap()
+                .success()
+        );
+        fs::set_permissions(self.0.path().join(name), fs::Permissions::from_mode(0o755)).unwrap();
+    }
+
+    fn run(&self, script: &str) -> Ran {
+        let element =
+            "SLURM_ARRAY_JOB_ID=7 SLURM_ARRAY_TASK_ID=1 SLURM_CPUS_PER_TASK=1 QUEENS_PAUSE=0";
+        let script = format!("export PATH=$PWD:$PATH QUEENS=$0 {element}; {script}");
+        Ran::from(
+            Command::new("bash")
+                .args(["-c", &script, env!("CARGO_BIN_EXE_queens")])
+                .current_dir(&self.0)
+                .output()
+                .unwrap(),
+        )
+    }
+
+    fn calls(&self, name: &str) -> Vec<String> {
+        let log = fs::read_to_string(self.0.path().join(format!("{name}.log"))).unwrap();
+        log.lines().filter(|line| !line.is_empty()).map(String::from).collect()
+    }
+}
+
+#[test]
+fn the_merge_gets_no_array_and_none_of_the_counts_resources() {
+    let site = Site::new();
+    let submit = "SLURM_MEM_PER_NODE=9 cluster/submit.sh 26 200 q --array=0-199%20 --exclusive --mem=32G --time 4:00:00 -p long --account=a";
+    assert_eq!(site.run(submit).ok(), "array 1 merge 2\n");
+    let [count, merge] = &site.calls("sbatch")[..] else { panic!("{:?}", site.calls("sbatch")) };
+    assert!(
+        count
+            .contains("--exclusive --mem=32G --time 4:00:00 -p long --account=a --array=0-199%20 ")
+    );
+    assert!(merge.contains("/q -p long --account=a --dependency=afterany:1 "), "{merge}");
+}
+
+#[test]
+fn more_shards_than_an_array_holds_go_in_several() {
+    let site = Site::new();
+    assert_eq!(
+        site.run("ARRAY=0,3-5,1000-1002,2400-2499 cluster/submit.sh 29 2500 q").ok(),
+        "array 1,2,3 merge 4\n"
+    );
+    let calls = site.calls("sbatch");
+    for (call, (indexes, first)) in
+        calls.iter().zip([("0,3-5,1000", 0), ("0-1", 1001), ("398-497", 2002)])
+    {
+        assert!(
+            call.contains(&format!("--array={indexes} "))
+                && call.ends_with(&format!(" 29 2500 {first}")),
+            "{call}"
+        );
+    }
+    assert!(calls[3].contains("afterany:1:2:3"));
+    site.run("ARRAY=5-2500 cluster/submit.sh 29 2500 q").fails(2, &["0 to 2499"]);
+}
+
+#[test]
+fn a_refused_merge_still_names_the_array() {
+    let site = Site::new();
+    site.stand_in("sbatch", "[[ $* != *merge* ]] && echo '41;north'");
+    let ran = site.run("cluster/submit.sh 26 200 q");
+    assert_eq!((ran.code, ran.out.as_str()), (Some(1), "array 41\n"));
+}
+
+#[test]
+fn an_element_outlasts_a_busy_controller_and_a_users_filter() {
+    let site = Site::new();
+    site.stand_in(
+        "squeue",
+        "(($(wc -l <squeue.log) > 2)) || exit 1; [[ -n $SQUEUE_PARTITION ]] || echo 1-00:00:30",
+    );
+    let log = site.run("SQUEUE_PARTITION=other bash cluster/count.sbatch $0 12 4 2").ok();
+    assert!(
+        log.contains("--shard 3/4")
+            && log.contains("--time-limit 86400s")
+            && log.contains("--memory "),
+        "{log}"
+    );
+
+    site.stand_in("squeue", "");
+    assert!(
+        site.run("bash cluster/count.sbatch $0 12 4")
+            .err
+            .contains("warning: squeue gave no time limit")
+    );
+    assert!(
+        site.run("SLURM_JOB_END_TIME=$(($(date +%s) + 999)) bash cluster/count.sbatch $0 12 4")
+            .ok()
+            .contains("--time-limit 96")
+    );
+}
+
+#[test]
+fn an_element_requeues_itself_only_if_it_got_somewhere() {
+    let site = Site::new();
+    site.stand_in("scontrol", "(($(wc -l <scontrol.log) > 1))");
+    site.stand_in("slow", "echo \"{\\\"tasks_counted\\\":$DONE}\"; exit 3");
+    assert_eq!(site.run("DONE=10 bash cluster/count.sbatch slow 26 4").code, Some(3));
+    assert_eq!(site.calls("scontrol"), ["requeue 7_1"; 2]);
+    let stuck = site.run("DONE=0 bash cluster/count.sbatch slow 26 4");
+    assert!(stuck.code == Some(1) && stuck.err.contains("longer --time"));
+}
+
+#[test]
+fn the_merge_says_what_to_submit_next_and_an_audit_ends_in_a_report() {
+    let site = Site::new();
+    site.run("bash cluster/count.sbatch $0 12 2").ok();
+    let merge = site.run("bash cluster/merge.sbatch $0 12 2");
+    assert!(merge.code == Some(3) && merge.out.contains("ARRAY=0 submit.sh 12 2 /"), "{merge:?}");
+    site.run("SLURM_ARRAY_TASK_ID=0 bash cluster/count.sbatch $0 12 2").ok();
+    site.run("bash cluster/count.sbatch $0 12 3 0 '--share 50%' && bash cluster/merge.sbatch $0 12 3 '--share 50%'").ok();
+    assert_eq!(site.run("cat total.txt").ok(), total_line(12));
+    assert!(site.run("cat report.md").ok().contains("confirm 2 of 12 tasks"));
+}
+
+#[test]
+fn a_changed_script_is_never_overwritten() {
+    let site = Site::new();
+    run_in(&site.0, "cluster").clean();
+    site.run("echo '# mine' >>cluster/merge.sbatch").ok();
+    run_in(&site.0, "cluster").fails(1, &["merge.sbatch is there already"]);
+}
