@@ -11,6 +11,8 @@
 //! | add up, inspect and audit checkpoints | [`Checkpoint`], [`Audit`], [`Report`] |
 //! | see how a count is cut into tasks | [`Overview`] |
 //! | look at solutions | [`solutions`], [`List`], [`solve`], [`trace`] |
+//! | bring a board or another piece; check an answer | [`Board`], [`clashes`] |
+//! | compute related sequences | [`Sequence`] |
 //! | check this build on this CPU | [`verify`], [`check_published`] |
 //!
 //! Rows and columns count from 0. The library never prints, and changes nothing about its process.
@@ -52,7 +54,10 @@ mod simd;
 mod size;
 
 pub use board::MAX_N;
+pub use board::board::Board;
+pub use board::clash::{Clash, Line, clashes};
 pub use board::construction::solve;
+pub use board::piece::Piece;
 pub use board::symmetry::Symmetries;
 pub use checkpoint::{Balance, Checkpoint};
 pub use engine::Engine;
@@ -69,6 +74,7 @@ pub use run::outcome::{Ending, Outcome};
 pub use run::overview::{LayerOverview, Overview, TaskOverview};
 pub use run::progress::Progress;
 pub use run::report::{Checks, HostReport, Report};
+pub use run::sequence::Sequence;
 pub use run::status::{Status, WorkerStatus};
 pub use run::verify::{Verified, verify};
 pub use simd::Simd;
@@ -77,6 +83,7 @@ pub use simd::Simd;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::bench::{Case, Machine, Measurement, Pieces, Sweep};
+    pub use crate::board::drawing::sheet;
     pub use crate::engine::shard::MAX_SHARDS;
     pub use crate::machine::{MAX_THREADS, address_space_left};
     pub use crate::published::is_published;

@@ -6,12 +6,12 @@ use crate::error::{Error, Result};
 use crate::size::SampledSize;
 
 /// Values from N = `first` on.
-pub struct Sequence {
+pub struct Terms {
     first: u32,
     values: &'static [u128],
 }
 
-impl Sequence {
+impl Terms {
     pub fn at(&self, n: u32) -> Option<u128> {
         self.values.get(n.checked_sub(self.first)? as usize).copied()
     }
@@ -20,7 +20,7 @@ impl Sequence {
 /// OEIS A000170 to N = 27. N = 28 is from pnqueens and colorsplit-nqueens, which agree, and
 /// N = 29 from pnqueens alone.
 #[rustfmt::skip]
-pub const TOTAL: Sequence = Sequence { first: 0, values: &[
+pub const TOTAL: Terms = Terms { first: 0, values: &[
     1, 1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200, 73712, 365596, 2279184, 14772512,
     95815104, 666090624, 4968057848, 39029188884, 314666222712, 2691008701644, 24233937684440,
     227514171973736, 2207893435808352, 22317699616364044, 234907967154122528, 2564269152506723832,
@@ -29,7 +29,7 @@ pub const TOTAL: Sequence = Sequence { first: 0, values: &[
 
 /// OEIS A002562.
 #[rustfmt::skip]
-pub const DISTINCT: Sequence = Sequence { first: 1, values: &[
+pub const DISTINCT: Terms = Terms { first: 1, values: &[
     1, 0, 0, 1, 2, 1, 6, 12, 46, 92, 341, 1787, 9233, 45752, 285053, 1846955, 11977939, 83263591,
     621012754, 4878666808, 39333324973, 336376244042, 3029242658210, 28439272956934,
     275986683743434, 2789712466510289, 29363495934315694,
@@ -37,7 +37,7 @@ pub const DISTINCT: Sequence = Sequence { first: 1, values: &[
 
 /// OEIS A032522.
 #[rustfmt::skip]
-pub const HALF_TURN: Sequence = Sequence { first: 1, values: &[
+pub const HALF_TURN: Terms = Terms { first: 1, values: &[
     1, 0, 0, 2, 2, 4, 8, 4, 16, 12, 48, 80, 136, 420, 1240, 3000, 8152, 18104, 44184, 144620,
     375664, 1250692, 3581240, 11675080, 34132592, 115718268, 320403024, 1250901440, 3600075088,
     14589438024,
@@ -45,14 +45,14 @@ pub const HALF_TURN: Sequence = Sequence { first: 1, values: &[
 
 /// OEIS A033148.
 #[rustfmt::skip]
-pub const QUARTER_TURN: Sequence = Sequence { first: 0, values: &[
+pub const QUARTER_TURN: Terms = Terms { first: 0, values: &[
     1, 1, 0, 0, 2, 2, 0, 0, 0, 0, 0, 0, 8, 8, 0, 0, 64, 128, 0, 0, 480, 704, 0, 0, 3328, 3264, 0,
     0, 32896, 43776, 0,
 ] };
 
 /// OEIS A319283: nodes of the row-by-row search, with the root and with no mirror halving.
 #[rustfmt::skip]
-pub const TREE_NODES: Sequence = Sequence { first: 0, values: &[
+pub const TREE_NODES: Terms = Terms { first: 0, values: &[
     1, 2, 3, 6, 17, 54, 153, 552, 2057, 8394, 35539, 166926, 856189, 4674890, 27358553, 171129072,
     1141190303, 8017021932, 59365844491, 461939618824,
 ] };
@@ -90,6 +90,15 @@ pub enum Agreement {
     /// size that sampling gives. Those are only sanity checks: nearly any wrong cell changes a total
     /// by a small multiple of 8.
     Modulo8,
+}
+
+/// A term of A000170, or of a sequence in `published.tsv`.
+pub fn published_term(name: &str, index: u32) -> Option<u128> {
+    if name == "A000170" {
+        return TOTAL.at(index);
+    }
+    let start = format!("{name}\t{index}\t");
+    include_str!("published.tsv").lines().find_map(|line| line.strip_prefix(&start)?.parse().ok())
 }
 
 /// Whether Q(N) is published.

@@ -19,7 +19,7 @@ impl SampledSize {
     pub fn of(n: u32) -> Self {
         let (mut random, mut moments) = (fastrand::Rng::with_seed(n.into()), Moments::default());
         // Up to N = 12 each guess is a whole search, and so exact.
-        let guesses = if n <= 12 { 2 } else { 64 << (n / 2).min(13) };
+        let guesses = if n <= 12 { 2 } else { 1 << (4 * (n - 6) / 5) };
         (0..guesses).for_each(|_| moments.add(guess_count(n, &mut random)));
         Self {
             n,

@@ -63,6 +63,11 @@ impl Checkpoint {
         self.subject.scheme.n()
     }
 
+    /// Whether it is of queens on an empty flat board, so that its total is Q(N).
+    pub fn is_ordinary(&self) -> bool {
+        self.subject.scheme.is_ordinary()
+    }
+
     /// The engine that counted.
     pub fn engine(&self) -> Engine {
         self.subject.scheme.engine()
@@ -82,7 +87,7 @@ impl Checkpoint {
     /// Q(N), or `None` while a task is missing. It is an error if the balance fails, or if a task
     /// has two results, from counts or audits.
     pub fn total(&self) -> Result<Option<u128>> {
-        self.check_balance()?;
+        self.check()?;
         let entries = self.ledger.settled()?;
         (entries.len() as u64 == self.subject.plan.tasks())
             .then(|| Ledger::sum(entries))
@@ -90,13 +95,15 @@ impl Checkpoint {
     }
 
     /// What the balance says of the tasks so far.
-    pub fn balance(&self) -> Result<Balance> {
+    pub(crate) fn balance(&self) -> Result<Balance> {
         Ok(self.balance_book()?.balance())
     }
 
-    /// An error if the balance fails. It names the tasks, their hosts and the audit to run.
-    pub fn check_balance(&self) -> Result<()> {
-        self.balance_book()?.check()
+    /// An error if the balance fails, or if an audit contradicts a record. It names the tasks and the
+    /// audit that settles it.
+    pub fn check(&self) -> Result<()> {
+        self.balance_book()?.check()?;
+        self.ledger.check_audits()
     }
 
     pub(crate) fn balance_book(&self) -> Result<BalanceBook> {

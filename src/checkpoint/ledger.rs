@@ -197,21 +197,40 @@ impl Ledger {
         audits.filter(|audit| entries.iter().all(|entry| entry.agrees_with(audit.counted())))
     }
 
-    /// Two lines for a task that disagree: two of its entries, or one and an audit's, if no other
-    /// audit confirms it.
-    pub fn dispute<'a>(&'a self, entries: &'a [Entry]) -> Option<(&'a Entry, &'a Entry)> {
-        let audits = of_task(&self.audits, entries[0].task);
-        let audits = if self.confirmations(entries).next().is_some() { &[] } else { audits };
-        let mut pairs = entries
-            .iter()
-            .flat_map(|ours| entries.iter().chain(audits).map(move |theirs| (ours, theirs)));
+    /// Two of a task's entries that disagree.
+    fn two_results<'a>(
+        entries: &'a [Entry],
+        others: &'a [Entry],
+    ) -> Option<(&'a Entry, &'a Entry)> {
+        let mut pairs =
+            entries.iter().flat_map(|ours| others.iter().map(move |theirs| (ours, theirs)));
         pairs.find(|(ours, theirs)| !ours.agrees_with(theirs.counted()))
     }
 
-    /// One entry for each finished task, or an error if a task is in dispute.
+    /// One of a task's entries and an audit that contradicts it, unless another audit confirms it.
+    fn contradiction<'a>(&'a self, entries: &'a [Entry]) -> Option<(&'a Entry, &'a Entry)> {
+        Self::two_results(entries, of_task(&self.audits, entries[0].task))
+            .filter(|_| self.confirmations(entries).next().is_none())
+    }
+
+    pub fn is_in_dispute(&self, entries: &[Entry]) -> bool {
+        Self::two_results(entries, entries).or(self.contradiction(entries)).is_some()
+    }
+
+    /// One entry for each finished task, or an error if counts gave a task two results.
     pub fn settled(&self) -> Result<&[Entry]> {
-        let Some((ours, theirs)) = self.by_task().find_map(|entries| self.dispute(entries)) else {
-            return Ok(&self.first_entries);
+        self.refuse(self.by_task().find_map(|entries| Self::two_results(entries, entries)))?;
+        Ok(&self.first_entries)
+    }
+
+    /// An error if an audit contradicts a task's record.
+    pub fn check_audits(&self) -> Result<()> {
+        self.refuse(self.by_task().find_map(|entries| self.contradiction(entries)))
+    }
+
+    fn refuse(&self, dispute: Option<(&Entry, &Entry)>) -> Result<()> {
+        let Some((ours, theirs)) = dispute else {
+            return Ok(());
         };
         let (what, show): (_, fn(&Entry) -> String) = match ours.count == theirs.count {
             true => ("balances", |entry| format!("{:016x}", entry.balance.unwrap_or(0))),

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use queens::{Count, Ending, Error, Outcome, Progress};
+use queens::{Board, Count, Ending, Error, MAX_N, Outcome, Progress};
 
 use super::count_line::{CountLine, Format, Printer};
 use super::exit::{Exit, refuse};
 use super::output::{duration, nobody_reads, plural, print_json, tell, warn};
 use super::parse::{self, Boards};
+use super::problem::Problem;
 use super::progress::{Gauge, Meter};
 use super::resources::{Resources, With};
 use super::signals::Signals;
@@ -30,12 +31,15 @@ Examples:
   queens count 18
   queens count 4..12 --distinct --format csv
   queens count 16 --engine bitmask --simd none -j 1
+  queens count 8 --queen 3,3 --queen 4,1
+  queens count 14 --piece superqueen
   queens count 24 --checkpoint q24 --time-limit 3h50m
   queens count 26 --checkpoint q26 --shard 0/64")]
 pub struct Arguments {
     /// The size of the board, 0 to 30, or an inclusive range such as 8..12
-    #[arg(value_name = "N", value_parser = parse::boards, allow_negative_numbers = true)]
-    boards: Boards,
+    #[arg(value_name = "N", value_parser = |text: &str| parse::sizes(text, parse::WIDEST))]
+    #[arg(allow_negative_numbers = true, required_unless_present = "board")]
+    boards: Option<Boards>,
 
     #[command(flatten)]
     resources: Resources,
@@ -63,31 +67,52 @@ pub struct Arguments {
     /// Stop cleanly after this long, such as 90s or 3h50m
     #[arg(long, value_name = "TIME", value_parser = parse::time)]
     time_limit: Option<Duration>,
+
+    #[command(flatten)]
+    problem: Problem,
 }
 
 impl Arguments {
     pub fn run(self, quiet: bool) -> anyhow::Result<Exit> {
         let start = Instant::now();
-        if self.boards.is_range {
+        let boards: Vec<Board> = match self.boards.as_ref().map(|boards| boards.sizes.clone()) {
+            Some(sizes) if *sizes.end() > MAX_N && !self.problem.is_given() => {
+                let (first, last) = sizes.into_inner();
+                let asked =
+                    if first < last { format!("{first}..{last}") } else { last.to_string() };
+                return refuse(format!(
+                    "N = {asked} is too large: N is 0 to {MAX_N}, unless the board or the piece is another"
+                ));
+            }
+            Some(sizes) => {
+                sizes.map(|n| self.problem.board(Some(n), quiet)).collect::<anyhow::Result<_>>()?
+            }
+            None => vec![self.problem.board(None, quiet)?],
+        };
+        let is_range = self.boards.as_ref().is_some_and(|boards| boards.is_range);
+        let sizes = Boards { sizes: boards[0].n()..=boards[boards.len() - 1].n(), is_range };
+        if is_range {
             if self.checkpoint.is_some() || self.dark_rows.is_some() {
                 return refuse(
                     "--checkpoint and --dark-rows are for one board: give one N, not a range",
                 );
             }
-            self.boards.sizes.clone().rev().try_for_each(|n| self.count(n).check())?;
+            boards.iter().rev().try_for_each(|board| self.count(board).check())?;
         }
         let (signals, meter) = (Signals::catch()?, Arc::new(Meter::new(quiet)));
         let advised =
             Arc::new(AtomicBool::new(self.checkpoint.is_some() || self.dark_rows.is_some()));
-        let mut printer = Printer::new(self.format, self.boards.is_range);
-        for n in self.boards.sizes.clone() {
+        let mut printer = Printer::new(self.format, is_range);
+        for board in &boards {
+            let n = board.n();
             let time_left = self.time_limit.map(|limit| limit.saturating_sub(start.elapsed()));
             let count =
-                self.count(n).with(time_left, Count::time_limit).cancel_with(&signals.cancel);
-            let outcome = count.on_progress(self.display(n, &meter, &advised)).run();
+                self.count(board).with(time_left, Count::time_limit).cancel_with(&signals.cancel);
+            let outcome = count.on_progress(Self::display((n, &sizes), &meter, &advised)).run();
             meter.clear();
             let outcome = outcome.or_else(|error| self.fail(n, error))?;
-            let is_total = outcome.count().is_some() && self.dark_rows.is_none();
+            let is_total =
+                outcome.count().is_some() && self.dark_rows.is_none() && board.is_ordinary();
             let verdict =
                 Verdict::new(n, is_total.then_some(outcome.partial_count), Ok(outcome.balance));
             printer.print(self.line(n, &outcome, &verdict))?;
@@ -102,9 +127,9 @@ impl Arguments {
         Ok(Exit::Done)
     }
 
-    fn count(&self, n: u32) -> Count {
+    fn count(&self, board: &Board) -> Count {
         self.resources
-            .count(n)
+            .apply(Count::of(board))
             .distinct(self.distinct)
             .with(self.dark_rows, Count::dark_rows)
             .with(self.checkpoint.clone(), Count::checkpoint)
@@ -113,13 +138,12 @@ impl Arguments {
     }
 
     fn display(
-        &self,
-        n: u32,
+        (n, boards): (u32, &Boards),
         meter: &Arc<Meter>,
         advised: &Arc<AtomicBool>,
     ) -> impl Fn(&Progress) + use<> {
         let (meter, advised, Boards { sizes, is_range }) =
-            (Arc::clone(meter), Arc::clone(advised), self.boards.clone());
+            (Arc::clone(meter), Arc::clone(advised), boards.clone());
         let cost = |n: u32| GROWTH.powi(n as i32);
         let (before, all): (f64, f64) =
             ((*sizes.start()..n).map(cost).sum(), sizes.clone().map(cost).sum());

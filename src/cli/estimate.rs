@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bytesize::ByteSize;
-use queens::{Estimate, Interval};
+use queens::{Count, Estimate, Interval};
 use serde_json::json;
 
 use super::exit::Exit;
@@ -43,7 +43,7 @@ impl Arguments {
     }
 
     fn estimate(&self, signals: &Signals, quiet: bool) -> anyhow::Result<Exit> {
-        let count = self.resources.count(self.n).cancel_with(&signals.cancel);
+        let count = self.resources.apply(Count::new(self.n)).cancel_with(&signals.cancel);
         let estimate = count.estimate(Duration::from_secs_f64(self.seconds))?;
         match self.format {
             TextOrJson::Text => print(self.text(&estimate))?,

@@ -10,6 +10,8 @@ use super::output::tell;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
     Done,
+    /// A verdict that has been given already.
+    Failed,
     /// Sound, but not finished.
     Unfinished,
     Signalled(u8),
@@ -23,6 +25,7 @@ pub fn refuse<T>(message: impl Into<String>) -> anyhow::Result<T> {
 pub fn code(result: anyhow::Result<Exit>) -> ExitCode {
     ExitCode::from(match result {
         Ok(Exit::Done) => 0,
+        Ok(Exit::Failed) => 1,
         Ok(Exit::Unfinished) => 3,
         Ok(Exit::Signalled(signal)) => 128 + signal,
         Err(error) if error.downcast_ref().map(io::Error::kind) == Some(ErrorKind::BrokenPipe) => 0,

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use queens::internal::MAX_SHARDS;
-use queens::{Checkpoint, Status};
+use queens::{Checkpoint, Error, Status};
 
 use super::count_line::{CountLine, Format, Printer};
 use super::exit::Exit;
@@ -46,7 +46,10 @@ impl Arguments {
     fn merge(&self, signals: &Signals, quiet: bool) -> anyhow::Result<Exit> {
         let checkpoint = self.folders.open(&signals.cancel)?;
         let status = checkpoint.status()?;
-        let balance = checkpoint.check_balance().map(|()| status.balance);
+        let balance = match checkpoint.check() {
+            Err(failure @ Error::Balance(_)) => Err(failure),
+            checked => Ok(checked.map(|()| status.balance)?),
+        };
         if balance.is_ok() && status.tasks_done < status.tasks_total {
             return say_what_is_missing(
                 &checkpoint,
@@ -56,7 +59,7 @@ impl Arguments {
             );
         }
         let total = if balance.is_ok() { checkpoint.total()? } else { None };
-        let verdict = Verdict::new(status.n, total, balance);
+        let verdict = Verdict::new(status.n, total.filter(|_| checkpoint.is_ordinary()), balance);
         let total = total.filter(|_| verdict.allows_a_number());
         let symmetries = if self.distinct && total.is_some() {
             checkpoint.symmetries(&signals.cancel)?

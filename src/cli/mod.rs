@@ -2,7 +2,7 @@
 
 mod audit;
 mod bench;
-mod boards;
+mod check;
 mod cluster;
 mod count;
 mod count_line;
@@ -15,11 +15,14 @@ mod merge;
 mod output;
 mod parse;
 mod plan;
+mod problem;
 mod process;
 mod progress;
 mod report;
 mod resources;
+mod sequence;
 mod signals;
+mod solutions;
 mod solve;
 mod status;
 mod table;
@@ -66,6 +69,8 @@ enum Command {
     Cluster(cluster::Arguments),
     List(list::Arguments),
     Solve(solve::Arguments),
+    Check(check::Arguments),
+    Sequence(sequence::Arguments),
     Trace(trace::Arguments),
     Verify(verify::Arguments),
     Bench(bench::Arguments),
@@ -93,8 +98,10 @@ pub fn run() -> ExitCode {
         Command::Report(arguments) => arguments.run(),
         Command::Plan(arguments) => arguments.run(),
         Command::Cluster(arguments) => arguments.run(),
-        Command::List(arguments) => arguments.run(),
-        Command::Solve(arguments) => arguments.run(),
+        Command::List(arguments) => arguments.run(quiet),
+        Command::Solve(arguments) => arguments.run(quiet),
+        Command::Check(arguments) => arguments.run(),
+        Command::Sequence(arguments) => arguments.run(quiet),
         Command::Trace(arguments) => arguments.run(),
         Command::Verify(arguments) => arguments.run(),
         Command::Bench(arguments) => arguments.run(quiet),

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use queens::internal::{MAX_SHARDS, MAX_THREADS};
-use queens::{Engine, MAX_N, Simd};
+use queens::{Engine, MAX_N, Piece, Simd};
 
 pub type Parsed<T> = Result<T, String>;
 
@@ -36,7 +36,33 @@ pub struct Boards {
     pub is_range: bool,
 }
 
+/// Any board but the ordinary one may be this wide.
+pub const WIDEST: u32 = 64;
+
+pub fn square(text: &str) -> Parsed<(u32, u32)> {
+    let square = text
+        .split_once(',')
+        .and_then(|(row, column)| row.trim().parse().ok().zip(column.trim().parse().ok()));
+    square.ok_or_else(|| "it must be a row and a column, each from 0, such as 3,4".into())
+}
+
+pub fn piece() -> impl TypedValueParser<Value = Piece> {
+    PossibleValuesParser::new(Piece::ALL.iter().map(|piece| piece.name()))
+        .try_map(|name| name.parse::<Piece>())
+}
+
+pub fn range(text: &str) -> Parsed<RangeInclusive<u32>> {
+    let range = sizes(text, u32::MAX).map(|boards| boards.sizes);
+    range.map_err(|_| "it must be a whole number, or a rising range such as 1..20".into())
+}
+
 pub fn boards(text: &str) -> Parsed<Boards> {
+    sizes(text, MAX_N)
+}
+
+/// Boards up to `largest`. A refusal names the limit of the ordinary board.
+pub fn sizes(text: &str, largest: u32) -> Parsed<Boards> {
+    let board = |text: &str| whole(text, 0..=largest);
     let ends = ["..=", "..", "-"].into_iter().find_map(|separator| text.split_once(separator));
     let (first, last) = ends.unwrap_or((text, text));
     match (board(first), board(last)) {
@@ -46,7 +72,9 @@ pub fn boards(text: &str) -> Parsed<Boards> {
         (Ok(first), Ok(last)) => {
             Err(format!("the range runs backwards: write {last}..{first}, within 0 to {MAX_N}"))
         }
-        _ => Err(format!("N must be a whole number from 0 to {MAX_N}, or a range such as 8..12")),
+        _ => Err(format!(
+            "N must be a whole number from 0 to {MAX_N}, or a range such as 8..12; another piece or board may be up to {WIDEST} wide"
+        )),
     }
 }
 

@@ -40,7 +40,7 @@ impl Arguments {
         let checkpoint = self.folders.open(&signals.cancel)?;
         let report = checkpoint.report(&signals.cancel)?;
         match self.format {
-            Format::Markdown => print(page(&report))?,
+            Format::Markdown => print(page(&report, checkpoint.is_ordinary()))?,
             Format::Json => {
                 let mut object = serde_json::to_value(&report)?;
                 report.count.iter().for_each(|count| object["count"] = count.to_string().into());
@@ -55,12 +55,16 @@ impl Arguments {
     }
 }
 
-fn page(report: &Report) -> String {
+fn page(report: &Report, is_ordinary: bool) -> String {
     let Report { n, engine, scheme, digest, tasks_done, tasks_total, .. } = report;
+    let (name, what) = match is_ordinary {
+        true => (format!("Q({n})"), "queens"),
+        false => ("The count".into(), "pieces, as the scheme below describes them,"),
+    };
     let title = match report.count {
-        Some(count) => format!("Q({n}) = {count}"),
-        None if report.failures.is_empty() => format!("Q({n}) is not finished"),
-        None => format!("Q({n}) FAILS a check"),
+        Some(count) => format!("{name} = {count}"),
+        None if report.failures.is_empty() => format!("{name} is not finished"),
+        None => format!("{name} FAILS a check"),
     };
     let failures: String = report
         .failures
@@ -70,7 +74,7 @@ fn page(report: &Report) -> String {
     let cpu_seconds: f64 = report.hosts.iter().map(|host| host.cpu_seconds).sum();
     format!(
         "# {title}\n\n{failures}{}\
-         Q({n}) is the number of ways to place {n} queens on a board of {n} by {n} so that none attacks\n\
+         {name} is the number of ways to place {n} {what} on a board of {n} by {n} so that none attacks\n\
          another. The {engine} engine of `queens` cuts it into {tasks_total} tasks, by the scheme `{scheme}`.\n\
          Of those, {tasks_done} are recorded, and they took {} of CPU time.\n\n\
          The digest is SHA-256 of a line `TASK COUNT` for each task, in order. Any correct count by this\n\
@@ -92,7 +96,9 @@ fn checks(report: &Report) -> Table {
     row("the published value", checks.published.into(), "a total that nobody has published");
     row(
         "the size",
-        format!("{}: sampling gives {:.3e}", checks.size, report.sampled_count),
+        report.sampled_count.map_or(checks.size.into(), |size| {
+            format!("{}: sampling gives {size:.3e}", checks.size)
+        }),
         "an error of under about 5%",
     );
     if report.engine == Engine::Parity {

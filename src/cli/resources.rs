@@ -33,8 +33,8 @@ pub struct Resources {
 }
 
 impl Resources {
-    pub fn count(&self, n: u32) -> Count {
-        Count::new(n)
+    pub fn apply(&self, count: Count) -> Count {
+        count
             .with(self.engine.0, Count::engine)
             .with(self.simd.0, Count::simd)
             .with(self.threads, Count::threads)

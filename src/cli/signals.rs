@@ -3,6 +3,7 @@
 use std::ffi::c_int;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::time::Duration;
 
 use queens::{Cancel, Error};
 use signal_hook::{consts, flag};
@@ -26,6 +27,11 @@ pub struct Signals {
 }
 
 impl Signals {
+    /// It leaves every signal as it is.
+    pub fn none() -> Self {
+        Self { cancel: Cancel::new(), caught: Arc::default() }
+    }
+
     /// A signal that was set to be ignored, as by `nohup`, stays ignored.
     pub fn catch() -> std::io::Result<Self> {
         let (stop, caught) = (Arc::<AtomicBool>::default(), Arc::<AtomicUsize>::default());
@@ -37,13 +43,28 @@ impl Signals {
         Ok(Self { cancel: stop.into(), caught })
     }
 
+    /// For a command whose work has no time limit of its own.
+    pub fn with_time_limit(self, limit: Option<Duration>) -> std::io::Result<Self> {
+        if let Some((limit, cancel)) = limit.zip(Some(self.cancel.clone())) {
+            std::thread::Builder::new().spawn(move || {
+                std::thread::sleep(limit);
+                cancel.cancel();
+            })?;
+        }
+        Ok(self)
+    }
+
     /// The exit of a command that was cancelled.
     pub fn exit(&self) -> Exit {
-        Exit::Signalled(self.caught.load(SeqCst) as u8)
+        match self.caught.load(SeqCst) {
+            0 => Exit::Unfinished,
+            signal => Exit::Signalled(signal as u8),
+        }
     }
 
     pub fn name(&self) -> &'static str {
-        signal_hook::low_level::signal_name(self.caught.load(SeqCst) as c_int).unwrap_or("a signal")
+        signal_hook::low_level::signal_name(self.caught.load(SeqCst) as c_int)
+            .unwrap_or("its time limit")
     }
 
     /// For a command that has nothing to save when it is stopped.

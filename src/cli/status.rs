@@ -30,7 +30,7 @@ impl Arguments {
             TextOrJson::Text => print(text(&status))?,
             TextOrJson::Json => print_json(&status)?,
         }
-        checkpoint.check_balance()?;
+        checkpoint.check()?;
         Ok(Exit::Done)
     }
 }

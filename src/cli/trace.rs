@@ -5,10 +5,10 @@ use std::ops::ControlFlow;
 
 use queens::Step;
 
-use super::boards::NO_SOLUTION;
 use super::exit::Exit;
 use super::output::{plural, stream};
 use super::parse;
+use super::solutions::NO_SOLUTION;
 
 /// Show the backtracking search a step at a time
 #[derive(clap::Args)]

@@ -4,6 +4,7 @@ pub mod array;
 pub mod bitmask;
 pub mod bits;
 pub mod cancel;
+pub mod general;
 pub mod parity;
 pub mod plan;
 pub mod resources;

@@ -1,12 +1,14 @@
 //! Tasks numbered from 0, whose counts add up to the answer. A plan is only data.
 
 use super::bitmask::BitmaskPlan;
+use super::general::GeneralPlan;
 use super::parity::plan::ParityPlan;
 use super::textbook::TextbookPlan;
 
 pub enum Plan {
     Parity(ParityPlan),
     Bitmask(BitmaskPlan),
+    General(Box<GeneralPlan>),
     Textbook(TextbookPlan),
 }
 
@@ -15,6 +17,7 @@ impl Plan {
         match self {
             Self::Parity(plan) => plan.tasks(),
             Self::Bitmask(plan) => plan.tasks(),
+            Self::General(plan) => plan.tasks(),
             Self::Textbook(plan) => plan.tasks(),
         }
     }

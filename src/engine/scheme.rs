@@ -4,15 +4,20 @@ use std::fmt;
 
 use super::Engine;
 use super::bitmask::{self, BitmaskPlan};
+use super::general::{self, GeneralPlan};
 use super::parity::plan::{self as parity, ParityPlan};
 use super::plan::Plan;
 use super::textbook::TextbookPlan;
+use crate::board::piece::{Piece, Rules};
+use crate::board::position::{MAX_WIDTH, Position};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(clippy::large_enum_variant, reason = "a process has only a few")]
 pub enum Scheme {
     Parity { n: u32 },
     DarkRows { n: u32, rows: u32 },
     Bitmask { n: u32, split_depth: u32, mirror: bool },
+    General(Position),
     Textbook { n: u32, engine: Engine },
 }
 
@@ -21,6 +26,7 @@ impl Scheme {
         let (Self::Parity { n }
         | Self::DarkRows { n, .. }
         | Self::Bitmask { n, .. }
+        | Self::General(Position { rules: Rules { n, .. }, .. })
         | Self::Textbook { n, .. }) = self;
         n
     }
@@ -28,9 +34,14 @@ impl Scheme {
     pub fn engine(self) -> Engine {
         match self {
             Self::Parity { .. } | Self::DarkRows { .. } => Engine::Parity,
-            Self::Bitmask { .. } => Engine::Bitmask,
+            Self::Bitmask { .. } | Self::General(_) => Engine::Bitmask,
             Self::Textbook { engine, .. } => engine,
         }
+    }
+
+    /// Whether its total is Q(N), or a part of that.
+    pub fn is_ordinary(self) -> bool {
+        !matches!(self, Self::General(_))
     }
 
     pub fn plan(self) -> Plan {
@@ -40,6 +51,7 @@ impl Scheme {
             Self::Bitmask { n, split_depth, mirror } => {
                 Plan::Bitmask(BitmaskPlan::new(n, split_depth, mirror))
             }
+            Self::General(start) => Plan::General(Box::new(GeneralPlan::new(start))),
             Self::Textbook { n, engine } => Plan::Textbook(TextbookPlan { n, engine }),
         }
     }
@@ -65,6 +77,17 @@ impl Scheme {
             Self::Bitmask { split_depth, mirror, .. } => {
                 format!("{} split-depth={split_depth} mirror={mirror}", bitmask::SCHEME)
             }
+            Self::General(start) => {
+                let Rules { n, piece, torus } = start.rules;
+                let rows: Vec<String> =
+                    start.free[..n as usize].iter().map(|row| format!("{row:x}")).collect();
+                let free = if start == Position::empty(start.rules) {
+                    "all".into()
+                } else {
+                    rows.join(",")
+                };
+                format!("{} piece={piece} torus={torus} free={free}", general::SCHEME)
+            }
             Self::Textbook { .. } => "two-rows".into(),
         }
     }
@@ -75,7 +98,19 @@ impl Scheme {
         let bitmask = depths.flat_map(|split_depth| {
             [true, false].map(|mirror| Self::Bitmask { n, split_depth, mirror })
         });
-        let mut known = bitmask.chain([Self::Parity { n }]).filter(|_| n <= crate::board::MAX_N);
+        let general = Piece::ALL
+            .iter()
+            .flat_map(|&piece| [false, true].map(|torus| Rules { n, piece, torus }));
+        let general = general.filter(|_| n <= MAX_WIDTH).map(|rules| {
+            let mut start = Position::empty(rules);
+            let rows = name.rsplit('=').next().unwrap_or_default().split(',');
+            for (free, row) in start.free.iter_mut().zip(rows) {
+                *free &= u64::from_str_radix(row, 16).unwrap_or(u64::MAX);
+            }
+            Self::General(start)
+        });
+        let mut known =
+            bitmask.chain([Self::Parity { n }]).filter(|_| n <= crate::board::MAX_N).chain(general);
         known.find(|scheme| scheme.engine().name() == engine && scheme.name() == name)
     }
 }

@@ -3,55 +3,77 @@
 
 use rayon::prelude::*;
 
-use super::bits::{full, members};
 use super::cancel::Cancel;
+use super::scheme::Scheme;
+use crate::board::piece::{Piece, Rules};
+use crate::board::position::{Position, lines};
 use crate::board::symmetry::Symmetries;
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// A search with this many rows left is not worth sharing among threads.
 const SERIAL_ROWS: u32 = 16;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Turn {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Turn {
     Half,
     Quarter,
 }
 
 #[derive(Clone, Copy)]
-struct Board {
+struct Orbits {
     last: u32,
     turn: Turn,
-    open_rows: u32,
-    open_columns: u32,
-    falling: u64,
-    rising: u64,
+    open_rows: u64,
+    open_columns: u64,
+    falling: u128,
+    rising: u128,
 }
 
-/// Completes a board's `total`.
-pub fn symmetries(n: u32, total: u128, cancel: &Cancel) -> Result<Symmetries> {
-    let half_turn = count(n, Turn::Half, cancel)?;
-    Symmetries::new(n, total, half_turn, count(n, Turn::Quarter, cancel)?)
+/// Completes the `total` of a count.
+pub fn symmetries(scheme: Scheme, total: u128, cancel: &Cancel) -> Result<Symmetries> {
+    let superqueens = Rules { n: scheme.n(), piece: Piece::Superqueen, torus: false };
+    let piece = match scheme {
+        Scheme::General(start) if start == Position::empty(superqueens) => Piece::Superqueen,
+        Scheme::General(_) => {
+            return Err(Error::Invalid(
+                "a distinct count is for queens or superqueens on an empty flat board".into(),
+            ));
+        }
+        _ => Piece::Queen,
+    };
+    let [half_turn, quarter_turn] =
+        [Turn::Half, Turn::Quarter].map(|turn| unchanged_by(turn, scheme.n(), piece, cancel));
+    Symmetries::new(scheme.n(), total, half_turn?, quarter_turn?)
 }
 
-fn count(n: u32, turn: Turn, cancel: &Cancel) -> Result<u128> {
+/// For queens or superqueens, on a board of up to 63.
+pub fn unchanged_by(turn: Turn, n: u32, piece: Piece, cancel: &Cancel) -> Result<u128> {
     if n <= 1 {
         return Ok(1);
     }
-    let open = full(n);
+    let open = u64::MAX >> (64 - n);
     let mut board =
-        Board { last: n - 1, turn, open_rows: open, open_columns: open, falling: 0, rising: 0 };
+        Orbits { last: n - 1, turn, open_rows: open, open_columns: open, falling: 0, rising: 0 };
+    let mut pieces = Vec::new();
     if n % 2 == 1 {
         // The middle row's queen turns into that row again, so it stands in the centre.
         board = board.with_queen(n / 2, n / 2).expect("the board is empty");
+        pieces.push((n / 2, n / 2));
     }
     // A mirror pairs the solutions, and the first queen is not in the middle column.
-    let left_half = (0..n / 2).into_par_iter().filter_map(|column| board.with_orbit(column));
-    Ok(2 * left_half.map(|board| board.count_shared(cancel)).sum::<Result<u128>>()?)
+    let count = |column: u32| match (board.with_orbit(column), piece) {
+        (None, _) => Ok(0),
+        (Some(first), Piece::Superqueen) => {
+            first.count_superqueens([pieces.clone(), board.orbit(column)].concat(), cancel)
+        }
+        (Some(first), _) => first.count_shared(cancel),
+    };
+    Ok(2 * (0..n / 2).into_par_iter().map(count).sum::<Result<u128>>()?)
 }
 
-impl Board {
-    fn safe_in(self, row: u32) -> u32 {
-        self.open_columns & !(self.falling >> (self.last - row) | self.rising >> row) as u32
+impl Orbits {
+    fn safe_in(self, row: u32) -> u64 {
+        self.open_columns & !(self.falling >> (self.last - row) | self.rising >> row) as u64
     }
 
     fn with_queen(mut self, row: u32, column: u32) -> Option<Self> {
@@ -65,6 +87,36 @@ impl Board {
         Some(self)
     }
 
+    /// The squares that [`with_orbit`](Self::with_orbit) fills.
+    fn orbit(self, column: u32) -> Vec<(u32, u32)> {
+        let (row, last) = (self.open_rows.trailing_zeros(), self.last);
+        let images = [
+            (row, column),
+            (last - row, last - column),
+            (column, last - row),
+            (last - column, row),
+        ];
+        images[..if self.turn == Turn::Half { 2 } else { 4 }].to_vec()
+    }
+
+    /// These are few beside all the superqueens, which must be counted too, so it need not be fast.
+    fn count_superqueens(self, pieces: Vec<(u32, u32)>, cancel: &Cancel) -> Result<u128> {
+        cancel.check()?;
+        let jumps = |ours: &(u32, u32)| {
+            pieces.iter().any(|theirs| ours.0.abs_diff(theirs.0) * ours.1.abs_diff(theirs.1) == 2)
+        };
+        if pieces.iter().rev().take(4).any(jumps) || self.open_rows == 0 {
+            return Ok((!pieces.iter().any(jumps)).into());
+        }
+        let with = |column: u32| match self.with_orbit(column) {
+            Some(child) => {
+                child.count_superqueens([&pieces[..], &self.orbit(column)].concat(), cancel)
+            }
+            None => Ok(0),
+        };
+        lines(self.safe_in(self.open_rows.trailing_zeros())).map(with).sum()
+    }
+
     /// Places a queen in the first open row, and its images under the turn.
     fn with_orbit(self, column: u32) -> Option<Self> {
         let (row, last) = (self.open_rows.trailing_zeros(), self.last);
@@ -76,13 +128,14 @@ impl Board {
     }
 
     fn children(self) -> impl Iterator<Item = Self> {
-        members(self.safe_in(self.open_rows.trailing_zeros()))
+        lines(self.safe_in(self.open_rows.trailing_zeros()))
             .filter_map(move |column| self.with_orbit(column))
     }
 
     fn count_shared(self, cancel: &Cancel) -> Result<u128> {
         cancel.check()?;
-        if self.open_rows.count_ones() <= SERIAL_ROWS {
+        if self.open_rows.count_ones() <= SERIAL_ROWS * if self.turn == Turn::Half { 1 } else { 2 }
+        {
             return Ok(self.count().into());
         }
         let children: Vec<Self> = self.children().collect();

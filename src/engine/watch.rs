@@ -46,6 +46,10 @@ impl<'a> Watch<'a> {
         self.cancel.check()
     }
 
+    pub fn cancel(&self) -> &Cancel {
+        self.cancel
+    }
+
     pub fn advance(&self, share: f64) {
         self.observer.advanced(share);
     }

@@ -10,7 +10,10 @@ use super::callback::Callback;
 use super::limits::{self, check_threads};
 use super::pool::on_new_pool;
 use super::progress::Progress;
+use crate::board::board::Board;
 use crate::board::check_size;
+use crate::board::piece::Piece;
+use crate::board::position::Position;
 use crate::engine::Engine;
 use crate::engine::bitmask::{SPLIT_DEPTHS, default_split_depth};
 use crate::engine::cancel::Cancel;
@@ -39,6 +42,8 @@ use crate::simd::Simd;
 #[must_use]
 pub struct Count {
     pub(super) n: u32,
+    /// Unless it is the ordinary one.
+    pub(super) board: Option<Board>,
     engine: Option<Engine>,
     simd: Option<Simd>,
     threads: Option<usize>,
@@ -60,6 +65,12 @@ impl Count {
     /// Counts the solutions on a board of `n`, from 0 to [`MAX_N`](crate::MAX_N).
     pub fn new(n: u32) -> Self {
         Self { n, ..Self::default() }
+    }
+
+    /// Counts the solutions of any board. Unless it is an ordinary one, that takes the bitmask engine,
+    /// which picks its own search and split.
+    pub fn of(board: &Board) -> Self {
+        Self { board: (!board.is_ordinary()).then(|| board.clone()), ..Self::new(board.n()) }
     }
 
     /// By default parity, unless an option or the checkpoint belongs to another engine.
@@ -164,6 +175,9 @@ impl Count {
 
     /// Refuses options that make no sense. A `recorded` scheme fills in those left open.
     pub(super) fn scheme(&self, recorded: Option<Scheme>) -> Result<Scheme> {
+        if let Some(board) = &self.board {
+            return self.scheme_of(board.position());
+        }
         let n = check_size(self.n)?;
         let for_bitmask =
             self.split_depth.map(|_| "split depth").or(self.mirror.map(|_| "mirror option"));
@@ -194,6 +208,42 @@ impl Count {
             }
             _ => Scheme::Textbook { n, engine },
         })
+    }
+
+    fn scheme_of(&self, start: Position) -> Result<Scheme> {
+        let refuse = |message: &str| Err(Error::Invalid(message.into()));
+        let (rules, is_empty) = (start.rules, start == Position::empty(start.rules));
+        if is_empty && rules.piece == Piece::Queen && !rules.torus {
+            check_size(self.n)?;
+        }
+        match self.engine {
+            Some(Engine::Parity) => {
+                return refuse(
+                    "the parity engine counts only queens on an empty flat board: it needs the two colours \
+                     never to meet on a move, and the board to have all its symmetries. Use engine bitmask",
+                );
+            }
+            Some(engine) if engine != Engine::Bitmask => {
+                return Err(engine.lacks("other pieces or boards", "bitmask"));
+            }
+            _ if self.split_depth.is_some()
+                || self.mirror.is_some()
+                || self.dark_rows.is_some() =>
+            {
+                return refuse(
+                    "a split depth, the mirror option and dark rows are for queens on an empty flat board",
+                );
+            }
+            _ if self.distinct
+                && (!is_empty || rules.torus || rules.piece != Piece::Superqueen) =>
+            {
+                return refuse(
+                    "a distinct count is for queens or superqueens on an empty flat board",
+                );
+            }
+            _ => self.check_combinations()?,
+        }
+        Ok(Scheme::General(start))
     }
 
     fn check_combinations(&self) -> Result<()> {

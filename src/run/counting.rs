@@ -87,6 +87,7 @@ impl Count {
             self.checkpoint.as_ref().map(|folder| folder.display().to_string()),
         )?;
         book.check()?;
+        ledger.check_audits()?;
         let workload = Workload::new(plan, self.shard.unwrap_or(Shard::WHOLE), &ledger)?;
         let tasks_before = lock(&workload.finished).0;
         let counting =
@@ -98,7 +99,7 @@ impl Count {
             let first_task =
                 if has_work { counting.count(scheme, &*worker, resources, ledger)? } else { None };
             let wanted = self.distinct && workload.is_finished();
-            Ok((first_task, if wanted { counting.symmetries()? } else { None }))
+            Ok((first_task, if wanted { counting.symmetries(scheme)? } else { None }))
         })?;
         let ending = match workload.is_finished() && self.distinct == symmetries.is_some() {
             true => Ending::Finished,
@@ -225,13 +226,13 @@ impl Counting<'_> {
     }
 
     /// `None` if it is stopped.
-    fn symmetries(&self) -> Result<Option<Symmetries>> {
+    fn symmetries(&self, scheme: Scheme) -> Result<Option<Symmetries>> {
         let total = lock(&self.workload.finished).1;
         let tick = || {
             self.report(1.0);
             TICK
         };
-        match alongside(TICK, tick, || symmetries(self.options.n, total, self.stop)) {
+        match alongside(TICK, tick, || symmetries(scheme, total, self.stop)) {
             Err(Error::Stopped) => Ok(None),
             symmetries => symmetries.map(Some),
         }

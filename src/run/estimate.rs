@@ -113,6 +113,11 @@ impl Count {
             let message = "an estimate is of a whole count: give it no dark rows, distinct, checkpoint or time limit";
             return Err(Error::Invalid(message.into()));
         }
+        if !scheme.is_ordinary() {
+            return Err(Error::Invalid(
+                "an estimate is only of queens on an empty flat board".into(),
+            ));
+        }
         if !scheme.engine().is_fast() {
             return Err(scheme.engine().lacks("estimate", "parity or bitmask"));
         }

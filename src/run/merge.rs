@@ -16,7 +16,9 @@ impl Checkpoint {
     /// The total with the symmetric counts, which are searched for now, on every usable CPU.
     pub fn symmetries(&self, cancel: &Cancel) -> Result<Option<Symmetries>> {
         let pool = new_pool(check_threads(None)?)?;
-        self.total()?.map(|total| pool.install(|| symmetries(self.n(), total, cancel))).transpose()
+        self.total()?
+            .map(|total| pool.install(|| symmetries(self.subject.scheme, total, cancel)))
+            .transpose()
     }
 
     /// Which of `shards` shards have a task missing, in order.

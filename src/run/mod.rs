@@ -18,6 +18,7 @@ pub mod report;
 pub mod runner;
 mod selection;
 pub mod self_check;
+pub mod sequence;
 pub mod status;
 pub mod timers;
 pub mod verify;

@@ -54,8 +54,8 @@ pub struct Report {
     pub groups_balanced: usize,
     /// All groups.
     pub groups_total: usize,
-    /// The size of Q(N), from random paths down the search tree.
-    pub sampled_count: f64,
+    /// The size of Q(N), from random paths down the search tree. Other boards have none.
+    pub sampled_count: Option<f64>,
     /// Who did the work.
     pub hosts: Vec<HostReport>,
 }
@@ -70,7 +70,7 @@ pub struct Checks {
     pub balance: Balance,
     /// The plan's own test: `holds`, `fails`, or `unavailable` for the bitmask engine.
     pub plan: &'static str,
-    /// The total against the sampled count: `holds`, `fails` or `incomplete`.
+    /// The total against the sampled count: `holds`, `fails`, `incomplete` or `unavailable`.
     pub size: &'static str,
 }
 
@@ -98,7 +98,7 @@ pub struct HostReport {
 
 impl Checkpoint {
     /// Makes every check that needs no task to be done again. For N = 30 that takes some seconds,
-    /// on every usable CPU. A failed check is in the report; a task with two results is an error.
+    /// on every usable CPU. A failed check is in the report; a task with two counts is an error.
     ///
     /// ```
     /// let folder = tempfile::tempdir().unwrap();
@@ -117,7 +117,7 @@ impl Checkpoint {
         if let Some(Err(Error::Stopped)) = tested {
             return Err(Error::Stopped);
         }
-        let (size, mut failures) = (SampledSize::of(n), Vec::new());
+        let (size, mut failures) = (self.is_ordinary().then(|| SampledSize::of(n)), Vec::new());
         let mut verdict =
             |checked: Option<Result<()>>, [good, bad, missing]: [&'static str; 3]| match checked {
                 Some(Ok(())) => good,
@@ -130,12 +130,21 @@ impl Checkpoint {
                 None => missing,
             };
         verdict(Some(book.check()), [""; 3]);
+        verdict(Some(ledger.check_audits()), [""; 3]);
         let published = if is_published(n) { ["agrees", "differs", "none"] } else { ["none"; 3] };
         let checks = Checks {
-            published: verdict(total.map(|total| check_published(n, total).map(drop)), published),
+            published: verdict(
+                total
+                    .filter(|_| self.is_ordinary())
+                    .map(|total| check_published(n, total).map(drop)),
+                published,
+            ),
             balance: book.balance(),
             plan: verdict(tested.map(|tested| tested.map(drop)), ["holds", "fails", "unavailable"]),
-            size: verdict(total.map(|total| size.check(total)), ["holds", "fails", "incomplete"]),
+            size: verdict(
+                total.zip(size.as_ref()).map(|(total, size)| size.check(total)),
+                ["holds", "fails", if size.is_some() { "incomplete" } else { "unavailable" }],
+            ),
         };
 
         let mut digest = hmac_sha256::Hash::new();
@@ -175,7 +184,7 @@ impl Checkpoint {
             }),
             groups_balanced: book.groups_with(Balance::Holds),
             groups_total: book.groups(),
-            sampled_count: size.likely,
+            sampled_count: size.map(|size| size.likely),
             hosts: hosts(ledger),
         })
     }

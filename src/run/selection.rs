@@ -84,7 +84,7 @@ fn sample(checkpoint: &Checkpoint, size: usize, seed: u64) -> Vec<u64> {
         }
     }
     ranked.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-    let disputed = ledger.by_task().filter(|entries| ledger.dispute(entries).is_some());
+    let disputed = ledger.by_task().filter(|entries| ledger.is_in_dispute(entries));
     ranked
         .into_iter()
         .take(size)

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use super::count::Count;
 use super::limits::check_threads;
 use super::pool::new_pool;
+use super::sequence::Sequence;
 use crate::board::{MAX_N, check_size};
 use crate::engine::Engine;
 use crate::engine::bitmask::tree_nodes;
@@ -68,7 +69,7 @@ fn verify_with(
     check_size(up_to)?;
     // A check that reaches `usual` by default reaches one more for each step past it.
     let boards = |usual: u32| 0..=up_to.min(usual + up_to.saturating_sub(VERIFY_UP_TO));
-    let mut wrong = 0;
+    let (mut wrong, pool, cancel) = (0, new_pool(check_threads(None)?)?, Cancel::new());
     let mut row = |what: &'static str, engine: Engine, simd: Simd, compare: &Check| {
         let start = Instant::now();
         let compared = compare(&|n| Count::new(n).engine(engine).simd(simd))?;
@@ -134,13 +135,28 @@ fn verify_with(
         Ok(compared)
     })?;
     row("tree nodes", Engine::Bitmask, Simd::None, &|_| {
-        Ok(boards(14).filter_map(|n| Some((n, TREE_NODES.at(n)?, tree_nodes(n).into()))).collect())
+        let published = boards(14).filter_map(|n| Some((n, TREE_NODES.at(n)?)));
+        published
+            .map(|(n, nodes)| Ok((n, nodes, pool.install(|| tree_nodes(n, &cancel))?)))
+            .collect()
     })?;
-    let (start, pool) = (Instant::now(), new_pool(check_threads(None)?)?);
+    for sequence in Sequence::all() {
+        let (engine, simd) = sequence.method();
+        row(sequence.name(), engine, simd, &|_| {
+            let indexes =
+                sequence.indexes().filter(|&index| boards(13).contains(&sequence.board(index)));
+            let published = indexes.filter_map(|index| Some((index, sequence.published(index)?)));
+            published
+                .map(|(index, term)| {
+                    Ok((sequence.board(index), term, sequence.term(index, &cancel)?))
+                })
+                .collect()
+        })?;
+    }
+    let start = Instant::now();
     let plans = 0..=MAX_N.min(up_to + MAX_N - VERIFY_UP_TO);
-    let test = |n: u32| {
-        pool.install(|| plan_test::check(&ParityPlan::whole_board(n), &Cancel::new())).err()
-    };
+    let test =
+        |n: u32| pool.install(|| plan_test::check(&ParityPlan::whole_board(n), &cancel)).err();
     let differences: Vec<String> =
         plans.clone().filter_map(test).map(|error| error.to_string()).collect();
     wrong += differences.len();

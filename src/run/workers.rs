@@ -1,6 +1,7 @@
 //! Picks the worker for a plan.
 
 use crate::engine::bitmask::{self, Recounter};
+use crate::engine::general::{self, Auditor};
 use crate::engine::parity::check::plain::PlainWorker;
 use crate::engine::parity::work::{self, Purpose};
 use crate::engine::plan::Plan;
@@ -25,6 +26,8 @@ pub fn worker(plan: &Plan, method: Method, resources: Resources) -> Result<Box<d
         (Plan::Parity(plan), Method::Plain) => Box::new(PlainWorker::new(plan, resources)?),
         (Plan::Bitmask(plan), Method::Count) => bitmask::new_worker(plan, resources)?,
         (Plan::Bitmask(plan), _) => Box::new(Recounter(plan)),
+        (Plan::General(plan), Method::Count) => general::new_worker(plan, resources)?,
+        (Plan::General(plan), _) => Box::new(Auditor(plan)),
         (Plan::Textbook(plan), _) => {
             resources.require(0)?;
             Box::new(*plan)

@@ -93,11 +93,11 @@ fn an_audit_finds_a_wrong_count_with_a_sound_checksum() {
     {
         let root = tempfile::tempdir().unwrap();
         run_in(&root, &format!("count 12 --engine {engine} --checkpoint c")).clean();
+        let file = &files(root.path().join("c"))[0];
         assert!(run_in(&root, "audit c --all").clean().contains(" 0 wrong"));
         let sample = || run_in(&root, "audit c --sample 3 --seed 5").clean();
         assert!(sample().starts_with("3 tasks") && sample() == sample());
 
-        let file = &files(root.path().join("c"))[0];
         let text = fs::read_to_string(file).unwrap();
         let line =
             text.split_inclusive('\n').find(|line| line.starts_with("{\"task\":7,")).unwrap();
@@ -181,7 +181,7 @@ fn a_foreign_file_gets_one_warning() {
     let saved = Saved::new();
     saved.add("events.jsonl", "{\"task\":1,\"count\":\"5\"}\n{\"task\":2}\n");
     saved.add("binary.jsonl", [0xff, 0, 0xfe]);
-    let merged = saved.run("merge c");
+    let merged = saved.run("merge c --quiet");
     assert!(
         merged.err.lines().count() == 2
             && merged.err.contains("events.jsonl:1")

@@ -77,6 +77,7 @@ fn bad_arguments_name_the_cause_and_what_is_allowed() {
         ("estimate 20 --engine array", "parity or bitmask"),
         ("estimate 20 --seconds 0", "above 0"),
         ("list 8 --engine parity", "bitmask, array, stack"),
+        ("list 32", "queens solve 32"),
         ("list 65", "queens solve 65"),
         ("trace 31", "0 to 30"),
         ("verify --up-to 31", "0 to 30"),
@@ -138,7 +139,7 @@ fn a_closed_pipe_ends_the_program_quietly() {
 fn every_command_has_examples_and_completions() {
     let (script, overview) = (run("completions bash").clean(), run("--help").clean());
     for name in
-        "count estimate status merge audit report plan cluster list solve trace verify bench completions".split(' ')
+        "count estimate status merge audit report plan cluster list solve check sequence trace verify bench completions".split(' ')
     {
         let help = run(&format!("{name} --help")).clean();
         assert!(help.split_once("Examples:").unwrap().1.contains(&format!("queens {name}")));
@@ -149,7 +150,7 @@ fn every_command_has_examples_and_completions() {
 #[test]
 fn verify_has_a_row_for_every_engine_and_instruction_set() {
     let rows = json_lines(&run("verify --up-to 10 --format json").clean());
-    assert_eq!(rows.len(), 3 * Simd::available().len() + 5);
+    assert_eq!(rows.len(), 3 * Simd::available().len() + 5 + queens::Sequence::all().len());
     assert!(
         rows.iter()
             .all(|row| row["values"].as_u64() > Some(0)

@@ -60,6 +60,8 @@ fn a_count_changed_under_a_sound_checksum_loses_its_confirmation() {
     saved.lines[4] = resealed(SALT, &saved.lines[4], "count", "4");
     saved.write(saved.lines.concat());
     saved.run("merge c").fails(1, &["task 3 has two counts", ".audit:"]);
+    let (code, report) = json_of(&saved, "report c");
+    assert_eq!((code, &report["tasks_audited"], report.get("count")), (Some(1), &json!(11), None));
     let (code, audit) = json_of(&saved, "audit c --all");
     assert_eq!(
         (code, &audit["tasks_counted"], &audit["differences"][0]["task"]),

@@ -17,7 +17,7 @@ fn in_a_shell(folder: impl AsRef<Path>, script: &str) -> Ran {
     Ran::from(
         Command::new("bash")
             .args(["-c", script, env!("CARGO_BIN_EXE_queens")])
-            .current_dir(folder)
+            .current_dir(folder.as_ref())
             .output()
             .unwrap(),
     )

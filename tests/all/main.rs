@@ -1,6 +1,7 @@
 //! The library and the real program, as users meet them. One test program builds faster than many.
 
 mod bench;
+mod boards;
 mod checkpoints;
 mod cli;
 mod common;

@@ -1,6 +1,10 @@
 //! The recursive search: the readable reference, and the branch-heavy benchmark.
 
+use rayon::prelude::*;
+
 use super::state::State;
+use crate::engine::cancel::Cancel;
+use crate::error::Result;
 
 /// The ways to fill the remaining rows.
 pub fn count(state: State) -> u64 {
@@ -27,9 +31,17 @@ fn search(open: u32, left: u32, right: u32) -> u64 {
 
 /// Nodes of the whole search tree, with its root. A search of its own keeps the count out of the
 /// hot loop.
-pub fn tree_nodes(n: u32) -> u64 {
+pub fn tree_nodes(n: u32, cancel: &Cancel) -> Result<u128> {
     fn under(state: State) -> u64 {
         1 + state.children().map(under).sum::<u64>()
     }
-    under(State::empty(n))
+    fn shared(state: State, cancel: &Cancel) -> Result<u128> {
+        cancel.check()?;
+        if state.rows_left() <= 12 {
+            return Ok(under(state).into());
+        }
+        let children: Vec<State> = state.children().collect();
+        Ok(1 + children.into_par_iter().map(|child| shared(child, cancel)).sum::<Result<u128>>()?)
+    }
+    shared(State::empty(n), cancel)
 }

@@ -77,6 +77,6 @@ fn the_last_task_of_the_largest_board_is_found_from_its_number() {
 #[test]
 fn the_search_tree_has_the_published_size() {
     for (n, nodes) in reference::sequence("tree_nodes").into_iter().take(13) {
-        assert_eq!(u128::from(tree_nodes(n)), nodes);
+        assert_eq!(tree_nodes(n, &Cancel::new()).unwrap(), nodes);
     }
 }

@@ -1,12 +1,13 @@
 //! Solutions on standard output, as `list` and `solve` print them.
 
-mod svg;
-
 use std::io::{self, Write};
+
+use queens::Board;
+use queens::internal::sheet;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
-    /// Rows like `. Q . .`, and an empty line after each board
+    /// Rows like `. Q . .`, and an empty line after each board; `q` is given and `x` blocked
     Board,
     /// One array of boards, each an array of rows like ".Q.."
     Json,
@@ -18,18 +19,20 @@ pub enum Format {
 
 pub const NO_SOLUTION: &str = "Solution does not exist";
 
-pub struct Boards<W> {
+pub struct Solutions<'a, W> {
+    /// Its given queens and blocked squares are set apart.
+    problem: Option<&'a Board>,
     format: Format,
     out: W,
     written: u64,
     text: Vec<u8>,
     /// A sheet's size depends on how many boards it has, so they wait here.
-    sheet: Vec<Vec<usize>>,
+    sheet: Vec<Vec<(usize, usize)>>,
 }
 
-impl<W: Write> Boards<W> {
-    pub fn new(format: Format, out: W) -> Self {
-        Self { format, out, written: 0, text: Vec::new(), sheet: Vec::new() }
+impl<'a, W: Write> Solutions<'a, W> {
+    pub fn new(format: Format, problem: Option<&'a Board>, out: W) -> Self {
+        Self { problem, format, out, written: 0, text: Vec::new(), sheet: Vec::new() }
     }
 
     pub fn written(&self) -> u64 {
@@ -38,22 +41,27 @@ impl<W: Write> Boards<W> {
 
     pub fn push(&mut self, columns: &[usize]) -> io::Result<()> {
         let (text, n) = (&mut self.text, columns.len());
-        let square = |column: usize, queen: usize| if column == queen { b'Q' } else { b'.' };
+        let square = |row: usize, column: usize| match (column == columns[row], self.problem) {
+            (true, Some(problem)) if problem.is_given(row as u32, column as u32) => b'q',
+            (false, Some(problem)) if problem.is_blocked(row as u32, column as u32) => b'x',
+            (true, _) => b'Q',
+            (false, _) => b'.',
+        };
         text.clear();
         match self.format {
             Format::Board => {
-                for &queen in columns {
+                for row in 0..n {
                     text.extend((0..n).flat_map(|column| {
-                        [square(column, queen), if column + 1 < n { b' ' } else { b'\n' }]
+                        [square(row, column), if column + 1 < n { b' ' } else { b'\n' }]
                     }));
                 }
                 text.push(b'\n');
             }
             Format::Json => {
                 text.extend(if self.written == 0 { b"[[" } else { b",[" });
-                for (row, &queen) in columns.iter().enumerate() {
+                for row in 0..n {
                     text.extend(if row == 0 { &b"\""[..] } else { b",\"" });
-                    text.extend((0..n).map(|column| square(column, queen)).chain([b'"']));
+                    text.extend((0..n).map(|column| square(row, column)).chain([b'"']));
                 }
                 text.push(b']');
             }
@@ -66,7 +74,7 @@ impl<W: Write> Boards<W> {
                 text.pop();
                 text.push(b'\n');
             }
-            Format::Svg => self.sheet.push(columns.to_vec()),
+            Format::Svg => self.sheet.push(columns.iter().copied().enumerate().collect()),
         }
         self.written += 1;
         self.out.write_all(text)
@@ -77,7 +85,10 @@ impl<W: Write> Boards<W> {
             (Format::Board, 0) => writeln!(self.out, "{NO_SOLUTION}")?,
             (Format::Json, 0) => writeln!(self.out, "[]")?,
             (Format::Json, _) => writeln!(self.out, "]")?,
-            (Format::Svg, _) => svg::write_sheet(&mut self.out, &self.sheet)?,
+            (Format::Svg, _) => {
+                let n = self.sheet.first().map_or(0, Vec::len);
+                self.out.write_all(sheet(n, &self.sheet, self.problem, &[]).as_bytes())?;
+            }
             _ => {}
         }
         self.out.flush()

@@ -1,0 +1,115 @@
+//! The numbering of a board's tasks: the ways to fill a few rows, in the order of their columns.
+//! Checkpoints hang on it.
+
+use crate::board::piece::Piece;
+use crate::board::position::{Position, lines};
+
+pub const SCHEME: &str = "board-1";
+
+/// A symmetry of the board that the tasks have not used yet.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Symmetry {
+    None,
+    /// Left and right swap.
+    Mirror,
+    /// A torus slides sideways, so the first piece may stay in column 0.
+    Shift,
+    /// A torus is then mirrored about column 0.
+    MirrorAboutZero,
+    /// A semi-queen has no mirror, but a half turn swaps the first row with the last.
+    HalfTurn,
+}
+
+#[derive(Clone)]
+struct Prefix {
+    /// Rows and columns.
+    pieces: Vec<(u8, u8)>,
+    weight: u32,
+    symmetry: Symmetry,
+}
+
+pub struct GeneralPlan {
+    pub start: Position,
+    prefixes: Vec<Prefix>,
+}
+
+impl GeneralPlan {
+    pub fn new(start: Position) -> Self {
+        let (rules, is_empty) = (start.rules, start == Position::empty(start.rules));
+        let is_mirrored =
+            |row: &u64| row.reverse_bits().checked_shr(64 - rules.n).unwrap_or(0) == *row;
+        let symmetry = match rules.piece {
+            _ if rules.torus && is_empty => Symmetry::Shift,
+            Piece::Semiqueen if is_empty && rules.n > 1 => Symmetry::HalfTurn,
+            Piece::Queen | Piece::Superqueen if start.free.iter().all(is_mirrored) => {
+                Symmetry::Mirror
+            }
+            _ => Symmetry::None,
+        };
+        let mut plan =
+            Self { start, prefixes: vec![Prefix { pieces: Vec::new(), weight: 1, symmetry }] };
+        // Enough that a task of an empty board takes minutes at most, as far as it can be counted.
+        let wanted = if rules.n <= 18 {
+            64
+        } else if is_empty {
+            8192
+        } else {
+            512
+        };
+        for _ in 0..rules.n {
+            if plan.prefixes.len() < wanted {
+                plan.prefixes =
+                    plan.prefixes.iter().flat_map(|prefix| plan.extensions(prefix)).collect();
+            }
+        }
+        plan
+    }
+
+    fn extensions(&self, prefix: &Prefix) -> Vec<Prefix> {
+        let (position, rules) = (self.position_of(prefix), self.start.rules);
+        let (n, first) = (rules.n, prefix.pieces.first().map(|piece| u32::from(piece.1)));
+        let row = match (prefix.symmetry, first) {
+            (Symmetry::HalfTurn, Some(_)) => n - 1,
+            _ => position.tightest_row().expect("a row is open"),
+        };
+        // Of a column and its image, the lesser stands for both.
+        let paired = |column: u32, image: u32, unused: Symmetry| match column.cmp(&image) {
+            std::cmp::Ordering::Less => (2, Symmetry::None),
+            std::cmp::Ordering::Equal => (1, unused),
+            std::cmp::Ordering::Greater => (0, Symmetry::None),
+        };
+        let extended = |column: u32| {
+            let (weight, symmetry) = match (prefix.symmetry, first) {
+                (Symmetry::Mirror, _) => paired(column, n - 1 - column, Symmetry::Mirror),
+                (Symmetry::Shift, _) if column > 0 => (0, Symmetry::None),
+                (Symmetry::Shift, _) if rules.piece == Piece::Semiqueen => (n, Symmetry::None),
+                (Symmetry::Shift, _) => (n, Symmetry::MirrorAboutZero),
+                (Symmetry::MirrorAboutZero, _) => {
+                    paired(column, (n - column) % n, Symmetry::MirrorAboutZero)
+                }
+                (Symmetry::HalfTurn, Some(first)) => paired(column, n - 1 - first, Symmetry::None),
+                (symmetry, _) => (1, symmetry),
+            };
+            let pieces = [&prefix.pieces[..], &[(row as u8, column as u8)]].concat();
+            (weight > 0).then_some(Prefix { pieces, weight: prefix.weight * weight, symmetry })
+        };
+        lines(position.free[row as usize]).filter_map(extended).collect()
+    }
+
+    fn position_of(&self, prefix: &Prefix) -> Position {
+        prefix
+            .pieces
+            .iter()
+            .fold(self.start, |position, &(row, column)| position.with(row.into(), column.into()))
+    }
+
+    pub fn tasks(&self) -> u64 {
+        self.prefixes.len() as u64
+    }
+
+    /// Where a task starts, and how many such positions it stands for.
+    pub fn task(&self, task: u64) -> (Position, u32) {
+        let prefix = &self.prefixes[task as usize];
+        (self.position_of(prefix), prefix.weight)
+    }
+}

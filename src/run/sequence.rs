@@ -1,0 +1,208 @@
+//! The sequences around N-queens, each computed term by term.
+
+use std::ops::{ControlFlow, RangeInclusive};
+
+use super::count::Count;
+use super::limits::check_threads;
+use super::pool::on_new_pool;
+use crate::board::MAX_N;
+use crate::board::board::Board;
+use crate::board::piece::Piece;
+use crate::board::symmetry::Symmetries;
+use crate::engine::bitmask::tree_nodes;
+use crate::engine::cancel::Cancel;
+use crate::engine::step::Step;
+use crate::engine::symmetric::{Turn, unchanged_by};
+use crate::engine::{Engine, array};
+use crate::error::{Error, Result};
+use crate::published::published_term;
+use crate::simd::Simd;
+
+/// A sequence of the OEIS that this library computes.
+///
+/// ```
+/// let superqueens = queens::Sequence::named("A051223")?;
+/// assert_eq!(superqueens.term(11, &queens::Cancel::new())?, 44);
+/// # Ok::<(), queens::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Sequence {
+    name: &'static str,
+    meaning: &'static str,
+    indexes: RangeInclusive<u32>,
+    counts: Counts,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Counts {
+    /// Of a piece, flat or on a torus.
+    All(Piece, bool),
+    /// The same on a torus of 2n + 1.
+    OddTorus(Piece),
+    Distinct(Piece),
+    Unchanged(Turn),
+    /// The distinct solutions that this turn, and no smaller one, leaves unchanged.
+    Kinds(Option<Turn>),
+    ByFirstColumn,
+    TreeNodes,
+    SquaresTried,
+}
+
+const fn sequence(
+    name: &'static str,
+    indexes: RangeInclusive<u32>,
+    counts: Counts,
+    meaning: &'static str,
+) -> Sequence {
+    Sequence { name, meaning, indexes, counts }
+}
+
+#[rustfmt::skip]
+static ALL: [Sequence; 16] = [
+    sequence("A000170", 0..=MAX_N, Counts::All(Piece::Queen, false), "solutions"),
+    sequence("A002562", 1..=MAX_N, Counts::Distinct(Piece::Queen), "solutions, up to rotation and mirror"),
+    sequence("A032522", 1..=63, Counts::Unchanged(Turn::Half), "solutions that a half turn leaves unchanged"),
+    sequence("A033148", 0..=63, Counts::Unchanged(Turn::Quarter), "solutions that a quarter turn leaves unchanged"),
+    sequence("A260318", 1..=63, Counts::Kinds(Some(Turn::Quarter)), "distinct solutions that a quarter turn leaves unchanged"),
+    sequence("A260319", 1..=63, Counts::Kinds(Some(Turn::Half)), "distinct solutions that only a half turn leaves unchanged"),
+    sequence("A260320", 1..=MAX_N, Counts::Kinds(None), "distinct solutions that no turn leaves unchanged"),
+    sequence("A059963", 1..=465, Counts::ByFirstColumn, "solutions by their first queen's column, a triangle by rows"),
+    sequence("A319283", 0..=MAX_N, Counts::TreeNodes, "nodes of the row-by-row search tree"),
+    sequence("A140450", 1..=64, Counts::SquaresTried, "squares that the search tries up to its first solution"),
+    sequence("A051906", 1..=64, Counts::All(Piece::Queen, true), "queens on a torus"),
+    sequence("A007705", 0..=31, Counts::OddTorus(Piece::Queen), "queens on a torus of 2n + 1"),
+    sequence("A051223", 1..=32, Counts::All(Piece::Superqueen, false), "superqueens"),
+    sequence("A051224", 1..=32, Counts::Distinct(Piece::Superqueen), "superqueens, up to rotation and mirror"),
+    sequence("A099152", 0..=32, Counts::All(Piece::Semiqueen, false), "semi-queens"),
+    sequence("A006717", 0..=15, Counts::OddTorus(Piece::Semiqueen), "semi-queens on a torus of 2n + 1"),
+];
+
+impl Sequence {
+    /// Every one.
+    pub fn all() -> &'static [Sequence] {
+        &ALL
+    }
+
+    /// The one with this A-number, in either case.
+    pub fn named(name: &str) -> Result<&'static Sequence> {
+        ALL.iter().find(|sequence| sequence.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+            let names: Vec<&str> = ALL.iter().map(Self::name).collect();
+            Error::Invalid(format!("unknown sequence {name:?}: choose from {}", names.join(", ")))
+        })
+    }
+
+    /// Its A-number.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// What it counts.
+    pub fn meaning(&self) -> &'static str {
+        self.meaning
+    }
+
+    /// The OEIS's indexes that [`term`](Self::term) takes. The later ones would take ages.
+    pub fn indexes(&self) -> RangeInclusive<u32> {
+        self.indexes.clone()
+    }
+
+    /// The published term, if this library has a copy of it.
+    pub fn published(&self, index: u32) -> Option<u128> {
+        published_term(self.name, index)
+    }
+
+    /// The size of the board that a term is about.
+    pub(super) fn board(&self, index: u32) -> u32 {
+        match self.counts {
+            Counts::OddTorus(_) => 2 * index + 1,
+            Counts::ByFirstColumn => {
+                (1..).find(|n| n * (n + 1) / 2 >= index).expect("the triangle has no end")
+            }
+            _ => index,
+        }
+    }
+
+    /// The engine that does most of the work, and its instruction set.
+    pub(super) fn method(&self) -> (Engine, Simd) {
+        match self.counts {
+            Counts::All(Piece::Queen, false)
+            | Counts::Distinct(Piece::Queen)
+            | Counts::Kinds(None) => (Engine::Parity, Simd::best()),
+            Counts::Unchanged(_) | Counts::Kinds(_) | Counts::TreeNodes => {
+                (Engine::Bitmask, Simd::None)
+            }
+            Counts::SquaresTried => (Engine::Array, Simd::None),
+            _ => (Engine::Bitmask, Simd::best()),
+        }
+    }
+
+    /// Refuses an index that it does not have.
+    pub fn check_index(&self, index: u32) -> Result<()> {
+        let (first, last) = (self.indexes.start(), self.indexes.end());
+        let refusal = || {
+            Error::Invalid(format!(
+                "{} has no term {index} here: its indexes are {first} to {last}",
+                self.name
+            ))
+        };
+        self.indexes.contains(&index).then_some(()).ok_or_else(refusal)
+    }
+
+    /// Computes a term, on every usable CPU.
+    pub fn term(&self, index: u32, cancel: &Cancel) -> Result<u128> {
+        self.check_index(index)?;
+        let (n, stop) = (self.board(index), &cancel.child());
+        let count = |board: Board| {
+            Count::of(&board).cancel_with(cancel).run()?.count().ok_or(Error::Stopped)
+        };
+        let on_all_cpus = |work: &(dyn Fn() -> Result<u128> + Sync)| {
+            on_new_pool(check_threads(None)?, stop, work)?
+        };
+        let unchanged =
+            |piece: Piece, turn: Turn| on_all_cpus(&|| unchanged_by(turn, n, piece, stop));
+        let queens = |turn: Turn| unchanged(Piece::Queen, turn);
+        // Past N = 1, a kind has 2, 4 or 8 solutions, by the turns that leave it unchanged.
+        let kinds = |all: u128, with_a_smaller_turn: u128, size: u128| match all
+            .checked_sub(with_a_smaller_turn)
+        {
+            Some(solutions) if n == 1 => Ok(solutions),
+            Some(solutions) if solutions % size == 0 => Ok(solutions / size),
+            _ => Err(Error::Check(format!(
+                "the symmetric counts of N = {n} do not fit each other: run `queens verify`"
+            ))),
+        };
+        match self.counts {
+            Counts::All(piece, torus) => count(Board::new(n)?.piece(piece).torus(torus)),
+            Counts::OddTorus(piece) => count(Board::new(n)?.piece(piece).torus(true)),
+            Counts::Distinct(piece) => {
+                let total = count(Board::new(n)?.piece(piece))?;
+                Ok(Symmetries::new(
+                    n,
+                    total,
+                    unchanged(piece, Turn::Half)?,
+                    unchanged(piece, Turn::Quarter)?,
+                )?
+                .distinct)
+            }
+            Counts::Unchanged(turn) => queens(turn),
+            Counts::Kinds(Some(Turn::Quarter)) => kinds(queens(Turn::Quarter)?, 0, 2),
+            Counts::Kinds(Some(Turn::Half)) => {
+                kinds(queens(Turn::Half)?, queens(Turn::Quarter)?, 4)
+            }
+            Counts::Kinds(None) => kinds(count(Board::new(n)?)?, queens(Turn::Half)?, 8),
+            Counts::ByFirstColumn => count(Board::new(n)?.queen(0, index - n * (n - 1) / 2 - 1)?),
+            Counts::TreeNodes => on_all_cpus(&|| tree_nodes(n, stop)),
+            Counts::SquaresTried => squares_tried(n, cancel),
+        }
+    }
+}
+
+fn squares_tried(n: u32, cancel: &Cancel) -> Result<u128> {
+    let mut tried = 0;
+    let _ = array::search(n as usize, &mut Vec::new(), &mut |step: Step, _: &[usize]| {
+        tried += u128::from(matches!(step, Step::Attacked { .. } | Step::Placed));
+        let is_over = step == Step::Solved || (step == Step::Placed && cancel.is_cancelled());
+        if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    cancel.check().map(|()| tried)
+}

@@ -1,0 +1,193 @@
+//! Other boards and pieces, `check` and `sequence`, through the program.
+
+use std::fs;
+
+use queens::{Board, Cancel, Count, Piece, Sequence, Simd};
+
+use crate::common::{Ran, command, json_lines, run, run_in};
+
+/// `line` reads `text` from the file `b`.
+fn with_file(text: impl AsRef<[u8]>, line: &str) -> Ran {
+    let root = tempfile::tempdir().unwrap();
+    fs::write(root.path().join("b"), text).unwrap();
+    Ran::from(
+        command(root.path(), line)
+            .stdin(fs::File::open(root.path().join("b")).unwrap())
+            .output()
+            .unwrap(),
+    )
+}
+
+#[test]
+fn known_counts() {
+    assert_eq!(run("count 8 --queen 3,3 --queen 4,1").clean(), "2\n");
+    assert_eq!(run("count 8 --block 2,2 --block 5,5 --block 5,6 --block 6,3").clean(), "65\n");
+    assert_eq!(run("count 10..12 --piece superqueen --distinct").clean(), "10 1\n11 6\n12 22\n");
+    let clashing = run("count 8 --queen 0,0 --queen 5,5");
+    assert!(clashing.err.contains("0,0 and 5,5 share a diagonal") && clashing.ok() == "0\n");
+}
+
+#[test]
+fn pieces_on_every_instruction_set_past_the_size_that_is_split() {
+    for (name, index, board) in [
+        ("A051223", 16, Board::new(16).unwrap().piece(Piece::Superqueen)),
+        ("A051906", 17, Board::new(17).unwrap().torus(true)),
+        ("A099152", 12, Board::new(12).unwrap().piece(Piece::Semiqueen)),
+        ("A006717", 6, Board::new(13).unwrap().piece(Piece::Semiqueen).torus(true)),
+    ] {
+        for simd in Simd::available() {
+            assert_eq!(
+                Count::of(&board).simd(simd).run().unwrap().count(),
+                Sequence::named(name).unwrap().published(index),
+                "{name} {simd}"
+            );
+        }
+    }
+}
+
+#[test]
+fn every_layout_of_a_file_reads_the_same() {
+    let expected = "x Q . .\n. . . q\nQ . . .\n. . Q .\n\n";
+    for text in [
+        "x...\n...Q\n....\n....",
+        "\u{feff}4\r\n\r\n* . . .\r\n. . . q\r\n. . . .\r\n. . . .\r\n\r\n",
+        "#,.,.,.\n.,.,.,Q\n.\t.\t.\t.\n\".\";\".\";\".\";\".\"\n,,,\n",
+        "language ESSENCE' 1.0\n$ a comment\nletting n = 4\nletting blocks = [[1,1],\n]\nletting init = [[1, 3]]\n",
+        "n = 4\nnumdiags = 1\ndiags = [[0, 1], [2, 0]]\ninit = [[1,3]]",
+    ] {
+        assert_eq!(with_file(text, "solve --board b").clean(), expected, "{text}");
+        assert_eq!(with_file(text, "count --board -").clean(), "1\n");
+    }
+    assert_eq!(with_file(expected, "list --board b").clean(), expected.replace('Q', "q"));
+    assert_eq!(
+        with_file("n = 5\ndiags = [[8, 0]]", "count --board b").clean(),
+        run("count 5 --block 4,0").clean()
+    );
+}
+
+#[test]
+fn a_bad_board_gets_its_line_and_its_cause() {
+    for (text, words) in [
+        ("...\n..\n...", "line 2: the row has 2 squares"),
+        ("..\n\n.K", "line 3: 'K' is no mark"),
+        ("3\n...\n...", "line 3: the board ends after 2 rows"),
+        ("..\n..\n..", "line 3: a board that is 2 wide"),
+        ("65\n", "line 1: N = 65"),
+        ("letting n = 4\nletting blocks = [[1,1],\n[0,2]]", "line 3: [0,2] is off"),
+        ("letting n = 4\nletting init = [[4, 0]]", "line 2: row 4, column 0 is off"),
+        (
+            "n = 4\nblocks = [[1,1]]\ninit = [[0,0]]",
+            "line 3: row 0, column 0 has a queen and is blocked",
+        ),
+        ("n = 4\ninit = [[-1, 0]]", "line 2: \"-1\""),
+        ("n = 4\nnumdiags = 2\ndiags = [[1,1]]", "line 2: diags has only 1"),
+        ("", "no board"),
+    ] {
+        with_file(text, "count --board b").fails(2, &[words]);
+    }
+    with_file(".".repeat(2 << 20), "solve --board -").fails(2, &["1 MiB"]);
+    with_file(".", "count 2 --board b").fails(2, &["1 wide"]);
+    for (line, words) in [
+        ("count 8 --torus --engine parity", "colours"),
+        ("count 8 --queen 1,1 --distinct", "distinct"),
+        ("count 8 --piece semiqueen --no-mirror", "mirror"),
+        ("count 8 --queen 8,0", "off a board of 8"),
+        ("list 8 --block 1", "such as 3,4"),
+        ("solve 65 --random", "at most 64"),
+    ] {
+        run(line).fails(2, &[words]);
+    }
+}
+
+#[test]
+fn a_board_takes_checkpoints_shards_and_audits_and_is_never_taken_for_another() {
+    let root = tempfile::tempdir().unwrap();
+    let board = "count 11 --piece superqueen --block 0,1 --checkpoint c";
+    (0..2).for_each(|shard| drop(run_in(&root, &format!("{board} --shard {shard}/2")).clean()));
+    assert_eq!(
+        run_in(&root, "merge c").clean(),
+        run("count 11 --piece superqueen --block 0,1").clean()
+    );
+    assert!(run_in(&root, "audit c --all").clean().contains(" 0 wrong"));
+    assert_eq!(
+        json_lines(&run_in(&root, "report c --format json").clean())[0]["checks"]["published"],
+        "none"
+    );
+    for other in [
+        "",
+        "--piece superqueen",
+        "--block 0,1",
+        "--piece superqueen --block 0,2",
+        "--piece superqueen --block 0,1 --torus",
+    ] {
+        run_in(&root, &format!("count 11 --checkpoint c {other}"))
+            .fails(1, &["a folder of its own"]);
+    }
+}
+
+#[test]
+fn wide_boards_are_solved_and_hopeless_searches_stop() {
+    let solutions: Vec<String> = (0..3)
+        .map(|seed| run(&format!("solve 64 --random --seed {seed} --format positions")).ok())
+        .collect();
+    assert!(solutions[0] != solutions[1] && solutions[1] != solutions[2]);
+    assert_eq!(run("solve 64 --random --seed 2 --format positions").ok(), solutions[2]);
+    assert!(with_file(&solutions[0], "check -").clean().contains("N = 64"));
+    assert_eq!(run("solve 3 --block 0,0").clean(), run("list 3").clean());
+    for name in ["solve", "list", "count"] {
+        run(&format!("{name} 40 --torus --time-limit 100ms")).fails(3, &["time limit"]);
+    }
+}
+
+#[test]
+fn check_names_what_is_wrong() {
+    assert_eq!(run("check 0 4 7 5 2 6 1 3").clean(), "This is a solution for N = 8.\n");
+    let wrong = run("check 1 3 1 2");
+    assert!(
+        wrong.code == Some(1)
+            && wrong.out.contains("0,1 and 2,1 share a column")
+            && wrong.out.contains("2,1 and 3,2 share a diagonal")
+    );
+    let grid = with_file("QQ..\n....\n...Q\n....", "check --board b");
+    assert!(
+        grid.code == Some(1)
+            && grid.out.contains("share a row")
+            && grid.out.contains("empty: 1, 3")
+    );
+    assert_eq!(run("check 1 3 1 2 --format svg").out.matches("<line ").count(), 2);
+    run("check 1 2 3 4").fails(1, &["3,4 is off the board"]);
+    run("check 1 -2").fails(2, &["\"-2\" is no column"]);
+    with_file("1 3 0 2\n2 0 3 1\n", "check -").fails(2, &["one solution"]);
+    with_file("", "check -").fails(2, &["no positions"]);
+    assert!(
+        with_file(run("solve 100000 --format positions").ok(), "check -")
+            .clean()
+            .contains("100000")
+    );
+}
+
+#[test]
+fn every_sequence_agrees_with_its_published_terms() {
+    for sequence in Sequence::all() {
+        let last = match sequence.name() {
+            "A059963" => 66,
+            "A006717" | "A007705" => 6,
+            "A033148" | "A260318" => 33,
+            "A032522" | "A260319" => 18,
+            _ => 12,
+        };
+        for index in *sequence.indexes().start()..=last {
+            assert_eq!(
+                sequence.term(index, &Cancel::new()).ok(),
+                sequence.published(index),
+                "{} {index}",
+                sequence.name()
+            );
+        }
+    }
+    assert_eq!(run("sequence a007705 2..3 -q").clean(), "2 10\n3 28\n");
+    assert_eq!(run("sequence").clean().lines().count(), 17);
+    run("sequence A000001 1").fails(2, &["A000170"]);
+    run("sequence A002562 0..3").fails(2, &["1 to 30"]);
+    run("sequence A140450 60 --time-limit 50ms").fails(3, &["time limit"]);
+}
