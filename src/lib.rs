@@ -82,11 +82,14 @@ pub use simd::Simd;
 /// For the binary and the benchmarks. Any release may change it.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::bench::{Case, Machine, Measurement, Pieces, Sweep};
+    #[cfg(feature = "cli")]
+    pub use crate::bench::{Burner, Stress};
+    pub use crate::bench::{Case, Machine, Measurement, Pieces, Score, Sweep, WORKLOAD};
     pub use crate::board::drawing::sheet;
     pub use crate::engine::shard::MAX_SHARDS;
     pub use crate::machine::{MAX_THREADS, address_space_left};
     pub use crate::published::is_published;
+    pub use crate::run::limits::check_threads;
     pub use crate::run::verify::VERIFY_UP_TO;
 }
 

@@ -40,15 +40,16 @@ impl Case {
         at_16 * growth.powi(self.n as i32 - 16) / self.threads.min(usable_cpus()) as f64
     }
 
-    /// The board on which one thread takes a second or two.
-    fn usual_board(engine: Engine, simd: Simd) -> u32 {
-        match (engine, simd) {
-            (Engine::Parity, Simd::None) => 18,
-            (Engine::Parity, _) => 19,
-            (Engine::Bitmask, Simd::None) => 15,
-            (Engine::Bitmask, _) => 16,
-            _ => 13,
-        }
+    /// The board on which one thread takes a second or two, and one larger for each sixfold of threads.
+    fn usual_board(engine: Engine, simd: Simd, threads: usize) -> u32 {
+        threads.ilog(6)
+            + match (engine, simd) {
+                (Engine::Parity, Simd::None) => 18,
+                (Engine::Parity, _) => 19,
+                (Engine::Bitmask, Simd::None) => 15,
+                (Engine::Bitmask, _) => 16,
+                _ => 13,
+            }
     }
 }
 
@@ -79,17 +80,27 @@ impl Sweep {
         let threads =
             if self.threads.is_empty() { vec![1, usable_cpus()] } else { self.threads.clone() };
         // Methods that were named are there to be compared, so they share a board.
+        // Threads that were named are there to be compared too.
+        let most = threads.iter().copied().max().unwrap_or(1).min(usable_cpus());
         let named = !self.engines.is_empty() || !self.simds.is_empty();
-        let shared = methods
-            .iter()
-            .map(|&(engine, simd)| Case::usual_board(engine, simd))
-            .min()
-            .filter(|_| named);
+        let usual = |ours: (Engine, Simd), threads: usize| {
+            let threads = if self.threads.is_empty() { threads.min(most) } else { most };
+            let rivals = methods.iter().filter(|&&method| named || method == ours);
+            rivals
+                .map(|&(engine, simd)| Case::usual_board(engine, simd, threads))
+                .min()
+                .unwrap_or(0)
+        };
         let mut cases: Vec<Case> = Vec::new();
         for &(engine, simd) in &methods {
-            let usual = shared.unwrap_or(Case::usual_board(engine, simd));
-            for n in self.boards.clone().unwrap_or(usual..=usual) {
-                for case in threads.iter().map(|&threads| Case { n, engine, simd, threads }) {
+            let boards = self.boards.clone().unwrap_or(0..=crate::MAX_N);
+            for n in boards {
+                let suits = |&&threads: &&usize| {
+                    self.boards.is_some() || n == usual((engine, simd), threads)
+                };
+                for case in
+                    threads.iter().filter(suits).map(|&threads| Case { n, engine, simd, threads })
+                {
                     if !cases.contains(&case) {
                         cases.push(case);
                     }
@@ -132,5 +143,16 @@ impl Sweep {
             .iter()
             .flat_map(|&engine| simds.iter().map(move |&simd| on(engine, simd)))
             .collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn more_threads_get_larger_boards() {
+        let board = |threads: usize| Case::usual_board(Engine::Parity, Simd::Avx2, threads);
+        assert_eq!([1, 2, 8, 64, 384].map(board), [19, 19, 20, 21, 22]);
     }
 }

@@ -1,12 +1,22 @@
-//! Timed runs for comparing CPUs: which cases to run, their statistics, and the machine.
+//! Timed runs for comparing CPUs: which cases to run, their statistics, the score, the burn-in
+//! and the machine.
 
 mod case;
 mod measurement;
 mod pieces;
+mod score;
+#[cfg(feature = "cli")]
+mod stress;
+mod threads;
+mod workload;
 
 pub use case::{Case, Sweep};
 pub use measurement::Measurement;
 pub use pieces::Pieces;
+pub use score::Score;
+#[cfg(feature = "cli")]
+pub use stress::{Burner, Stress};
+pub use workload::WORKLOAD;
 
 use crate::machine;
 use crate::simd::Simd;

@@ -20,11 +20,13 @@ mod process;
 mod progress;
 mod report;
 mod resources;
+mod score;
 mod sequence;
 mod signals;
 mod solutions;
 mod solve;
 mod status;
+mod stress;
 mod table;
 mod terminal;
 mod trace;
@@ -73,6 +75,8 @@ enum Command {
     Sequence(sequence::Arguments),
     Trace(trace::Arguments),
     Verify(verify::Arguments),
+    Score(score::Arguments),
+    Stress(stress::Arguments),
     Bench(bench::Arguments),
     /// Print a completion script for a shell
     #[command(after_help = "Examples:\n  source <(queens completions bash)\n  \
@@ -104,6 +108,8 @@ pub fn run() -> ExitCode {
         Command::Sequence(arguments) => arguments.run(quiet),
         Command::Trace(arguments) => arguments.run(),
         Command::Verify(arguments) => arguments.run(),
+        Command::Score(arguments) => arguments.run(quiet),
+        Command::Stress(arguments) => arguments.run(quiet),
         Command::Bench(arguments) => arguments.run(quiet),
         Command::Completions { shell } => completions(shell),
     })

@@ -101,3 +101,11 @@ pub fn csv(
     rows.into_iter().try_for_each(|row| writer.serialize(row))?;
     Ok(String::from_utf8(writer.into_inner()?)?.trim_end().into())
 }
+
+/// With a prefix such as M or G.
+pub fn rate(per_second: f64) -> String {
+    let prefixes = [(1e12, " T"), (1e9, " G"), (1e6, " M"), (1e3, " k")];
+    let (unit, prefix) =
+        prefixes.into_iter().find(|(unit, _)| per_second >= *unit).unwrap_or((1.0, ""));
+    format!("{}{prefix}", figure(per_second / unit))
+}

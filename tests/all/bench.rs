@@ -1,6 +1,8 @@
-//! `queens bench`: its cases, formats and refusals. Nothing here depends on speed.
+//! `bench`, `score` and `stress`: their cases, formats and refusals. Nothing here depends on speed.
 
 use std::fs;
+
+use serde_json::json;
 
 use crate::common::{json_lines, run, run_in};
 
@@ -106,4 +108,83 @@ fn a_slow_case_in_a_sweep_is_skipped() {
     let ran = run("bench 17 --engine array,parity -j 1 --runs 1 --warmup 0 --format json");
     assert!(ran.err.contains("skipped N = 17, array"));
     assert_eq!(json_lines(&ran.ok()).len(), 1);
+}
+
+#[test]
+fn a_score_names_its_workload_and_its_machine() {
+    let ran = run("score --seconds 0.4 -j 3 --simd none --format json");
+    assert_eq!(ran.err.contains("debug build"), cfg!(debug_assertions));
+    let score = &json_lines(&ran.ok())[0];
+    assert!(
+        score["workload"] == "bitmask-13-v1" && score["threads"] == 3 && score["simd"] == "none"
+    );
+    assert!(
+        score["single"].as_f64() > Some(0.0)
+            && score["multi"].as_f64() > Some(0.0)
+            && score["cpu"].is_string()
+    );
+}
+
+#[test]
+fn stress_passes_and_an_injected_fault_is_named() {
+    let summary = &json_lines(&run("stress --time-limit 3s -j 2 --format json").clean())[0];
+    assert!(summary["errors"] == 0 && summary["threads"][1]["rounds"].as_u64() > Some(0));
+    let ran = run("stress --time-limit 3s -j 2 --inject-fault 1 --format json");
+    assert!(
+        ran.code == Some(1)
+            && ran.err.contains("N = 13, bitmask")
+            && ran.err.contains("73713, not 73712")
+    );
+    let threads = &json_lines(&ran.out)[0]["threads"];
+    assert!(threads[0]["errors"] == 0 && threads[1]["errors"] == threads[1]["rounds"]);
+}
+
+#[test]
+fn saved_runs_are_compared_best_against_best_and_their_text_stays_text() {
+    let root = tempfile::tempdir().unwrap();
+    let case = |cpu: &str, program: &str, simd: &str, threads: u32, seconds: f64| json!({ "n": 19, "engine": "parity", "simd": simd, "threads": threads, "median_seconds": seconds, "cpu": cpu, "program": program });
+    let odd = "=1+1 <b>|\n&";
+    fs::write(
+        root.path().join("a.json"),
+        format!("{}\n{}", case("A", "v1", "avx2", 8, 4.0), case("A", "v1", "avx512", 8, 2.0)),
+    )
+    .unwrap();
+    fs::write(
+        root.path().join("b.json"),
+        json!([case(odd, "v2", "neon", 64, 0.5), case(odd, "v2", "neon", 1, 9.0)]).to_string(),
+    )
+    .unwrap();
+    let compare =
+        |options: &str| run_in(&root, &format!("bench --compare a.json b.json {options}"));
+    let ran = compare("--format json --plot p.svg");
+    assert!(ran.err.contains("is only in b.json") && ran.err.contains("several versions"));
+    let rows = json_lines(&ran.ok());
+    assert!(rows.len() == 3 && rows[1]["simd"] == "avx512" && rows[2]["relative_speed"] == 4.0);
+    assert!(
+        fs::read_to_string(root.path().join("p.svg")).unwrap().contains("=1+1 &lt;b&gt;| &amp;")
+    );
+    assert!(compare("--format markdown").ok().contains("=1+1 &lt;b&gt;\\| &amp;"));
+    assert!(compare("--format csv").ok().contains(",'=1+1 <b>| &,"));
+    compare("--runs 3").fails(2, &["--runs"]);
+
+    let ran = run_in(&root, &format!("bench 6 --engine parity -j 1 {QUICK} --baseline b.json"));
+    assert!(
+        ran.err.contains("the CPUs differ")
+            && ran.err.contains("the versions do")
+            && ran.ok().contains("baseline: =1+1")
+    );
+}
+
+#[test]
+#[cfg(unix)]
+fn an_interrupted_bench_prints_what_it_finished() {
+    let script = "ulimit -t 4; exec \"$0\" bench 4..18 --engine bitmask --simd none -j 1 --runs 1 --warmup 0 --format csv";
+    let output = std::process::Command::new("sh")
+        .args(["-c", script, env!("CARGO_BIN_EXE_queens")])
+        .output();
+    let ran = crate::common::Ran::from(output.unwrap());
+    assert!(
+        ran.code == Some(152) && ran.out.contains("\n8,92,") && !ran.out.contains("\n17,"),
+        "{ran:?}"
+    );
 }

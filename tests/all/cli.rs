@@ -139,7 +139,7 @@ fn a_closed_pipe_ends_the_program_quietly() {
 fn every_command_has_examples_and_completions() {
     let (script, overview) = (run("completions bash").clean(), run("--help").clean());
     for name in
-        "count estimate status merge audit report plan cluster list solve check sequence trace verify bench completions".split(' ')
+        "count estimate status merge audit report plan cluster list solve check sequence trace verify score stress bench completions".split(' ')
     {
         let help = run(&format!("{name} --help")).clean();
         assert!(help.split_once("Examples:").unwrap().1.contains(&format!("queens {name}")));

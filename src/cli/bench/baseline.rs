@@ -1,29 +1,33 @@
-//! A run saved with `--format json`.
+//! A saved run of `bench`, to set beside a new one.
 
-use std::fs::File;
-use std::io::Read;
+use std::collections::BTreeSet;
 use std::path::Path;
 
-use anyhow::{Context, ensure};
-use queens::internal::Case;
-use serde::Deserialize;
+use anyhow::{Context, bail};
+use queens::internal::{Case, Machine};
 
-use super::super::exit::refuse;
+use super::saved::{Saved, SavedCase, Timed};
 
-const MAX_BYTES: u64 = 16 << 20;
-
-#[derive(Deserialize)]
-struct Saved {
-    #[serde(flatten)]
-    case: Case,
-    median_seconds: f64,
+pub struct Baseline {
+    cases: Vec<SavedCase>,
+    /// Each CPU and version that it has.
+    origins: BTreeSet<(String, String)>,
 }
-
-pub struct Baseline(Vec<Saved>);
 
 impl Baseline {
     pub fn read(path: &Path) -> anyhow::Result<Self> {
-        Self::parse(path).with_context(|| {
+        let read = || {
+            let mut baseline = Self { cases: Vec::new(), origins: BTreeSet::new() };
+            for Saved { cpu, program, result } in Saved::read(path)? {
+                let Timed::Case(case) = result else {
+                    bail!("it has scores, which `--compare` takes")
+                };
+                baseline.cases.push(case);
+                baseline.origins.insert((cpu, program));
+            }
+            Ok(baseline)
+        };
+        read().with_context(|| {
             format!(
                 "cannot use {} as a baseline, which `queens bench --format json` writes",
                 path.display()
@@ -31,30 +35,38 @@ impl Baseline {
         })
     }
 
-    fn parse(path: &Path) -> anyhow::Result<Self> {
-        let mut text = String::new();
-        if File::open(path)?.take(MAX_BYTES).read_to_string(&mut text)? as u64 == MAX_BYTES {
-            return refuse("it is past the limit of 16 MiB");
-        }
-        let text = text.replace('\u{feff}', "");
-        let saved: Vec<Saved> =
-            serde_json::Deserializer::from_str(&text).into_iter().collect::<Result<_, _>>()?;
-        ensure!(!saved.is_empty(), "it has no cases");
-        ensure!(
-            saved.iter().all(|saved| saved.median_seconds > 0.0),
-            "it has a time that is not above zero"
-        );
-        Ok(Self(saved))
+    pub fn origin(&self) -> String {
+        self.origins
+            .iter()
+            .map(|(cpu, program)| format!("{cpu}, {program}"))
+            .collect::<Vec<_>>()
+            .join("; ")
+    }
+
+    /// What makes its times unlike those of this machine and version.
+    pub fn differences(&self, machine: &Machine) -> Vec<String> {
+        let (ours, theirs) = (format!("{}, {}", machine.cpu, machine.program), self.origin());
+        let cpu =
+            self.origins.iter().any(|origin| origin.0 != machine.cpu).then_some("the CPUs differ");
+        let version = self
+            .origins
+            .iter()
+            .any(|origin| origin.1 != machine.program)
+            .then_some("the workloads differ, as the versions do");
+        cpu.into_iter()
+            .chain(version)
+            .map(|what| format!("{what}: the baseline is of {theirs}, and this run of {ours}"))
+            .collect()
     }
 
     /// Of joined runs, the last counts.
     pub fn seconds(&self, case: Case) -> Option<f64> {
-        self.0.iter().rfind(|saved| saved.case == case).map(|saved| saved.median_seconds)
+        self.cases.iter().rfind(|saved| saved.case == case).map(|saved| saved.median_seconds)
     }
 
     pub fn mismatches(&self, cases: &[Case]) -> Vec<String> {
         let ours = cases.iter().copied().filter(|&case| self.seconds(case).is_none());
-        let theirs = self.0.iter().map(|saved| saved.case).filter(|case| !cases.contains(case));
+        let theirs = self.cases.iter().map(|saved| saved.case).filter(|case| !cases.contains(case));
         let sides: [(&str, Vec<Case>); 2] =
             [("this run", ours.collect()), ("the baseline", theirs.collect())];
         let describe = |(side, cases): (&str, Vec<Case>)| {

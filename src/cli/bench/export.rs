@@ -2,8 +2,8 @@
 
 use queens::internal::Machine;
 
-use super::super::output::{csv, duration, figure, plural};
-use super::super::table::Table;
+use super::super::output::{csv, duration, figure, plural, rate};
+use super::super::table::{Table, as_markdown_text, as_plain_text};
 use super::row::Row;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -30,13 +30,28 @@ impl Format {
                 plural(rows[0].runs, "timed run")
             ),
         ];
+        let baseline = |mark: &str, escape: fn(&str) -> String| {
+            rows[0]
+                .baseline
+                .iter()
+                .map(|origin| format!("{mark}baseline: {}\n", escape(origin)))
+                .collect::<String>()
+        };
         Ok(match self {
-            Format::Text => format!("{hardware}\n{software}\n\n{}", table(rows).text()),
-            Format::Markdown => format!("- {hardware}\n- {software}\n\n{}", table(rows).markdown()),
+            Format::Text => format!(
+                "{hardware}\n{software}\n{}\n{}",
+                baseline("", as_plain_text),
+                table(rows).text()
+            ),
+            Format::Markdown => format!(
+                "- {hardware}\n- {software}\n{}\n{}",
+                baseline("- ", as_markdown_text),
+                table(rows).markdown()
+            ),
             Format::Json => {
                 rows.iter().map(serde_json::to_string).collect::<Result<Vec<_>, _>>()?.join("\n")
             }
-            Format::Csv => csv(rows, true)?,
+            Format::Csv => csv(rows.iter().map(|row| Row { baseline: None, ..row.clone() }), true)?,
         })
     }
 }
@@ -84,11 +99,4 @@ fn table(rows: &[Row]) -> Table {
         ]);
     }
     table
-}
-
-fn rate(per_second: f64) -> String {
-    let prefixes = [(1e12, " T"), (1e9, " G"), (1e6, " M"), (1e3, " k")];
-    let (unit, prefix) =
-        prefixes.into_iter().find(|(unit, _)| per_second >= *unit).unwrap_or((1.0, ""));
-    format!("{}{prefix}", figure(per_second / unit))
 }

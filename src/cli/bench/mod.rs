@@ -1,9 +1,12 @@
 //! `queens bench`
 
+mod bars;
 mod baseline;
+mod compare;
 mod export;
 mod plot;
 mod row;
+mod saved;
 
 use std::fs::{self, File};
 use std::path::PathBuf;
@@ -27,9 +30,10 @@ Examples:
   queens bench
   queens bench 20 --engine parity --threads 1,2,4,8 --plot threads.svg
   queens bench 8..13 --engine array,stack,bitmask,parity -j 1 --format markdown
-  queens bench --format json > before.json; queens bench --baseline before.json")]
+  queens bench --format json > before.json; queens bench --baseline before.json
+  queens bench --compare mine.json yours.json --plot machines.svg")]
 pub struct Arguments {
-    /// A board or a range [default: one that takes about a second]
+    /// A board or a range [default: one that takes about a second on the threads]
     #[arg(value_name = "N", value_parser = parse::boards, allow_negative_numbers = true)]
     boards: Option<Boards>,
 
@@ -64,10 +68,18 @@ pub struct Arguments {
     /// Set a run saved with --format json beside this one
     #[arg(long, value_name = "FILE.json")]
     baseline: Option<PathBuf>,
+
+    /// Time nothing, but set saved runs of bench or score side by side
+    #[arg(long, value_name = "FILE.json", num_args = 1..)]
+    #[arg(conflicts_with_all = ["boards", "engine", "simd", "threads", "runs", "warmup", "baseline"])]
+    compare: Vec<PathBuf>,
 }
 
 impl Arguments {
     pub fn run(self, quiet: bool) -> anyhow::Result<Exit> {
+        if !self.compare.is_empty() {
+            return self.compare();
+        }
         let (cases, skipped) = self.sweep().cases()?;
         let baseline = self.baseline.as_deref().map(Baseline::read).transpose()?;
         if let Some(path) = &self.plot {
@@ -84,12 +96,34 @@ impl Arguments {
                 duration(case.likely_seconds())
             ));
         }
-        baseline.iter().flat_map(|baseline| baseline.mismatches(&cases)).for_each(warn);
+        baseline
+            .iter()
+            .flat_map(|baseline| {
+                [baseline.differences(&Machine::this_one()), baseline.mismatches(&cases)].concat()
+            })
+            .for_each(warn);
 
         let (signals, meter) = (Signals::catch()?, Meter::new(quiet));
-        let measured = self.measure(&cases, &signals.cancel, &meter);
+        let mut measured = Vec::new();
+        let ended = self.measure(&cases, &mut measured, &signals.cancel, &meter);
         meter.clear();
-        signals.finish(measured.and_then(|measured| self.report(&measured, baseline.as_ref())))
+        // The cases that were finished are worth having, however it ended.
+        let reported = if measured.is_empty() {
+            Ok(Exit::Done)
+        } else {
+            self.report(&measured, baseline.as_ref())
+        };
+        signals.finish(ended.and(reported))
+    }
+
+    fn compare(&self) -> anyhow::Result<Exit> {
+        self.plot.iter().try_for_each(|path| plot::check_name(path))?;
+        let standings = compare::standings(&self.compare)?;
+        print(compare::export(&standings, self.format)?)?;
+        if let Some(path) = &self.plot {
+            fs::write(path, bars::draw(&standings)?).with_context(|| cannot_write(path))?;
+        }
+        Ok(Exit::Done)
     }
 
     fn sweep(&self) -> Sweep {
@@ -105,9 +139,10 @@ impl Arguments {
     fn measure(
         &self,
         cases: &[Case],
+        measured: &mut Vec<Measurement>,
         cancel: &Cancel,
         meter: &Meter,
-    ) -> anyhow::Result<Vec<Measurement>> {
+    ) -> anyhow::Result<()> {
         let all = f64::from(self.runs + self.warmup)
             * cases.iter().map(|case| case.likely_seconds()).sum::<f64>();
         let mut done = 0.0;
@@ -117,7 +152,7 @@ impl Arguments {
                 meter.show(&[meter.overall("bench", f64::min(done, 1.0))]);
             })
         };
-        Ok(cases.iter().map(measure).collect::<queens::Result<_>>()?)
+        Ok(cases.iter().map(measure).try_for_each(|one| one.map(|one| measured.push(one)))?)
     }
 
     fn report(

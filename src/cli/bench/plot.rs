@@ -10,10 +10,10 @@ use super::super::exit::refuse;
 use super::super::output::{duration, plural};
 use super::row::Row;
 
-const FONT: &str = "sans-serif";
+pub const FONT: &str = "sans-serif";
 
 /// Okabe and Ito's colours, which people with colour blindness can tell apart.
-const COLOURS: [RGBColor; 7] = [
+pub const COLOURS: [RGBColor; 7] = [
     RGBColor(0, 114, 178),
     RGBColor(213, 94, 0),
     RGBColor(0, 158, 115),

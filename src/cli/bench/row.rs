@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::baseline::Baseline;
 
 /// Ratios are of medians, and are there only if another case gives something to compare with.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Row {
     pub n: u32,
     pub count: String,
@@ -36,6 +36,9 @@ pub struct Row {
     pub instruction_sets: String,
     pub program: &'static str,
     pub compiler: &'static str,
+    /// The CPU and version of the baseline. CSV keeps its released columns, and so lacks it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<String>,
 }
 
 pub fn rows(measured: &[Measurement], baseline: Option<&Baseline>, machine: &Machine) -> Vec<Row> {
@@ -88,6 +91,7 @@ pub fn rows(measured: &[Measurement], baseline: Option<&Baseline>, machine: &Mac
                 .join(" "),
             program: machine.program,
             compiler: machine.compiler,
+            baseline: baseline.map(Baseline::origin),
         }
     };
     measured.iter().map(row).collect()
