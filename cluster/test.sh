@@ -1,5 +1,5 @@
 #!/bin/bash
-# Counts as a job array on a real one-node Slurm, through a requeue and a time limit.
+# Counts as a job array on a real one-node Slurm, through a requeue and a time limit, and audits.
 #
 #   sudo cluster/test.sh target/release/queens
 #
@@ -101,12 +101,12 @@ scontrol requeue "${array}_0"
 # launch a job in the second that it killed it.
 is_over() {
     local pending
-    pending=$(squeue --noheader --array --states=PENDING --name=queens-21 --format=%i)
+    pending=$(squeue --noheader --array --states=PENDING --name=queens-21,queens-21-audit --format=%i)
     sleep 3
     for job in $pending; do
         scontrol update job="$job" StartTime=now 2>/dev/null || true
     done
-    [[ -z $(squeue --noheader --name=queens-21) && ! $(squeue --noheader --format=%r) =~ ^(None|Dependency|Priority|Resources)$ ]]
+    [[ -z $(squeue --noheader --name=queens-21,queens-21-audit) && ! $(squeue --noheader --format=%r) =~ ^(None|Dependency|Priority|Resources)$ ]]
 }
 await "the jobs" is_over
 
@@ -122,4 +122,8 @@ expect "met its time limit" shard-1.log
 expect "restart 1" shard-1.log
 [[ $(<"$folder/total.txt") == 314666222712 ]]
 "$QUEENS" status "$folder"
-echo "Slurm counted Q(21) through a requeue and its time limits."
+
+AUDIT="--share 1%" "$scripts/submit.sh" 21 2 "$folder" --array=0-1%1 --time=10 --cpus-per-task=1 --mem=500M
+await "the audit" is_over
+expect "confirm 8 of 726 tasks" report.md
+echo "Slurm counted Q(21) through a requeue and its time limits, and audited a sample."

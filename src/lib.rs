@@ -35,10 +35,18 @@
 #[cfg(not(all(target_pointer_width = "64", target_endian = "little")))]
 compile_error!("queens needs a 64-bit little-endian target, such as x86-64 or AArch64");
 
+// The program uses the library by its public names, as any dependent would.
+#[cfg(feature = "cli")]
+extern crate self as queens;
+
 #[allow(missing_docs)]
 mod bench;
 mod board;
 mod checkpoint;
+/// The program, which `main` and the Python package start. Any release may change it.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod engine;
 mod error;
 mod listing;

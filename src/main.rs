@@ -1,7 +1,5 @@
 //! The `queens` command line.
 
-mod cli;
-
 fn main() -> std::process::ExitCode {
-    cli::run()
+    queens::cli::run(std::env::args_os().collect()).into()
 }

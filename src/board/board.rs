@@ -102,9 +102,17 @@ impl Board {
 
     /// The given pieces, row by row.
     pub fn given(&self) -> Vec<(u32, u32)> {
-        (0..self.n())
-            .flat_map(|row| lines(self.queens[row as usize]).map(move |column| (row, column)))
-            .collect()
+        squares(&self.queens)
+    }
+
+    /// The blocked squares, row by row.
+    pub fn blocked(&self) -> Vec<(u32, u32)> {
+        squares(&self.blocked)
+    }
+
+    /// Its piece, and whether it wraps round.
+    pub fn moves(&self) -> (Piece, bool) {
+        (self.rules.piece, self.rules.torus)
     }
 
     /// Each pair of given pieces that attack each other. With any, there is no solution.
@@ -155,4 +163,11 @@ impl Board {
         }
         position
     }
+}
+
+fn squares(rows: &[u64]) -> Vec<(u32, u32)> {
+    (0..)
+        .zip(rows)
+        .flat_map(|(row, &columns)| lines(columns).map(move |column| (row, column)))
+        .collect()
 }

@@ -142,9 +142,7 @@ impl Arguments {
 
 fn of_a_board(board: &Board) -> queens::Result<Findings> {
     let (n, given) = (board.n(), board.given());
-    let mut squares = (0..n * n)
-        .map(|square| (square / n, square % n))
-        .filter(|&(row, column)| board.is_blocked(row, column));
+    let mut squares = board.blocked().into_iter();
     Ok(Findings {
         n: n as usize,
         queens: given.iter().map(|&(row, column)| (row as usize, column as usize)).collect(),

@@ -1,7 +1,6 @@
 //! The exit codes.
 
 use std::io::{self, ErrorKind};
-use std::process::ExitCode;
 
 use queens::Error;
 
@@ -22,8 +21,8 @@ pub fn refuse<T>(message: impl Into<String>) -> anyhow::Result<T> {
     Err(Error::Invalid(message.into()).into())
 }
 
-pub fn code(result: anyhow::Result<Exit>) -> ExitCode {
-    ExitCode::from(match result {
+pub fn code(result: anyhow::Result<Exit>) -> u8 {
+    match result {
         Ok(Exit::Done) => 0,
         Ok(Exit::Failed) => 1,
         Ok(Exit::Unfinished) => 3,
@@ -37,5 +36,5 @@ pub fn code(result: anyhow::Result<Exit>) -> ExitCode {
                 1
             }
         }
-    })
+    }
 }

@@ -35,15 +35,15 @@ mod verify;
 
 use std::ffi::OsString;
 use std::io::Write;
-use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use exit::Exit;
+pub use solve::LARGEST as LARGEST_SOLVED;
 
 /// Counts the solutions of the N-queens problem, fast and exactly
 #[derive(Parser)]
-#[command(name = "queens", version, arg_required_else_help = true, after_help = EXAMPLES)]
+#[command(name = "queens", bin_name = "queens", version, arg_required_else_help = true, after_help = EXAMPLES)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -87,10 +87,10 @@ enum Command {
     },
 }
 
-pub fn run() -> ExitCode {
+/// Runs the program on its name and arguments, and returns its exit code.
+pub fn run(words: Vec<OsString>) -> u8 {
     process::spare_the_address_space();
-    let matches = help::grouped(Arguments::command())
-        .get_matches_from(with_command(std::env::args_os().collect()));
+    let matches = help::grouped(Arguments::command()).get_matches_from(with_command(words));
     let Arguments { command, quiet } =
         Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     exit::code(match command {

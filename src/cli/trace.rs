@@ -81,7 +81,6 @@ impl Arguments {
                 )
             }
             Step::Solved => writeln!(out, "solution {solutions}: {}", positions()),
-            _ => Ok(()),
         }
     }
 }

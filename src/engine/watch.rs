@@ -5,7 +5,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
+#[cfg(not(windows))]
 use cpu_time::ThreadTime;
+// There the thread's clock ticks every 16 ms, which is longer than many pieces.
+#[cfg(windows)]
+use std::time::Instant as ThreadTime;
 
 use super::cancel::Cancel;
 use crate::error::Result;

@@ -15,7 +15,14 @@ pub const COMMIT: Option<&str> = option_env!("QUEENS_COMMIT");
 
 /// The CPUs that this process may use, by its affinity and the quotas of its cgroups.
 pub fn usable_cpus() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS)
+    let cpus = std::thread::available_parallelism().map_or(1, usize::from);
+    // There the standard library ignores the affinity mask, which covers up to 64 CPUs.
+    #[cfg(windows)]
+    let cpus = core_affinity::get_core_ids()
+        .map(|cores| cores.len())
+        .filter(|&cores| cores > 0 && cpus <= 64)
+        .unwrap_or(cpus);
+    cpus.min(MAX_THREADS)
 }
 
 pub fn host_name() -> String {

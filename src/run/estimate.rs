@@ -34,7 +34,7 @@ const TRUSTED_MARGIN: f64 = 0.3;
 const MACHINE_MARGIN: f64 = 0.1;
 
 /// A likely value and its range. A sampled one holds the true value about 19 times in 20.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Interval {
     /// The best guess.
@@ -46,7 +46,7 @@ pub struct Interval {
 }
 
 /// What a count would take, and would give.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 #[non_exhaustive]
 pub struct Estimate {
     /// Wall time on the chosen threads, as far as this machine has CPUs for them.

@@ -14,7 +14,10 @@ use crate::error::{Error, Result};
 /// How long the end of a count waits for a callback that is still busy.
 const PATIENCE: Duration = Duration::from_secs(1);
 
-pub struct Relay(Option<(SyncSender<Progress>, Mutex<Receiver<std::thread::Result<()>>>)>);
+/// How the callback's thread ended.
+type End = Mutex<Receiver<std::thread::Result<()>>>;
+
+pub struct Relay(Option<(SyncSender<Progress>, End)>);
 
 impl Relay {
     /// If the callback panics, this cancels `stop`.

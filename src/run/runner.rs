@@ -174,10 +174,12 @@ mod tests {
 
     impl Worker for Faulty {
         fn count(&self, batch: &[u64], watch: &Watch) -> Result<Vec<Counted>> {
-            while batch != [1] {
+            if batch == [1] {
+                return Err(self.0());
+            }
+            loop {
                 watch.check()?;
             }
-            Err(self.0())
         }
     }
 

@@ -148,8 +148,9 @@ impl Tight {
         for (side, [line, place]) in [square, [square[1], square[0]]].into_iter().enumerate() {
             child.open[side] = parent.open[side] ^ 1 << line;
             let spared = &self.spared[place][WIDTH - line..][..WIDTH];
-            for other in 0..self.n.next_multiple_of(8).min(WIDTH) {
-                child.free[side][other] = parent.free[side][other] & spared[other];
+            let lines = child.free[side].iter_mut().zip(&parent.free[side]).zip(spared);
+            for ((ours, theirs), spared) in lines.take(self.n.next_multiple_of(8)) {
+                *ours = theirs & spared;
             }
         }
     }

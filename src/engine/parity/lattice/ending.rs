@@ -103,6 +103,7 @@ impl Ending {
                 &free.0[usize::from(c) % 16],
             ];
             let mut ones = backend.zero();
+            #[allow(clippy::needless_range_loop, reason = "it indexes each of three columns")]
             for vector in 0..planes.len().min(MOST_VECTORS) {
                 let mut finished = [backend.zero(); 6];
                 for ((finished, order), mask) in finished.iter_mut().zip(ORDERS).zip(masks) {

@@ -114,8 +114,9 @@ fn a_wrong_weight_and_a_dropped_unit() {
 fn a_kernel_that_miscounts_one_shape() {
     let one_shape = |rows: u32, _, cell: u32| cell + u32::from(rows == 0b1_0110_1001_1011);
     assert_eq!(caught_by(&|_| {}, Some(one_shape)), [false, false, true, true]);
-    let one_size =
-        |rows: u32, _, cell: u32| cell + u32::from(rows.count_ones() == 10 && rows % 7 == 0);
+    let one_size = |rows: u32, _, cell: u32| {
+        cell + u32::from(rows.count_ones() == 10 && rows.is_multiple_of(7))
+    };
     assert_eq!(caught_by(&|_| {}, Some(one_size)), [false, true, true, true]);
 }
 

@@ -195,7 +195,7 @@ impl OnBackend for HeldInBytes {
 }
 
 #[test]
-fn a_batch_with_a_number_too_large_for_its_cells_is_done_again_wider() {
+fn a_tile_with_a_number_too_large_for_its_cells_is_done_again_wider() {
     for method in METHODS {
         Simd::best().dispatch(HeldInBytes(method)).unwrap();
     }
@@ -234,5 +234,19 @@ fn the_shares_of_a_batch_add_up_to_one() {
             (ParityWorker::new(crate::simd::Portable::<8>, &plan, settings, 1), Sum(0.0.into()));
         worker.count_tasks(&[plan.task(0)], &Watch::new(&cancel, &sum)).unwrap();
         assert!((sum.0.into_inner().unwrap() - 1.0).abs() < 1e-9, "{method:?}");
+    }
+}
+
+/// The first, narrow try is spoilt so that it cannot fit.
+#[test]
+fn a_batch_with_a_number_past_16_bits_is_done_again_in_the_widest_cells() {
+    static IS_FIRST: AtomicBool = AtomicBool::new(true);
+    let plan = ParityPlan::whole_board(16);
+    for method in METHODS {
+        let once = |_, _, cell: u32| if IS_FIRST.swap(false, Relaxed) { 1 << 16 } else { cell };
+        let settings = Settings { cell_bytes: 2, ..settings(16, Some(method)) };
+        let spoilt = count(&plan, plan.task(0), Settings { fault: Some(once), ..settings });
+        assert_eq!(spoilt.unwrap(), count(&plan, plan.task(0), settings).unwrap());
+        assert!(!IS_FIRST.swap(true, Relaxed));
     }
 }

@@ -1,5 +1,5 @@
 //! The numbers of a table while it waits to be multiplied. Narrow ones take less memory and time,
-//! and a batch with a number that does not fit is done again in the widest.
+//! and work with a number that does not fit is done again in wider ones.
 
 /// A table has the even halves of its tile in chunks of this many. Within a chunk, it has a line of
 /// that many cells for each odd half.

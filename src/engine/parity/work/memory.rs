@@ -150,9 +150,9 @@ fn lines(layer: Layer) -> usize {
     choose(layer.n / 2, layer.dark_odd_rows) as usize
 }
 
-/// For each cell of a tile: the held tables, the places of both layouts, and the sums.
+/// For each cell of a tile: the held tables at their widest, the places of both layouts, and the sums.
 fn held_cell_bytes(n: u32, tables: usize) -> usize {
-    tables * costs::cell_bytes(n) + 12
+    tables * costs::cell_bytes(n).max(2) + 12
 }
 
 /// For each cell of a tile: a stand's packed tables, and one spread one.

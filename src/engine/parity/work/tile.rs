@@ -76,7 +76,11 @@ impl<B: Backend> Batch<'_, B> {
             share * self.tiles[number].len() as f64 / (self.columns.even_halves() * tables) as f64;
         let tile = Tile { batch: self, number, rooms, share, watch };
         rooms.with_a_buffer(|buffer| match self.settings.cell_bytes {
-            1 => tile.totals::<u8>(buffer),
+            // Some tiles of N = 22 have a number past a byte.
+            1 => match tile.totals::<u8>(buffer)? {
+                None => Tile { share: 0.0, ..tile }.totals::<u16>(buffer),
+                totals => Ok(totals),
+            },
             2 => tile.totals::<u16>(buffer),
             _ => tile.totals::<u32>(buffer),
         })

@@ -1,0 +1,59 @@
+//! `fastqueens.Board`
+
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use queens::internal::sheet;
+
+use crate::calls::OrRaise;
+use crate::options::Options;
+
+/// A board of `n`, up to 64, or a copy of another with more on it. It draws itself in a notebook.
+///
+/// `queens` and `blocked` are pairs of a row and a column. `piece` is "queen", "superqueen" or
+/// "semiqueen", and with `torus` the board wraps round.
+#[pyclass(frozen, eq, module = "fastqueens")]
+#[derive(PartialEq)]
+pub struct Board(pub queens::Board);
+
+#[pymethods]
+impl Board {
+    #[new]
+    #[pyo3(signature = (n, **options))]
+    fn new(n: &Bound<PyAny>, options: Option<&Bound<PyDict>>) -> PyResult<Self> {
+        let mut options = Options::new(n.py(), options)?;
+        let board = options.board(n)?;
+        options.finish().map(|()| Self(board))
+    }
+
+    /// The board in a grid, or in one of CSPLib's layouts.
+    #[staticmethod]
+    fn parse(text: &str) -> PyResult<Self> {
+        text.parse().map(Self).or_raise()
+    }
+
+    #[getter]
+    fn n(&self) -> u32 {
+        self.0.n()
+    }
+
+    /// It lets `pickle` and `multiprocessing` make the board again.
+    fn __getnewargs_ex__<'py>(&self, py: Python<'py>) -> PyResult<((u32,), Bound<'py, PyDict>)> {
+        let (options, (piece, torus)) = (PyDict::new(py), self.0.moves());
+        options.set_item("queens", self.0.given())?;
+        options.set_item("blocked", self.0.blocked())?;
+        options.set_item("piece", piece.name())?;
+        options.set_item("torus", torus)?;
+        Ok(((self.0.n(),), options))
+    }
+
+    fn __repr__(&self, py: Python) -> PyResult<String> {
+        let ((n,), options) = self.__getnewargs_ex__(py)?;
+        Ok(format!("Board({n}, **{options})"))
+    }
+
+    fn _repr_svg_(&self) -> String {
+        let queens =
+            self.0.given().into_iter().map(|(row, column)| (row as usize, column as usize));
+        sheet(self.0.n() as usize, &[queens.collect()], Some(&self.0), &self.0.clashes())
+    }
+}

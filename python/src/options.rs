@@ -1,0 +1,91 @@
+//! Keyword arguments as the library's options.
+
+use std::str::FromStr;
+use std::time::Duration;
+
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use queens::{Board, Count};
+
+use crate::calls::{OrRaise, invalid};
+
+/// The keywords that have not been used yet.
+pub struct Options<'py>(Bound<'py, PyDict>);
+
+pub fn at_most(number: &Bound<PyAny>, most: usize) -> PyResult<usize> {
+    let fitting = usize::try_from(number.extract::<i128>()?).ok().filter(|&number| number <= most);
+    fitting.ok_or_else(|| {
+        invalid(format!("{number} is out of range: it must be a whole number from 0 to {most}"))
+    })
+}
+
+pub fn whole(number: &Bound<PyAny>) -> PyResult<u32> {
+    at_most(number, u32::MAX as usize).map(|number| number as u32)
+}
+
+pub fn duration(seconds: f64) -> PyResult<Duration> {
+    let time = Duration::try_from_secs_f64(seconds).ok().filter(|time| !time.is_zero());
+    time.ok_or_else(|| invalid(format!("{seconds} is no number of seconds above 0")))
+}
+
+impl<'py> Options<'py> {
+    pub fn new(py: Python<'py>, keywords: Option<&Bound<'py, PyDict>>) -> PyResult<Self> {
+        Ok(Self(keywords.map_or_else(|| Ok(PyDict::new(py)), |keywords| keywords.copy())?))
+    }
+
+    fn pop(&mut self, name: &str) -> PyResult<Option<Bound<'py, PyAny>>> {
+        Ok(Some(self.0.call_method1("pop", (name, self.0.py().None()))?)
+            .filter(|value| !value.is_none()))
+    }
+
+    pub fn take<T: FromPyObjectOwned<'py>>(&mut self, name: &str) -> PyResult<Option<T>> {
+        self.pop(name)?.map(|value| value.extract().map_err(Into::into)).transpose()
+    }
+
+    fn named<T: FromStr<Err = queens::Error>>(&mut self, name: &str) -> PyResult<Option<T>> {
+        self.take::<String>(name)?.map(|text| text.parse()).transpose().or_raise()
+    }
+
+    /// `n` is a size or a board.
+    pub fn board(&mut self, n: &Bound<PyAny>) -> PyResult<Board> {
+        let mut board = match n.cast::<crate::board::Board>() {
+            Ok(board) => board.get().0.clone(),
+            Err(_) => Board::new(whole(n)?).or_raise()?,
+        };
+        let marks: [fn(Board, u32, u32) -> queens::Result<Board>; 2] = [Board::queen, Board::block];
+        for (name, mark) in ["queens", "blocked"].into_iter().zip(marks) {
+            for square in
+                self.pop(name)?.map(|squares| squares.try_iter()).transpose()?.into_iter().flatten()
+            {
+                let [row, column]: [Bound<PyAny>; 2] = square?.extract()?;
+                board = mark(board, whole(&row)?, whole(&column)?).or_raise()?;
+            }
+        }
+        board = self.named("piece")?.into_iter().fold(board, Board::piece);
+        Ok(self.take("torus")?.into_iter().fold(board, Board::torus))
+    }
+
+    pub fn resources(&mut self, mut count: Count) -> PyResult<Count> {
+        count = self.named("engine")?.into_iter().fold(count, Count::engine);
+        count = self.named("simd")?.into_iter().fold(count, Count::simd);
+        count = self.take("threads")?.into_iter().fold(count, Count::threads);
+        count = self.take("split_depth")?.into_iter().fold(count, Count::split_depth);
+        count = self.take("mirror")?.into_iter().fold(count, Count::mirror);
+        let memory = self.pop("memory")?.map(|size| size.to_string().parse::<bytesize::ByteSize>());
+        let memory = memory
+            .transpose()
+            .map_err(|_| invalid("memory must be bytes, or a size such as '512MiB'"))?;
+        Ok(memory.into_iter().fold(count, |count, size| count.memory(size.as_u64())))
+    }
+
+    /// An option is never silently ignored.
+    pub fn finish(self) -> PyResult<()> {
+        match self.0.keys().iter().next() {
+            Some(name) => {
+                Err(PyTypeError::new_err(format!("unexpected keyword argument '{name}'")))
+            }
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,120 @@
+"""The installed package, as a user meets it."""
+
+import itertools
+import multiprocessing
+import pickle
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+import fastqueens as fq
+
+
+def test_counts_take_the_options_of_the_command() -> None:
+    assert fq.count(12) == fq.count(12, engine="bitmask", simd="none", memory="64MiB") == 14200
+    assert fq.count(8, distinct=True, threads=1) == 12
+    assert fq.count(12, dark_rows=0x1A7) == 24
+    assert fq.count(8, queens=[(3, 3), [4, 1]]) == 2
+    assert fq.count(fq.Board.parse("x...\n....\n....\n....")) == 2
+    assert fq.count(7, torus=True) == 28
+    assert fq.count(11, piece="superqueen") == 44
+
+
+def test_solutions_are_lazy_tuples() -> None:
+    assert list(fq.solutions(4)) == [(1, 3, 0, 2), (2, 0, 3, 1)]
+    assert all(map(fq.check, itertools.islice(fq.solutions(22), 3)))
+
+
+def test_solving_and_checking() -> None:
+    assert (fq.solve(3), fq.solve(4)) == (None, (1, 3, 0, 2))
+    assert fq.solve(40, seed=1) == fq.solve(40, seed=1) != fq.solve(40, seed=2)
+    assert fq.solve(4, queens=[(0, 2)]) == (2, 0, 3, 1)
+    assert not fq.check([0, 1]) and not fq.check([1, 3, 0, -2])
+    assert fq.clashes([0, 1]) == ["the queens at 0,0 and 1,1 share a diagonal"]
+
+
+def test_sequences_and_estimates() -> None:
+    assert fq.sequence("A002562", range(4, 9)) == [1, 2, 1, 6, 12]
+    assert fq.sequence("A051223", 10) == 4
+    assert fq.estimate(8, 0.2)["count"]["likely"] == 92
+
+
+def test_shards_status_and_report(tmp_path: Path) -> None:
+    assert fq.count(12, checkpoint=tmp_path, shard=(0, 2)) is None
+    assert 0 < fq.status(tmp_path)["tasks_done"] < 12 and fq.report(tmp_path)["count"] is None
+    (tmp_path / "foreign.jsonl").write_text("{}")
+    with pytest.warns(UserWarning, match="foreign.jsonl"):
+        assert fq.count(12, checkpoint=str(tmp_path)) == fq.report(tmp_path)["count"] == 14200
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "words"),
+    [
+        (lambda: fq.count(31), ValueError, "0 to 30"),
+        (lambda: fq.count(-1), ValueError, "out of range"),
+        (lambda: fq.count(8, thread=2), TypeError, "'thread'"),
+        (lambda: fq.count(8, engine="quick"), ValueError, "parity, bitmask"),
+        (lambda: fq.count(8, queens=[(8, 0)]), ValueError, "off a board"),
+        (lambda: fq.count(8, time_limit=-1), ValueError, "seconds"),
+        (lambda: fq.count(28, time_limit=0.05), TimeoutError, "time limit"),
+        (lambda: fq.solve(10**12), ValueError, "out of range"),
+        (lambda: fq.status("nowhere"), FileNotFoundError, "nowhere"),
+        (lambda: fq.Board.parse(".K"), ValueError, "line 1"),
+    ],
+)
+def test_errors_are_ordinary_exceptions(call, error, words) -> None:
+    with pytest.raises(error, match=words):
+        call()
+
+
+def test_progress_is_reported_and_can_stop_a_count() -> None:
+    shares: list[float] = []
+    fq.count(18, progress=shares.append)
+    assert shares == sorted(shares) and shares[-1] == 1
+    with pytest.raises(ZeroDivisionError):
+        fq.count(28, progress=lambda share: share / 0)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it sends a POSIX signal")
+def test_ctrl_c_raises_with_the_checkpoint_saved(tmp_path: Path) -> None:
+    def interrupt() -> None:
+        while not any('"task"' in file.read_text() for file in tmp_path.iterdir()):
+            time.sleep(0.02)
+        signal.raise_signal(signal.SIGINT)
+
+    # This thread can only run if the count has released the GIL.
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    threading.Thread(target=interrupt).start()
+    with pytest.raises(KeyboardInterrupt):
+        fq.count(24, checkpoint=tmp_path)
+    signal.signal(signal.SIGINT, previous)
+    assert fq.status(tmp_path)["tasks_done"] > 0
+
+
+def test_threads_and_processes() -> None:
+    work = [10, 11, fq.Board(7, torus=True, blocked=[(0, 0)])]
+    with ThreadPoolExecutor(3) as threads:
+        assert list(threads.map(fq.count, work)) == [724, 2680, 24]
+    for method in multiprocessing.get_all_start_methods():
+        with multiprocessing.get_context(method).Pool(2) as processes:
+            assert processes.map(fq.count, work) == [724, 2680, 24]
+
+
+def test_a_board_draws_itself_and_pickles() -> None:
+    board = fq.Board(4, queens=enumerate((1, 3, 0, 2)), piece="semiqueen")
+    assert board._repr_svg_().count("<use ") == 4
+    assert pickle.loads(pickle.dumps(board)) == board != fq.Board(4)
+
+
+def test_the_program_is_installed() -> None:
+    program = shutil.which("queens", path=Path(sys.executable).parent) or "queens"
+    ran = subprocess.run([program, "8"], capture_output=True, text=True)
+    assert (ran.returncode, ran.stdout) == (0, "92\n")
+    assert subprocess.run([program, "check", "0", "1"], capture_output=True).returncode == 1
