@@ -53,8 +53,8 @@ impl<'py> Options<'py> {
             Ok(board) => board.get().0.clone(),
             Err(_) => Board::new(whole(n)?).or_raise()?,
         };
-        let marks: [fn(Board, u32, u32) -> queens::Result<Board>; 2] = [Board::queen, Board::block];
-        for (name, mark) in ["queens", "blocked"].into_iter().zip(marks) {
+        type Mark = fn(Board, u32, u32) -> queens::Result<Board>;
+        for (name, mark) in [("queens", Board::queen as Mark), ("blocked", Board::block)] {
             for square in
                 self.pop(name)?.map(|squares| squares.try_iter()).transpose()?.into_iter().flatten()
             {

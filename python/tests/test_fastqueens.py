@@ -12,9 +12,8 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import pytest
-
 import fastqueens as fq
+import pytest
 
 
 def test_counts_take_the_options_of_the_command() -> None:

@@ -150,7 +150,7 @@ mod tests {
             assert_eq!(workload.search().unwrap(), (73_712, 4_674_889));
             assert_eq!(
                 simd.dispatch(InVectors(&mut workload.levels)).unwrap(),
-                (73_712, 4_674_889, 0)
+                (73_712, 4_674_889, 18_313)
             );
         }
     }

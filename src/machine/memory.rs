@@ -58,6 +58,7 @@ pub fn address_space_left() -> Option<u64> {
         .min()
 }
 
+/// Other systems have no such limit.
 #[cfg(not(unix))]
 pub fn address_space_left() -> Option<u64> {
     None

@@ -95,7 +95,7 @@ fn a_sheet_has_a_shape_for_each_queen_and_a_limit() {
         [("2", 0), ("6", 4 * 6), ("11 --distinct", 341 * 11), ("13 --limit 3", 3 * 13)]
     {
         let svg = run(&format!("list {line} --format svg")).clean();
-        assert!(svg.starts_with("<svg ") && svg.ends_with("</svg>\n") && !svg.contains("<text"));
+        assert!(svg.starts_with("<svg ") && svg.ends_with("</svg>\n") && svg.is_ascii());
         assert_eq!(svg.matches("<use ").count(), queens);
     }
     for line in ["11", "12 --distinct", "30", "30 --limit 1001"] {

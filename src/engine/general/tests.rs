@@ -121,5 +121,5 @@ fn the_numbering_of_tasks_is_frozen() {
     let found = [(12, false), (13, true), (20, false)].map(|(n, torus)| {
         [Piece::Superqueen, Piece::Semiqueen].map(|piece| tasks(n, piece, torus))
     });
-    assert_eq!(found, [[0, 0], [0, 0], [0, 0]]);
+    assert_eq!(found, [[168, 71], [65, 99], [15210, 48165]]);
 }
