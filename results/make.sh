@@ -1,9 +1,12 @@
 #!/bin/bash
-# Makes the files of this folder again, on an idle machine: results/make.sh [bench] [estimates] [records]
+# Makes the files of this folder again, on an idle machine: results/make.sh [PART...]
 set -euo pipefail
 cd "$(dirname "$0")"
-cargo build --release --locked
-PATH=$(realpath "${CARGO_TARGET_DIR:-../target}/release"):$PATH
+if [[ -z ${QUEENS:-} ]]; then
+    cargo build --release --locked
+    QUEENS=$(realpath "${CARGO_TARGET_DIR:-../target}/release/queens")
+fi
+queens() { "$QUEENS" "$@"; }
 
 bench() {
     queens bench --format markdown >default.md
@@ -11,31 +14,52 @@ bench() {
     queens bench 18 --engine parity --simd "$(instruction_sets)" -j 1 --runs 3 --format markdown >simd.md
     queens bench 12..17 -j 1 --runs 3 --warmup 0 --format csv --plot growth.svg >growth.csv
     queens bench 20 --engine parity --runs 3 --warmup 0 --format json --plot threads.svg >threads.json
-    cargo bench --locked --bench many_cores >many-cores.md
 }
 
 instruction_sets() {
-    queens verify --up-to 0 --format json | jq -r .simd | sort -u | paste -sd,
+    queens verify --up-to 0 --format json | jq -r '.simd // empty' | sort -u | paste -sd,
+}
+
+many_cores() {
+    cargo bench --locked --bench many_cores >many-cores.md
+}
+
+scores() {
+    for _ in {1..5}; do queens score --format json; done >scores.json
+}
+
+counts() {
+    queens count 0..22 --format csv >counts.csv
 }
 
 records() {
-    queens count 0..22 --format csv >counts.csv
-    for n in 23 24; do
-        rm -rf "q$n"
-        queens count "$n" --checkpoint "q$n" --format csv | tail -n 1 >>counts.csv
-        queens audit "q$n" --sample "$((26 - n))" --seed "$n" >"q$n-audit.txt"
-    done
+    rm -rf q22 q23
+    queens count 22 --checkpoint q22
+    queens audit q22 --share 100%
+    queens count 23 --checkpoint q23
+    queens audit q23 --sample 8 --seed 23
+    for n in 22 23; do queens report "q$n" --format markdown >"q$n-report.md"; done
 }
 
 estimates() {
-    for n in {24..30}; do
-        queens estimate "$n" --seconds "$((n < 27 ? 20 : 40))" --format json
-    done >estimates.json
+    for n in {24..29}; do queens estimate "$n" --seconds 15 --format json; done >estimates.json
+    queens estimate 30 --seconds 60 --format json >>estimates.json
 }
 
-for part in ${*:-bench estimates records}; do
+# Each sequence gets so many seconds. A term that differs from the published one ends the script.
+sequences() {
+    local terms
+    printf 'sequence\tfirst\tlast\n' >sequences.tsv
+    queens sequence | tail -n +2 | while read -r name indexes published _; do
+        terms=$(timeout --preserve-status "${SEQUENCE_SECONDS:-10}" "$QUEENS" sequence "$name" "${indexes%..*}..$published") ||
+            (($? == 143))
+        printf '%s\t%s\t%s\n' "$name" "${indexes%..*}" "$(tail -n 1 <<<"$terms" | cut -d' ' -f1)" >>sequences.tsv
+    done
+}
+
+for part in ${*:-bench many_cores scores counts records estimates sequences}; do
     case $part in
-    bench | estimates | records) "$part" ;;
-    *) echo "usage: $0 [bench] [estimates] [records]" >&2 && exit 2 ;;
+    bench | many_cores | scores | counts | records | estimates | sequences) "$part" ;;
+    *) echo "$0 has no part called $part" >&2 && exit 2 ;;
     esac
 done

@@ -15,6 +15,8 @@ impl FromStr for Board {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
+        // Excel's "CSV (Macintosh)" ends lines with a carriage return alone.
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let lines =
             (1..).zip(text.lines().map(|line| {
                 line.trim_matches(|one: char| one.is_whitespace() || one == '\u{feff}')

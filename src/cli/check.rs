@@ -125,7 +125,7 @@ impl Arguments {
             .take(LARGEST + 1)
             .map(column)
             .collect::<anyhow::Result<_>>()?;
-        let lines = text.lines().filter(|line| !line.chars().all(is_separator)).count();
+        let lines = text.split(['\n', '\r']).filter(|line| !line.chars().all(is_separator)).count();
         match columns.len() {
             // That is how `solve 0` prints the empty board.
             0 if text != "\n" => refuse("no positions were given"),

@@ -99,7 +99,7 @@ fn checks(report: &Report) -> Table {
         report.sampled_count.map_or(checks.size.into(), |size| {
             format!("{}: sampling gives {size:.3e}", checks.size)
         }),
-        "an error of under about 5%",
+        "an error of under 5%, or of several times that on a small board",
     );
     if report.engine == Engine::Parity {
         row(

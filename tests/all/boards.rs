@@ -50,6 +50,7 @@ fn every_layout_of_a_file_reads_the_same() {
     let expected = "x Q . .\n. . . q\nQ . . .\n. . Q .\n\n";
     for text in [
         "x...\n...Q\n....\n....",
+        "x...\r...Q\r....\r....\r",
         "\u{feff}4\r\n\r\n* . . .\r\n. . . q\r\n. . . .\r\n. . . .\r\n\r\n",
         "#,.,.,.\n.,.,.,Q\n.\t.\t.\t.\n\".\";\".\";\".\";\".\"\n,,,\n",
         "language ESSENCE' 1.0\n$ a comment\nletting n = 4\nletting blocks = [[1,1],\n]\nletting init = [[1, 3]]\n",
