@@ -5,9 +5,8 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-use queens::{Checkpoint, Count};
+use queens::Count;
 
-use crate::common::reference::total;
 use crate::common::saved::Saved;
 use crate::common::{files, run_in, total_line};
 
@@ -105,6 +104,10 @@ fn count_through(
 #[test]
 #[cfg(unix)]
 fn whatever_happens_to_its_file_a_count_saves_it_all_again() {
+    use queens::Checkpoint;
+
+    use crate::common::reference::total;
+
     let harms: [fn(&Path, &Path); 3] = [
         |folder, _| fs::remove_dir_all(folder).unwrap(),
         |folder, file| {

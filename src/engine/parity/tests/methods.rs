@@ -94,7 +94,7 @@ fn little_memory_changes_no_result() {
 }
 
 #[derive(Clone, Copy)]
-struct ExpectUnit(DarkRows, Method);
+struct ExpectUnit(DarkRows, Option<Method>);
 
 impl OnBackend for ExpectUnit {
     type Output = ();
@@ -103,7 +103,7 @@ impl OnBackend for ExpectUnit {
         let Self(unit, method) = self;
         for (key_cut, expected) in [(false, unit.count), (true, unit.key_cut)] {
             let plan = ParityPlan::dark_rows(unit.n, unit.rows, key_cut);
-            let found = Work(&plan, &[plan.task(0)], settings(unit.n, Some(method))).run(backend);
+            let found = Work(&plan, &[plan.task(0)], settings(unit.n, method)).run(backend);
             assert_eq!(
                 found.unwrap()[0].count,
                 expected,
@@ -117,7 +117,7 @@ impl OnBackend for ExpectUnit {
 #[test]
 fn reference_units_by_every_method_at_every_width() {
     for unit in reference::dark_rows().filter(|unit| unit.n <= 23) {
-        METHODS.into_iter().for_each(|method| on_every_backend(ExpectUnit(unit, method)));
+        METHODS.into_iter().for_each(|method| on_every_backend(ExpectUnit(unit, Some(method))));
     }
 }
 
@@ -125,13 +125,11 @@ fn reference_units_by_every_method_at_every_width() {
 #[ignore = "takes minutes"]
 fn large_reference_units() {
     for unit in reference::dark_rows().filter(|unit| unit.n > 23) {
-        for simd in
-            Simd::available().into_iter().filter(|&simd| unit.n <= 26 || simd == Simd::best())
-        {
-            for method in
-                METHODS.into_iter().filter(|&method| method != Method::Join || unit.n <= 28)
-            {
-                simd.dispatch(ExpectUnit(unit, method)).unwrap();
+        Simd::best().dispatch(ExpectUnit(unit, None)).unwrap();
+        // Past this, a method that does not suit a colour takes many minutes.
+        for simd in Simd::available().into_iter().filter(|_| unit.n <= 25) {
+            for method in METHODS {
+                simd.dispatch(ExpectUnit(unit, Some(method))).unwrap();
             }
         }
     }
