@@ -51,7 +51,7 @@ sequences() {
     local terms
     printf 'sequence\tfirst\tlast\n' >sequences.tsv
     queens sequence | tail -n +2 | while read -r name indexes published _; do
-        terms=$(timeout --preserve-status "${SEQUENCE_SECONDS:-10}" "$QUEENS" sequence "$name" "${indexes%..*}..$published") ||
+        terms=$(timeout --preserve-status "${SEQUENCE_SECONDS:-6}" "$QUEENS" sequence "$name" "${indexes%..*}..$published") ||
             (($? == 143))
         printf '%s\t%s\t%s\n' "$name" "${indexes%..*}" "$(tail -n 1 <<<"$terms" | cut -d' ' -f1)" >>sequences.tsv
     done
