@@ -46,6 +46,7 @@ fn fifty_kills_leave_the_exact_total() {
 
 #[test]
 fn signals_stop_cleanly_and_say_how_to_go_on() {
+    crate::common::let_children_hear_signals();
     for (signal, code) in [("INT", 130), ("TERM", 143)] {
         let root = tempfile::tempdir().unwrap();
         let mut run = command(root.path(), "count 23 --checkpoint .");

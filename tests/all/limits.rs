@@ -27,6 +27,7 @@ const ONCE_IT_COUNTS: &str = "until grep -qs '\"task\"' c/*; do sleep 0.05; done
 
 #[test]
 fn every_signal_that_ends_a_job_stops_cleanly() {
+    crate::common::let_children_hear_signals();
     for signal in ["HUP", "USR1", "USR2", "ALRM", "XCPU"] {
         let script = format!(
             "\"$0\" count 23 --checkpoint c & {ONCE_IT_COUNTS}; kill -s {signal} $!; wait $!; kill -l $? >&2"

@@ -76,3 +76,14 @@ pub fn files(folder: impl AsRef<Path>) -> Vec<PathBuf> {
     paths.sort();
     paths
 }
+
+/// Under `nohup` or `&`, children would inherit these as ignored. A handled one reverts to its default.
+#[cfg(unix)]
+pub fn let_children_hear_signals() {
+    use signal_hook::consts::{SIGHUP, SIGINT};
+
+    for signal in [SIGHUP, SIGINT] {
+        signal_hook::flag::register_conditional_default(signal, std::sync::Arc::new(true.into()))
+            .unwrap();
+    }
+}
