@@ -3,6 +3,7 @@
 
 use std::arch::x86_64::*;
 
+use super::shuffles::{PACK, UNPACK, packed_start};
 use super::vector::{Backend, Vector, bit_operators, register_methods};
 
 #[derive(Clone, Copy, Debug)]
@@ -122,7 +123,49 @@ unsafe impl Vector for Ymm {
         self.zero_lanes() ^ 255
     }
 
+    #[inline(always)]
+    unsafe fn write_shorts(self, mask: u32, to: *mut u16) {
+        // SAFETY: `self` proves the features, and the caller the pointer. No chunk is written later
+        // than its place in a whole vector.
+        unsafe {
+            let order =
+                _mm256_loadu2_m128i(PACK.of_chunk(mask, 1).cast(), PACK.of_chunk(mask, 0).cast());
+            let packed = _mm256_shuffle_epi8(self.0, order);
+            _mm_storeu_si128(to.cast(), _mm256_castsi256_si128(packed));
+            _mm_storeu_si128(
+                to.add(packed_start(mask, 1)).cast(),
+                _mm256_extracti128_si256::<1>(packed),
+            );
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn read_shorts(self, mask: u32, from: *const u16) -> Self {
+        // SAFETY: `self` proves the features, and the caller the pointer. No chunk is read later
+        // than its place in a whole vector.
+        unsafe {
+            let order = _mm256_loadu2_m128i(
+                UNPACK.of_chunk(mask, 1).cast(),
+                UNPACK.of_chunk(mask, 0).cast(),
+            );
+            let packed = _mm256_loadu2_m128i(from.add(packed_start(mask, 1)).cast(), from.cast());
+            Self(_mm256_blendv_epi8(_mm256_shuffle_epi8(packed, order), self.0, order))
+        }
+    }
+
+    #[inline(always)]
+    fn nonzero_shorts(self) -> u32 {
+        self.zero_shorts() ^ 0xffff
+    }
+
     register_methods! {
+        fn zero_shorts(self) -> u32 {
+            let zero = _mm256_cmpeq_epi16(self.0, _mm256_setzero_si256());
+            (_mm256_movemask_epi8(_mm256_packs_epi16(zero, zero)) >> 8) as u32 & 0xffff
+        }
+        fn wrapping_sub16(self, other: Self) -> Self {
+            Self(_mm256_sub_epi16(self.0, other.0))
+        }
         fn without(self, other: Self) -> Self {
             Self(_mm256_andnot_si256(other.0, self.0))
         }

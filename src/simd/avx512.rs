@@ -1,18 +1,21 @@
-//! 512-bit vectors, from AVX-512 F and BW. With `POPCOUNT` they also use VPOPCNTDQ, which AMD has
-//! since Zen 4 and Intel's servers since Ice Lake.
+//! 512-bit vectors, from AVX-512 F and BW. With `NEWER` they also use VPOPCNTDQ and VBMI2, which AMD
+//! has since Zen 4 and Intel's servers since Ice Lake.
 
 use std::arch::x86_64::*;
 
+use super::shuffles::{PACK, UNPACK, packed_start};
 use super::vector::{Backend, Vector, bit_operators, register_methods};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Avx512<const POPCOUNT: bool>(());
+pub struct Avx512<const NEWER: bool>(());
 
-impl<const POPCOUNT: bool> Avx512<POPCOUNT> {
+impl<const NEWER: bool> Avx512<NEWER> {
     pub fn detect() -> Option<Self> {
         let present = is_x86_feature_detected!("avx512f")
             && is_x86_feature_detected!("avx512bw")
-            && (!POPCOUNT || is_x86_feature_detected!("avx512vpopcntdq"))
+            && (!NEWER
+                || (is_x86_feature_detected!("avx512vpopcntdq")
+                    && is_x86_feature_detected!("avx512vbmi2")))
             && super::avx2::Avx2::detect().is_some();
         present.then_some(Self(()))
     }
@@ -24,22 +27,22 @@ fn with_features<R>(kernel: impl FnOnce() -> R) -> R {
     kernel()
 }
 
-#[target_feature(enable = "avx512f,avx512bw,avx512vpopcntdq,avx2,bmi1,bmi2,popcnt")]
+#[target_feature(enable = "avx512f,avx512bw,avx512vpopcntdq,avx512vbmi2,avx2,bmi1,bmi2,popcnt")]
 #[inline(never)]
-fn with_popcount<R>(kernel: impl FnOnce() -> R) -> R {
+fn with_newer_features<R>(kernel: impl FnOnce() -> R) -> R {
     kernel()
 }
 
 // SAFETY: a vector is `LANES` words, and each method touches one vector.
-unsafe impl<const POPCOUNT: bool> Backend for Avx512<POPCOUNT> {
-    type Vector = Zmm<POPCOUNT>;
+unsafe impl<const NEWER: bool> Backend for Avx512<NEWER> {
+    type Vector = Zmm<NEWER>;
     const LANES: usize = 16;
-    const COUNTS_ONES: bool = POPCOUNT;
+    const COUNTS_ONES: bool = NEWER;
 
     #[inline(always)]
     fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
         // SAFETY: `self` proves that the features are present.
-        unsafe { if POPCOUNT { with_popcount(kernel) } else { with_features(kernel) } }
+        unsafe { if NEWER { with_newer_features(kernel) } else { with_features(kernel) } }
     }
 
     #[inline(always)]
@@ -77,18 +80,33 @@ fn high_product16(a: __m512i, b: __m512i) -> __m512i {
     product
 }
 
+/// A vector from four places.
+///
+/// # Safety
+/// The features must be present, and 16 bytes readable at each place.
+#[inline(always)]
+unsafe fn chunks(place: impl Fn(usize) -> *const u8) -> __m512i {
+    // SAFETY: the caller vouches for both.
+    unsafe {
+        let mut all = _mm512_castsi128_si512(_mm_loadu_si128(place(0).cast()));
+        all = _mm512_inserti32x4::<1>(all, _mm_loadu_si128(place(1).cast()));
+        all = _mm512_inserti32x4::<2>(all, _mm_loadu_si128(place(2).cast()));
+        _mm512_inserti32x4::<3>(all, _mm_loadu_si128(place(3).cast()))
+    }
+}
+
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub struct Zmm<const POPCOUNT: bool>(__m512i);
+pub struct Zmm<const NEWER: bool>(__m512i);
 
-bit_operators!([const POPCOUNT: bool] for Zmm<POPCOUNT>:
+bit_operators!([const NEWER: bool] for Zmm<NEWER>:
     BitAnd bitand _mm512_and_si512,
     BitOr bitor _mm512_or_si512,
     BitXor bitxor _mm512_xor_si512
 );
 
 // SAFETY: a vector is `LANES` words, and each method touches one vector.
-unsafe impl<const POPCOUNT: bool> Vector for Zmm<POPCOUNT> {
+unsafe impl<const NEWER: bool> Vector for Zmm<NEWER> {
     #[inline(always)]
     unsafe fn write(self, to: *mut u32) {
         // SAFETY: `self` proves the features, and the caller the pointer.
@@ -102,7 +120,51 @@ unsafe impl<const POPCOUNT: bool> Vector for Zmm<POPCOUNT> {
         unsafe { Self(_mm512_mask_compress_epi32(self.0, mask as u16, self.0)).write(to) }
     }
 
+    #[inline(always)]
+    unsafe fn write_shorts(self, mask: u32, to: *mut u16) {
+        // SAFETY: `self` proves the features, and the caller the pointer. No chunk is written later
+        // than its place in a whole vector.
+        unsafe {
+            if NEWER {
+                return Self(_mm512_mask_compress_epi16(self.0, mask, self.0)).write(to.cast());
+            }
+            let packed = _mm512_shuffle_epi8(self.0, chunks(|chunk| PACK.of_chunk(mask, chunk)));
+            let place = |chunk: usize| to.add(packed_start(mask, chunk)).cast();
+            _mm_storeu_si128(place(0), _mm512_castsi512_si128(packed));
+            _mm_storeu_si128(place(1), _mm512_extracti32x4_epi32::<1>(packed));
+            _mm_storeu_si128(place(2), _mm512_extracti32x4_epi32::<2>(packed));
+            _mm_storeu_si128(place(3), _mm512_extracti32x4_epi32::<3>(packed));
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn read_shorts(self, mask: u32, from: *const u16) -> Self {
+        // SAFETY: `self` proves the features, and the caller the pointer. No chunk is read later
+        // than its place in a whole vector.
+        unsafe {
+            if NEWER {
+                return Self(_mm512_mask_expand_epi16(
+                    self.0,
+                    mask,
+                    _mm512_loadu_si512(from.cast()),
+                ));
+            }
+            let packed = chunks(|chunk| from.add(packed_start(mask, chunk)).cast());
+            let spread = _mm512_shuffle_epi8(packed, chunks(|chunk| UNPACK.of_chunk(mask, chunk)));
+            Self(_mm512_mask_mov_epi16(self.0, mask, spread))
+        }
+    }
+
     register_methods! {
+        fn zero_shorts(self) -> u32 {
+            _mm512_testn_epi16_mask(self.0, self.0)
+        }
+        fn nonzero_shorts(self) -> u32 {
+            _mm512_test_epi16_mask(self.0, self.0)
+        }
+        fn wrapping_sub16(self, other: Self) -> Self {
+            Self(_mm512_sub_epi16(self.0, other.0))
+        }
         fn without(self, other: Self) -> Self {
             Self(_mm512_andnot_si512(other.0, self.0))
         }
@@ -145,7 +207,7 @@ unsafe impl<const POPCOUNT: bool> Vector for Zmm<POPCOUNT> {
             (Self(low), Self(_mm512_unpackhi_epi8(self.0, other.0)))
         }
         fn partial_ones(self) -> Self {
-            if POPCOUNT {
+            if NEWER {
                 return Self(_mm512_popcnt_epi32(self.0));
             }
             let table = _mm512_broadcast_i32x4(super::avx2::ones_of_nibbles());
@@ -155,7 +217,7 @@ unsafe impl<const POPCOUNT: bool> Vector for Zmm<POPCOUNT> {
             Self(_mm512_add_epi8(_mm512_shuffle_epi8(table, low), _mm512_shuffle_epi8(table, high)))
         }
         fn total_ones(self) -> Self {
-            if POPCOUNT {
+            if NEWER {
                 return self;
             }
             let pairs = _mm512_maddubs_epi16(self.0, _mm512_set1_epi8(1));

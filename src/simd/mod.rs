@@ -9,12 +9,14 @@ mod avx512;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+mod shuffles;
 #[cfg(test)]
 mod tests;
 mod vector;
 
 pub use portable::Portable;
-pub use vector::{Backend, MAX_LANES, Vector};
+pub use vector::{Backend, MAX_LANES, MAX_SHORTS, Vector};
 
 use crate::error::{Error, Result};
 use crate::named::named_enum;

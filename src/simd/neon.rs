@@ -2,6 +2,7 @@
 
 use std::arch::aarch64::*;
 
+use super::shuffles::{PACK, UNPACK};
 use super::vector::{Backend, Vector, bit_operators, register_methods};
 
 #[derive(Clone, Copy, Debug)]
@@ -100,7 +101,42 @@ unsafe impl Vector for Quad {
         (self, other)
     }
 
+    #[inline(always)]
+    unsafe fn write_shorts(self, mask: u32, to: *mut u16) {
+        let order = PACK.of_chunk(mask, 0);
+        // SAFETY: `self` proves the feature and the caller `to`. A table row is one vector.
+        unsafe { vst1q_u8(to.cast(), vqtbl1q_u8(vreinterpretq_u8_u32(self.0), vld1q_u8(order))) }
+    }
+
+    #[inline(always)]
+    unsafe fn read_shorts(self, mask: u32, from: *const u16) -> Self {
+        // SAFETY: `self` proves the feature and the caller `from`. A table row is one vector.
+        unsafe {
+            let (packed, order) = (vld1q_u8(from.cast()), vld1q_u8(UNPACK.of_chunk(mask, 0)));
+            Self(vreinterpretq_u32_u8(vqtbx1q_u8(vreinterpretq_u8_u32(self.0), packed, order)))
+        }
+    }
+
+    #[inline(always)]
+    fn nonzero_shorts(self) -> u32 {
+        let bits: [u16; 8] = [1, 2, 4, 8, 16, 32, 64, 128];
+        // SAFETY: `self` proves the feature, and `bits` is one vector.
+        unsafe {
+            let shorts = vreinterpretq_u16_u32(self.0);
+            vaddvq_u16(vandq_u16(vtstq_u16(shorts, shorts), vld1q_u16(bits.as_ptr()))).into()
+        }
+    }
+
+    #[inline(always)]
+    fn zero_shorts(self) -> u32 {
+        self.nonzero_shorts() ^ 255
+    }
+
     register_methods! {
+        fn wrapping_sub16(self, other: Self) -> Self {
+            let (a, b) = (vreinterpretq_u16_u32(self.0), vreinterpretq_u16_u32(other.0));
+            Self(vreinterpretq_u32_u16(vsubq_u16(a, b)))
+        }
         fn without(self, other: Self) -> Self {
             Self(vbicq_u32(self.0, other.0))
         }

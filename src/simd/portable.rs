@@ -190,6 +190,50 @@ unsafe impl<const LANES: usize> Vector for Lanes<LANES> {
     }
 
     #[inline(always)]
+    fn wrapping_sub16(self, other: Self) -> Self {
+        self.each16(other, u16::wrapping_sub)
+    }
+
+    #[inline(always)]
+    fn zero_shorts(self) -> u32 {
+        let shorts: &[u16] = bytemuck::cast_slice(&self.0);
+        (0..).zip(shorts).fold(0, |mask, (at, &short)| mask | u32::from(short == 0) << at)
+    }
+
+    #[inline(always)]
+    fn nonzero_shorts(self) -> u32 {
+        self.zero_shorts() ^ u32::MAX >> (32 - 2 * LANES)
+    }
+
+    #[inline(always)]
+    unsafe fn write_shorts(self, mask: u32, mut to: *mut u16) {
+        for (at, &short) in bytemuck::cast_slice::<u32, u16>(&self.0).iter().enumerate() {
+            // SAFETY: `to` moves at most a short for each short, and the caller vouches for all.
+            unsafe {
+                to.write_unaligned(short);
+                to = to.add((mask >> at & 1) as usize);
+            }
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn read_shorts(self, mask: u32, mut from: *const u16) -> Self {
+        let (mut read, mut replaced) = (self, self);
+        let shorts = bytemuck::cast_slice_mut::<u32, u16>(&mut read.0).iter_mut();
+        for (at, (short, replaced)) in
+            shorts.zip(bytemuck::cast_slice_mut::<u32, u16>(&mut replaced.0)).enumerate()
+        {
+            *replaced = if mask & 1 << at == 0 { 0 } else { u16::MAX };
+            // SAFETY: `from` moves at most a short for each short, and the caller vouches for all.
+            unsafe {
+                *short = from.read_unaligned();
+                from = from.add((mask >> at & 1) as usize);
+            }
+        }
+        replaced.select(read, self)
+    }
+
+    #[inline(always)]
     fn zero_lanes(self) -> u32 {
         let mut mask = 0;
         for lane in 0..LANES {

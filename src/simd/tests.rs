@@ -75,6 +75,49 @@ impl OnBackend for Operations {
             let chosen: Vec<u32> =
                 (0..B::LANES).filter(|lane| mask >> lane & 1 == 1).map(|lane| a[lane]).collect();
             assert_eq!((&packed[..chosen.len()], packed[B::LANES]), (&chosen[..], 7));
+
+            expect(x.wrapping_sub16(y), |a, b, _| {
+                by_halves(a, b, |a, b| a.wrapping_sub(b) & 0xffff)
+            });
+            let first = random.usize(..B::LANES + 3);
+            let ones: Vec<u32> =
+                (0..B::LANES).map(|lane| u32::MAX * u32::from(lane < first)).collect();
+            assert_eq!(lanes(backend.ones_in_first_lanes(first)), ones);
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Shorts;
+
+impl OnBackend for Shorts {
+    type Output = ();
+
+    fn run<B: Backend>(self, backend: B) {
+        let (mut random, shorts) = (fastrand::Rng::with_seed(2), 2 * B::LANES);
+        let all = u32::MAX >> (32 - shorts);
+        for round in 0..500 {
+            let mask = [0, all].get(round).copied().unwrap_or(random.u32(..) & all);
+            let places: Vec<usize> = (0..shorts).filter(|at| mask >> at & 1 == 1).collect();
+            let mut ours = vec![0; shorts];
+            places.iter().for_each(|&at| ours[at] = 1 << random.u32(..16));
+            let vector = backend.load_shorts(&ours);
+            assert_eq!((vector.nonzero_shorts(), vector.zero_shorts()), (mask, mask ^ all));
+
+            let mut packed = vec![7; shorts + 2];
+            backend.pack_shorts(vector, mask, &mut packed[1..]);
+            let chosen: Vec<u16> = places.iter().map(|&at| ours[at]).collect();
+            assert_eq!(
+                (&packed[1..=chosen.len()], packed[0], packed[shorts + 1]),
+                (&chosen[..], 7, 7)
+            );
+
+            let mut draw = || -> Vec<u16> { (0..=shorts).map(|_| random.u16(..)).collect() };
+            let (mut expected, queue, mut found) = (draw(), draw(), vec![0; shorts]);
+            let refilled = backend.refill_shorts(backend.load_shorts(&expected), mask, &queue[1..]);
+            backend.store_shorts(refilled, &mut found);
+            places.iter().zip(&queue[1..]).for_each(|(&at, &short)| expected[at] = short);
+            assert_eq!(found, expected[..shorts]);
         }
     }
 }
@@ -82,6 +125,7 @@ impl OnBackend for Operations {
 #[test]
 fn operations_match_their_definitions() {
     on_every_backend(Operations);
+    on_every_backend(Shorts);
 }
 
 #[test]

@@ -6,12 +6,15 @@ use std::ops::{BitAnd, BitOr, BitXor};
 /// and store whole vectors at their ends.
 pub const MAX_LANES: usize = 16;
 
+/// A *short* is half a lane: 16 bits.
+pub const MAX_SHORTS: usize = 2 * MAX_LANES;
+
 /// Proof that this CPU runs an instruction set: only the feature check makes one, and only a
 /// back end makes vectors.
 ///
 /// # Safety
-/// The provided methods trust that a vector is `LANES` words of 32 bits, and that `read`, `write`
-/// and `write_lanes` touch no more than that. Kernels trust that a lane mask has no bit from
+/// The provided methods trust that a vector is `LANES` words of 32 bits, and that no method
+/// reads or writes more than that. Kernels trust that a lane mask has no bit from
 /// `LANES` up.
 pub unsafe trait Backend: Copy + Send + Sync + 'static {
     type Vector: Vector;
@@ -57,6 +60,37 @@ pub unsafe trait Backend: Copy + Send + Sync + 'static {
         unsafe { vector.write_lanes(mask, to[..Self::LANES].as_mut_ptr()) }
     }
 
+    #[inline(always)]
+    fn load_shorts(self, from: &[u16]) -> Self::Vector {
+        // SAFETY: the slice is cut to a whole vector, or the cut panics.
+        unsafe { self.read(from[..2 * Self::LANES].as_ptr().cast()) }
+    }
+
+    #[inline(always)]
+    fn store_shorts(self, vector: Self::Vector, to: &mut [u16]) {
+        // SAFETY: the slice is cut to a whole vector, or the cut panics.
+        unsafe { vector.write(to[..2 * Self::LANES].as_mut_ptr().cast()) }
+    }
+
+    #[inline(always)]
+    fn pack_shorts(self, vector: Self::Vector, mask: u32, to: &mut [u16]) {
+        // SAFETY: the slice is cut to a whole vector, or the cut panics.
+        unsafe { vector.write_shorts(mask, to[..2 * Self::LANES].as_mut_ptr()) }
+    }
+
+    #[inline(always)]
+    fn refill_shorts(self, vector: Self::Vector, mask: u32, from: &[u16]) -> Self::Vector {
+        // SAFETY: the slice is cut to a whole vector, or the cut panics.
+        unsafe { vector.read_shorts(mask, from[..2 * Self::LANES].as_ptr()) }
+    }
+
+    /// All ones in the lanes that hold data when `remaining` values are left, and zero after them.
+    #[inline(always)]
+    fn ones_in_first_lanes(self, remaining: usize) -> Self::Vector {
+        const EDGE: [[u32; MAX_LANES]; 2] = [[u32::MAX; MAX_LANES], [0; MAX_LANES]];
+        self.load(&EDGE.as_flattened()[MAX_LANES - remaining.min(Self::LANES)..])
+    }
+
     /// 0, 1, 2 and so on.
     #[inline(always)]
     fn lane_numbers(self) -> Self::Vector {
@@ -76,7 +110,8 @@ pub unsafe trait Backend: Copy + Send + Sync + 'static {
     }
 }
 
-/// Lanes are 32 bits wide, unless a name says otherwise. A lane mask has bit i for lane i.
+/// Lanes are 32 bits wide, unless a name says otherwise. A lane mask has bit i for lane i, and a
+/// mask of shorts has bit i for short i.
 ///
 /// # Safety
 /// As for [`Backend`].
@@ -94,6 +129,7 @@ pub unsafe trait Vector:
     fn shift_left(self, bits: u32) -> Self;
     fn shift_right(self, bits: u32) -> Self;
 
+    fn wrapping_sub16(self, other: Self) -> Self;
     fn shift_right16(self, bits: u32) -> Self;
     fn saturating_add8(self, other: Self) -> Self;
     fn saturating_add16(self, other: Self) -> Self;
@@ -130,6 +166,21 @@ pub unsafe trait Vector:
     /// # Safety
     /// As for [`write`](Self::write).
     unsafe fn write_lanes(self, mask: u32, to: *mut u32);
+
+    fn zero_shorts(self) -> u32;
+    fn nonzero_shorts(self) -> u32;
+
+    /// Writes the shorts of `mask` side by side. The rest of the vector's room may get anything.
+    ///
+    /// # Safety
+    /// As for [`write`](Self::write).
+    unsafe fn write_shorts(self, mask: u32, to: *mut u16);
+
+    /// Replaces the shorts of `mask` by the first ones at `from`, in order.
+    ///
+    /// # Safety
+    /// As for [`Backend::read`].
+    unsafe fn read_shorts(self, mask: u32, from: *const u16) -> Self;
 
     /// The bits of `set` where `self` has a one, and of `clear` elsewhere.
     #[inline(always)]

@@ -1,5 +1,5 @@
-//! The scan for blocks where many pairs are compatible: count a run's partners in four bit
-//! planes, with carry-save adders, and flush the counts of many runs together.
+//! The scan of a block: it counts a run's partners in four bit planes, with carry-save adders, and
+//! flushes the counts of many runs together.
 
 #![allow(unsafe_code, reason = "this is an inner loop of the join")]
 

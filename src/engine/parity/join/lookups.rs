@@ -64,19 +64,7 @@ impl<B: Backend> Lookups<B> {
         }
     }
 
-    /// The block's placements that share no diagonal with the probe that has these `columns`.
-    /// It needs only the singles.
-    #[inline(always)]
-    pub fn partners_by_row<const PAIRS: usize>(&self, columns: u32) -> B::Vector {
-        let of_row = |row: usize| self.singles[row][(columns >> (4 * row)) as usize % 16];
-        let mut partners = of_row(0);
-        for row in 1..2 * PAIRS {
-            partners = partners & of_row(row);
-        }
-        partners
-    }
-
-    /// The same from half as many entries. Unless `real`, there are none.
+    /// The block's placements that share no diagonal with a probe. Unless `real`, there are none.
     #[inline(always)]
     pub fn partners<const PAIRS: usize>(
         &self,

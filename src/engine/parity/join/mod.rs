@@ -8,7 +8,6 @@
 mod adders;
 mod counter;
 mod flush;
-mod hits;
 mod lookups;
 mod meeting;
 mod probes;
@@ -21,8 +20,6 @@ mod tree;
 
 pub use counter::{CHUNK, Counter};
 pub use meeting::Meeting;
-#[cfg(test)]
-pub use scanner::Scan;
 pub use sieve::Sieve;
 pub use tally::{MAX_RUNS, MAX_TALLY_ROWS, Tally};
 pub use tree::Tree;

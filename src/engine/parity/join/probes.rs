@@ -15,6 +15,7 @@ pub struct Probes<'a, const PAIRS: usize> {
     len: usize,
     /// Both are a vector longer than `len`.
     tags: &'a [u32],
+    /// A nibble for each row.
     columns: &'a [u32],
 }
 
@@ -39,16 +40,10 @@ impl<'a, const PAIRS: usize> Probes<'a, PAIRS> {
     pub fn run(self, at: usize) -> usize {
         (self.tags[at] >> RUN_SHIFT) as usize
     }
-
-    /// A nibble for each row.
-    #[inline(always)]
-    pub fn columns(self, at: usize) -> u32 {
-        self.columns[at]
-    }
 }
 
 /// Probes as byte offsets into the lookups, 16 bits each. Vectors work them out for a fraction of
-/// what the scalar shifts and masks would cost in the scans.
+/// what the scalar shifts and masks would cost in the scan.
 pub struct Decoder<B>(Aligned, PhantomData<B>);
 
 impl<B: Backend> Decoder<B> {

@@ -14,7 +14,7 @@ use crate::simd::Backend;
 pub struct Sieve<B: Backend> {
     /// The survivors of each filter on the way down. Each filter tests a new bit of the tag.
     levels: [Words; 2 * WINDOW as usize],
-    pub scanner: Scanner<B>,
+    scanner: Scanner<B>,
 }
 
 struct Descent<'a, 't, B: Backend, C> {

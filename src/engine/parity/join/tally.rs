@@ -11,10 +11,9 @@ pub const MAX_TALLY_ROWS: usize = 1 << 16;
 /// a flush stays within few pages.
 pub struct Tally<'a, C> {
     counters: &'a mut [C],
-    runs: usize,
     /// The rows that a placement may name.
     rows: usize,
-    /// Where each run is from a row's start. Those past `runs` repeat the last chunk.
+    /// Where each run is from a row's start. Those past the last repeat the last chunk.
     run_starts: [u32; MAX_RUNS],
 }
 
@@ -25,11 +24,7 @@ impl<'a, C: Counter> Tally<'a, C> {
         counters.fill(C::zeroed());
         let start = |run: usize| (run.min(runs - 1) / CHUNK * lines * CHUNK + run % CHUNK) as u32;
         let rows = (counters.len() / CHUNK).saturating_sub((runs - 1) / CHUNK * lines);
-        Self { counters, runs, rows, run_starts: std::array::from_fn(start) }
-    }
-
-    pub fn runs(&self) -> usize {
-        self.runs
+        Self { counters, rows, run_starts: std::array::from_fn(start) }
     }
 
     pub fn rows(&self) -> usize {

@@ -163,11 +163,19 @@ impl<B: Backend> Climber<B> {
                 );
             }
             for (ending, cells) in endings.iter().zip(cells.chunks_exact_mut(subsets.cells())) {
-                let room = (&planes[..vectors], &mut **free);
-                backend.enter(
-                    #[inline(always)]
-                    || ending.count(backend, room, ways, cells),
-                );
+                let room = (&planes[..], &mut **free);
+                macro_rules! counts {
+                    ($($vectors:literal)+) => {
+                        match vectors {
+                            $($vectors => backend.enter(
+                                #[inline(always)]
+                                || ending.count::<B, $vectors>(backend, room, ways, cells),
+                            ),)+
+                            _ => unreachable!("there are at most `MOST_VECTORS`"),
+                        }
+                    };
+                }
+                counts!(1 2 3 4 5);
             }
         }
         longest

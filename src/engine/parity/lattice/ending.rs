@@ -73,16 +73,17 @@ impl Ending {
         Self { diagonals: rows.map(|row| core.diagonals(row)), triples: triples(rows) }
     }
 
-    /// Adds the ways to finish the states of `planes`, whose set lacks the `open` columns.
+    /// Adds the ways to finish the states of `planes`, whose set lacks the `open` columns. The
+    /// completions are in the order of their triples.
     #[inline(always)]
-    pub fn count<B: Backend>(
+    pub fn count<B: Backend, const VECTORS: usize>(
         &self,
         backend: B,
         (planes, free): (&[Planes<B>], &mut FreeSquares<B>),
         (open, completions): (u32, &[Completion]),
         cells: &mut [B::Vector],
     ) {
-        let diagonals = self.diagonals;
+        let (diagonals, planes) = (self.diagonals, &planes[..VECTORS]);
         for column in members(open) {
             for (planes, free) in planes.iter().zip(&mut free.0[column as usize % 16]) {
                 for (free, [falling, rising]) in free.iter_mut().zip(diagonals) {
@@ -92,33 +93,44 @@ impl Ending {
                 }
             }
         }
-        let triples = self.triples;
-        for completion in completions {
-            let triple = &triples[usize::from(completion.triple) % TRIPLES];
-            let masks = ORDER_MASKS[usize::from(triple.peaceful) % 64];
-            let [a, b, c] = triple.columns;
-            let columns = [
-                &free.0[usize::from(a) % 16],
-                &free.0[usize::from(b) % 16],
-                &free.0[usize::from(c) % 16],
-            ];
-            let mut ones = backend.zero();
-            #[allow(clippy::needless_range_loop, reason = "it indexes each of three columns")]
-            for vector in 0..planes.len().min(MOST_VECTORS) {
-                let mut finished = [backend.zero(); 6];
-                for ((finished, order), mask) in finished.iter_mut().zip(ORDERS).zip(masks) {
-                    let [first, second, third] = order;
-                    let all = columns[first][vector][0]
-                        & columns[second][vector][1]
-                        & columns[third][vector][2];
-                    *finished = backend.keep_if(all, mask);
+        let (triples, free, mut completions) = (self.triples, &free.0, completions);
+        let triple = |completion: &Completion| &triples[usize::from(completion.triple) % TRIPLES];
+        while let Some(first) = completions.first() {
+            // Loads limit this loop, so the last column's planes stay in registers.
+            let c = triple(first).columns[2];
+            let mut last = [[backend.zero(); 3]; VECTORS];
+            last.copy_from_slice(&free[usize::from(c) % 16][..VECTORS]);
+            while let [completion, rest @ ..] = completions
+                && let Triple { columns: [a, b, ours], peaceful } = *triple(completion)
+                && ours == c
+            {
+                let masks = &ORDER_MASKS[usize::from(peaceful) % 64];
+                let (a, b) = (&free[usize::from(a) % 16], &free[usize::from(b) % 16]);
+                let mut ones = backend.zero();
+                for vector in 0..VECTORS {
+                    ones = ones.wrapping_add(finished(
+                        backend,
+                        [a[vector], b[vector], last[vector]],
+                        masks,
+                    ));
                 }
-                ones = ones.wrapping_add(partial_ones::<B>(finished));
+                let cell = &mut cells[usize::from(completion.cell)];
+                *cell = cell.wrapping_add(ones.total_ones());
+                completions = rest;
             }
-            let cell = &mut cells[usize::from(completion.cell)];
-            *cell = cell.wrapping_add(ones.total_ones());
         }
     }
+}
+
+/// The partial counts of the ways to put three columns in three rows, in the orders of `masks`.
+#[inline(always)]
+fn finished<B: Backend>(backend: B, columns: [[B::Vector; 3]; 3], masks: &[u32; 8]) -> B::Vector {
+    let mut finished = [backend.zero(); 6];
+    for ((finished, [first, second, third]), &mask) in finished.iter_mut().zip(ORDERS).zip(masks) {
+        *finished =
+            backend.keep_if(columns[first][0] & columns[second][1] & columns[third][2], mask);
+    }
+    partial_ones::<B>(finished)
 }
 
 /// The partial counts of the bits of six vectors: at most 48 in a byte.

@@ -87,8 +87,7 @@ impl<B: Backend> Level<B> {
 
     #[inline(always)]
     fn push(&mut self, backend: B, slot: usize, state: Diagonals<B::Vector>, real: usize) {
-        const SPARE: [[u32; MAX_LANES]; 2] = [[0; MAX_LANES], [u32::MAX; MAX_LANES]];
-        let spare = backend.load(&SPARE.as_flattened()[MAX_LANES - real.min(B::LANES)..]);
+        let spare = backend.ones_in_first_lanes(real) ^ backend.splat(u32::MAX);
         self.vectors.push([state[0] | spare, state[1] | spare]);
         self.slots.push(slot as u8);
     }

@@ -66,6 +66,7 @@ impl Subsets {
                 }
             }
         }
+        completions.iter_mut().for_each(|ways| ways.sort_unstable_by_key(|way| way.triple));
         Self { width, cells: wanted.len(), ranks, completions }
     }
 

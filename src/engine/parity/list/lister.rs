@@ -96,6 +96,22 @@ impl Lister {
         );
     }
 
+    /// Replaces `to` by the diagonals of the placements on each of `sets`, and says where each set's are.
+    pub fn in_slots<B: Backend>(
+        &self,
+        backend: B,
+        sets: &[u32],
+        to: &mut Words,
+    ) -> Vec<Range<usize>> {
+        to.clear();
+        let list = |&set: &u32| {
+            let start = to.len();
+            self.diagonals(backend, set, to);
+            start..to.len()
+        };
+        sets.iter().map(list).collect()
+    }
+
     /// Appends the placements on `set` as a tree wants them: diagonals, then `number`.
     pub fn signatures<B: Backend>(&self, backend: B, set: u32, number: usize, to: &mut Words) {
         backend.enter(

@@ -1,147 +1,197 @@
 //! The states with one number of rows left, and the pass that takes them a row further.
 
 use super::super::list::MAX_ROWS;
-use crate::simd::{Backend, MAX_LANES, Vector};
+use crate::simd::{Backend, MAX_SHORTS, Vector};
 
-/// The states that a pass takes.
-pub const PASS: usize = 256;
+/// A level with this many states is worked off before it gets more. Long passes matter more than
+/// the first cache: 512 states cost a tenth more.
+const FULL: usize = 4096;
 
-/// A level under `PASS` gains at most `PASS`, and a vector is stored whole. The odd cache line
-/// keeps the words from sharing their low address bits.
-const ROOM: usize = 2 * PASS + 3 * MAX_LANES;
+/// A level under `FULL` gains at most a vector from each hand.
+const MOST: usize = FULL + 2 * MAX_SHORTS;
 
-pub const MAX_WORDS: usize = MAX_ROWS / 2 + 1;
+/// The open columns, the rows of a table, and the last row of its twin.
+pub const MAX_FIELDS: usize = MAX_ROWS + 1;
 
+/// A vector fits after any state. The odd cache line also keeps the fields in different cache sets.
 #[derive(Clone)]
 #[repr(align(64))]
+struct Queue([u16; MOST + MAX_SHORTS]);
+
+/// A queen times these gives the squares that it attacks in a row: the low half of the product with
+/// the first, and the high half with the second. Each is there twice, to fill a lane.
+type Attacks = [u32; 2];
+
 pub struct Level {
-    words: [[u32; ROOM]; MAX_WORDS],
+    /// By field.
+    queues: Vec<Queue>,
+    attacks: [Attacks; MAX_FIELDS],
+    /// The two vectors of states that the last pass held.
+    hands: [[[u16; MAX_SHORTS]; MAX_FIELDS]; 2],
+    /// Whether any of those has a square left to try.
+    is_busy: bool,
+    read: usize,
     len: usize,
-    /// A queen times these gives the squares that it attacks in each field: the low halves of the
-    /// products with the first, and the high halves with the second.
-    attacks: [[u32; 2]; MAX_WORDS],
+}
+
+/// Where the children of a pass go.
+pub trait Children<B: Backend> {
+    type Live: Copy;
+
+    fn are_full(&self) -> bool;
+
+    /// Which children to keep. A state with no queen has no child.
+    fn live(&self, queens: B::Vector, fields: &[B::Vector]) -> Self::Live;
+
+    /// There may be two calls after `are_full` has said no.
+    fn take(&mut self, live: Self::Live, fields: &[B::Vector]);
 }
 
 impl Level {
-    pub fn new() -> Self {
-        Self { words: [[0; ROOM]; MAX_WORDS], len: 0, attacks: [[0; 2]; MAX_WORDS] }
+    /// For states with up to so many rows.
+    pub fn new(rows: usize) -> Self {
+        Self {
+            queues: vec![Queue([0; _]); rows + 1],
+            attacks: [[0; 2]; _],
+            hands: [[[0; _]; _]; 2],
+            is_busy: false,
+            read: 0,
+            len: 0,
+        }
     }
 
-    pub fn len(&self) -> usize {
-        self.len
+    pub fn bytes(rows: usize) -> usize {
+        size_of::<Self>() + (rows + 1) * size_of::<Queue>()
     }
 
     /// Empties it, for states that have these rows left, the last first.
     pub fn reset(&mut self, rows: &[u32]) {
-        (self.len, self.attacks) = (0, [[0; 2]; MAX_WORDS]);
-        self.attacks[0][0] = 1;
-        for (field, row) in (1..rows.len()).zip(rows) {
-            let (apart, shift) = (row.abs_diff(rows[rows.len() - 1]), 16 * (field % 2));
-            self.attacks[field / 2][0] |= (1 + (1 << apart)) << shift;
-            self.attacks[field / 2][1] |= 1 << (16 - apart) << shift;
+        (self.read, self.len, self.is_busy) = (0, 0, false);
+        self.hands.iter_mut().for_each(|hand| hand[rows.len()].fill(0));
+        let Some((next, later)) = rows.split_last() else { return };
+        for (attacks, row) in self.attacks[1..].iter_mut().zip(later) {
+            let apart = row.abs_diff(*next);
+            *attacks = [1 + (1 << apart), 1 << (16 - apart)].map(|factor: u32| factor * 0x1_0001);
         }
     }
 
-    #[inline(always)]
-    pub fn append<B: Backend>(&mut self, backend: B, words: &[B::Vector], lanes: u32) {
-        self.len = self.put(backend, self.len, words, lanes);
+    pub fn is_full(&self) -> bool {
+        self.len >= FULL
+    }
+
+    /// Whether a pass has something to do. Only when `draining` are the states in hand enough.
+    pub fn has_work(&self, draining: bool) -> bool {
+        self.len > 0 || (draining && self.is_busy)
     }
 
     #[inline(always)]
-    fn put<B: Backend>(&mut self, backend: B, at: usize, words: &[B::Vector], lanes: u32) -> usize {
-        assert!(at <= ROOM - MAX_LANES);
-        for (&word, array) in words.iter().zip(&mut self.words) {
-            backend.store_lanes(word, lanes, &mut array[at..]);
-        }
-        at + lanes.count_ones() as usize
+    pub fn appending<B: Backend>(&mut self, backend: B) -> Appender<'_, B> {
+        Appender { backend, queues: &mut self.queues, len: self.len, level_len: &mut self.len }
     }
 
-    /// A pass over states with `ROWS` rows left, which is at least two.
+    /// A pass over states with `FIELDS` fields. It ends when the children are full or the queue is
+    /// empty, or if `draining`, when the states in hand are done too.
     #[inline(always)]
-    pub fn pass<B: Backend, const ROWS: usize>(&mut self, backend: B, children: &mut Level) {
-        let (last, child_words) = (ROWS / 2, ROWS.div_ceil(2));
-        let (end, mut born) = (self.len.min(2 * PASS), children.len);
-        let mut read = end.saturating_sub(PASS);
-        let (mut kept, attacks) = (read, self.attacks);
-        // Past the end, lanes have no square to try, and so no effect.
-        backend.store(backend.zero(), &mut self.words[last][end..]);
-        while read < end {
-            let mut state = [backend.zero(); MAX_WORDS];
-            for (word, array) in state.iter_mut().zip(&self.words).take(last + 1) {
-                *word = backend.load(&array[read..]);
+    pub fn pass<B: Backend, const FIELDS: usize>(
+        &mut self,
+        backend: B,
+        draining: bool,
+        children: &mut impl Children<B>,
+    ) {
+        let (next, end, attacks) = (FIELDS - 1, self.len.min(MOST), self.attacks);
+        let queues: &mut [Queue; FIELDS] =
+            self.queues.first_chunk_mut().expect("a level has room for its rows");
+        // Past the end, states have no square to try, and so no effect.
+        backend.store_shorts(backend.zero(), &mut queues[next].0[end..]);
+        let mut hands = [[backend.zero(); FIELDS]; 2];
+        for (hand, kept) in hands.iter_mut().zip(&self.hands) {
+            for (field, kept) in hand.iter_mut().zip(kept) {
+                *field = backend.load_shorts(kept);
             }
-            // With an even number of rows, the next has a word to itself.
-            let untried = if ROWS % 2 == 1 { state[last].shift_right(16) } else { state[last] };
-            let rest = untried & untried.wrapping_sub(backend.splat(1));
-            let queen = untried ^ rest;
-            let (in_both, mut child) = (queen | queen.shift_left(16), state);
-            let mut least = in_both;
-            for (word, [low, high]) in child.iter_mut().zip(attacks).take(child_words) {
-                let rightwards = in_both.low_product16(backend.splat(low));
-                *word = word.without(rightwards | in_both.high_product16(backend.splat(high)));
-            }
-            for (at, &word) in child.iter().enumerate().take(child_words) {
-                // A field that is not in use must not look like a row with no square.
-                let unused = ROWS % 2 == 1 && at == last;
-                least = least.min16(if unused { word | backend.splat(0xffff_0000) } else { word });
-            }
-            if ROWS % 2 == 1 {
-                child[last] = child[last] & backend.splat(0xffff);
-            }
-            let live = least.min16(least.shift_right(16)).nonzero_lanes();
-            born = children.put(backend, born, &child[..child_words], live);
-            state[last] = if ROWS % 2 == 1 { state[last] ^ queen.shift_left(16) } else { rest };
-            kept = self.put(backend, kept, &state[..=last], rest.nonzero_lanes());
-            read += B::LANES;
         }
-        (self.len, children.len) = (kept, born);
-    }
-
-    /// A pass over states with one row left. Each adds one to the cell of the columns that it leaves
-    /// open. It returns how many did.
-    #[inline(always)]
-    pub fn last_pass<B: Backend>(&mut self, backend: B, cells: &mut Cells) -> usize {
-        let end = self.len.min(2 * PASS);
-        let start = end.saturating_sub(PASS);
-        let (mut read, mut kept) = (start, start);
-        backend.store(backend.zero(), &mut self.words[0][end..]);
-        while read < end {
-            let state = backend.load(&self.words[0][read..]);
-            let untried = state.shift_right(16);
-            let rest = untried & untried.wrapping_sub(backend.splat(1));
-            let queen = untried ^ rest;
-            backend.store(state ^ queen, &mut cells.finished[read - start..]);
-            kept = self.put(backend, kept, &[state ^ queen.shift_left(16)], rest.nonzero_lanes());
-            read += B::LANES;
+        // Each refill waits for the one before, so two hands take turns.
+        let ([mut left, mut right], mut read) = (hands, self.read.min(end));
+        while !children.are_full() && (read < end || (draining && (left[next] | right[next]).any()))
+        {
+            read = end.min(read + refill(backend, &mut left, queues, read));
+            let (queens, first) = place_queens(backend, &mut left, &attacks);
+            let first_live = children.live(queens, &first[..next]);
+            read = end.min(read + refill(backend, &mut right, queues, read));
+            let (queens, second) = place_queens(backend, &mut right, &attacks);
+            let second_live = children.live(queens, &second[..next]);
+            children.take(first_live, &first[..next]);
+            children.take(second_live, &second[..next]);
         }
-        for &open in &cells.finished[..end - start] {
-            let cell = &mut cells.by_open_columns[open as usize % CELLS];
-            *cell = cell.wrapping_add(1);
+        for (hand, kept) in [left, right].iter().zip(&mut self.hands) {
+            for (&field, kept) in hand.iter().zip(kept) {
+                backend.store_shorts(field, kept);
+            }
         }
-        self.len = kept;
-        end - start
+        self.is_busy = (left[next] | right[next]).any();
+        (self.read, self.len) = if read < end { (read, end) } else { (0, 0) };
     }
 }
 
-/// A class has at most 15 columns, and the number of open ones implies the last.
-const CELLS: usize = 1 << 14;
-
-#[repr(align(64))]
-pub struct Cells {
-    finished: [u32; PASS + MAX_LANES],
-    by_open_columns: [u32; CELLS],
+/// Replaces the states in hand that have no square left to try, and returns their number.
+#[inline(always)]
+fn refill<B: Backend, const FIELDS: usize>(
+    backend: B,
+    hand: &mut [B::Vector; FIELDS],
+    queues: &[Queue; FIELDS],
+    read: usize,
+) -> usize {
+    let done = hand[FIELDS - 1].zero_shorts();
+    for (field, queue) in hand.iter_mut().zip(queues) {
+        *field = backend.refill_shorts(*field, done, &queue.0[read..]);
+    }
+    done.count_ones() as usize
 }
 
-impl Cells {
-    pub fn new() -> Box<Self> {
-        Box::new(Self { finished: [0; PASS + MAX_LANES], by_open_columns: [0; CELLS] })
+/// Takes the lowest square from each state's next row. It returns those queens, and the children.
+#[inline(always)]
+fn place_queens<B: Backend, const FIELDS: usize>(
+    backend: B,
+    hand: &mut [B::Vector; FIELDS],
+    attacks: &[Attacks; MAX_FIELDS],
+) -> (B::Vector, [B::Vector; FIELDS]) {
+    let (next, mut child) = (FIELDS - 1, *hand);
+    hand[next] = child[next] & child[next].wrapping_sub16(backend.splat(0x1_0001));
+    let queens = child[next] ^ hand[next];
+    child[0] = child[0] ^ queens;
+    for row in 1..next {
+        let [low, high] = attacks[row];
+        let rightwards = queens.low_product16(backend.splat(low));
+        child[row] = child[row].without(rightwards | queens.high_product16(backend.splat(high)));
+    }
+    (queens, child)
+}
+
+/// Keeps a level's length in a register while states are added.
+pub struct Appender<'a, B: Backend> {
+    backend: B,
+    queues: &'a mut [Queue],
+    len: usize,
+    level_len: &'a mut usize,
+}
+
+impl<B: Backend> Appender<'_, B> {
+    #[inline(always)]
+    pub fn is_full(&self) -> bool {
+        self.len >= FULL
     }
 
-    pub fn at(&mut self, open: u32) -> &mut u32 {
-        &mut self.by_open_columns[open as usize % CELLS]
+    #[inline(always)]
+    pub fn append(&mut self, live: u32, fields: &[B::Vector]) {
+        for (&field, queue) in fields.iter().zip(&mut self.queues[..fields.len()]) {
+            self.backend.pack_shorts(field, live, &mut queue.0[self.len..]);
+        }
+        self.len += live.count_ones() as usize;
     }
+}
 
-    pub fn clear(&mut self, width: u32) {
-        self.by_open_columns[..CELLS.min(1 << width)].fill(0);
+impl<B: Backend> Drop for Appender<'_, B> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        *self.level_len = self.len;
     }
 }

@@ -4,20 +4,26 @@
 //! class free. Those are searched, over all columns at once, and each finished placement adds one
 //! to its cell.
 //!
-//! The search goes level by level, with a buffer of states for each number of rows left. In a
-//! *pass*, the last states of a level each give up the lowest free square of their next row. A
-//! child is dropped as soon as any of its rows has no free square.
-//!
-//! A state with n rows left has n + 1 fields of 16 bits, two to a word:
+//! A *state* with n rows left has n + 1 *fields* of 16 bits: its open columns, and the free squares
+//! of each row. There is a queue of states for each number of rows left, with an array for each
+//! field. In a *pass*, vectors hold states *in hand*, and each step gives every one of them a queen
+//! on the lowest square of its next row that it has not tried:
 //!
 //! ```text
-//!   word 0                      word 1
-//!   | last row | open columns | | third last row | second last row | ...
+//!                    refill those with           keep the children that
+//!   queue, n rows    no square left     in hand  leave every row a square   queue, n - 1 rows
+//!   . . . . d e f    ---------------->  a d c e  ------------------------>  . . . a' c' e'
 //! ```
 //!
-//! So the late levels, which do most of the work, move only one to three words.
+//! A state is thus stored once, however many children it has. Stores are what limits the search.
+//!
+//! Two tables that differ in one row are *twins*. A state then has a field for each one's last row,
+//! and they part only when all the other rows have their queens.
 
+mod cells;
+mod children;
+mod feed;
 mod level;
 mod searcher;
 
-pub use searcher::Searcher;
+pub use searcher::{Rows, Searcher};

@@ -1,115 +1,172 @@
 //! One thread's working room, and the search from the listed placements to the cells.
 
-use super::super::list::{FALLING_OFFSET, MAX_ROWS, SEARCHED_ROW_0, Slice};
-use super::level::{Cells, Level, MAX_WORDS, PASS};
+use std::ops::Range;
+
+use super::super::list::Words;
+use super::cells::{self, Cells, in_slot};
+use super::children::{Finished, Names, Onward, Parting};
+use super::feed::feed;
+use super::level::Level;
 use crate::engine::bits::full;
 use crate::engine::watch::Watch;
 use crate::error::{Error, Result};
-use crate::simd::{Backend, Vector};
+use crate::simd::Backend;
+
+/// The searched rows of one table, or of two twins.
+pub struct Rows {
+    /// The last first. Twins have a last row each, and all the others in common.
+    pub backwards: Vec<u32>,
+    pub twins: bool,
+}
+
+impl Rows {
+    pub fn tables(&self) -> usize {
+        1 + usize::from(self.twins)
+    }
+}
 
 pub struct Searcher {
-    /// By the number of rows left.
+    /// By the number of rows left. With twins, levels 1 and 2 have the last row of each.
     levels: Vec<Level>,
-    cells: Box<Cells>,
-    /// The searched rows, the last first.
-    rows: Vec<u32>,
+    cells: [Cells; 2],
+    names: Box<Names>,
+    placements: u64,
+    twins: bool,
     width: u32,
-    finished: u64,
 }
 
 impl Searcher {
     pub fn new() -> Self {
-        let levels = vec![Level::new(); MAX_ROWS + 1];
-        Self { levels, cells: Cells::new(), rows: Vec::new(), width: 0, finished: 0 }
-    }
-
-    /// Sets the searched rows, in the order that they get their queens, and their number of columns.
-    pub fn prepare(&mut self, rows: &[u32], width: u32) {
-        (self.rows, self.width) = (rows.iter().rev().copied().collect(), width);
-        for (left, level) in self.levels.iter_mut().enumerate().take(rows.len() + 1) {
-            level.reset(&self.rows[..left]);
+        Self {
+            levels: Vec::new(),
+            cells: [Cells::new(), Cells::new()],
+            names: Box::new([0; _]),
+            placements: 0,
+            twins: false,
+            width: 0,
         }
     }
 
-    /// Counts, by their columns, the placements that tolerate each of the `listed` ones.
-    pub fn search<B: Backend>(&mut self, backend: B, listed: Slice, watch: &Watch) -> Result<()> {
-        let top = self.rows.len();
-        self.cells.clear(self.width);
-        self.finished = 0;
-        if top == 0 {
-            *self.cells.at(full(self.width)) = listed.len() as u32;
-            return Ok(());
+    /// What it holds after a search of so many rows.
+    pub fn bytes(rows: u32) -> usize {
+        (0..=rows as usize + 1).map(Level::bytes).sum::<usize>() + 2 * Cells::BYTES
+    }
+
+    pub fn most_slots(width: u32) -> usize {
+        cells::most_slots(width)
+    }
+
+    /// Counts, for each of `slots` and by their columns out of `width`, the placements on `rows` that
+    /// tolerate a listed one of that slot.
+    pub fn search<B: Backend>(
+        &mut self,
+        backend: B,
+        (rows, width): (&Rows, u32),
+        (listed, slots): (&Words, &[Range<usize>]),
+        watch: &Watch,
+    ) -> Result<()> {
+        assert!(slots.len() <= Self::most_slots(width));
+        let (top, tables) = (rows.backwards.len(), rows.tables());
+        (self.twins, self.width, self.placements) = (rows.twins, width, 0);
+        self.cells[..tables].iter_mut().for_each(|cells| cells.clear(slots.len(), width));
+        self.levels.extend((self.levels.len()..=top).map(Level::new));
+        for (left, level) in self.levels.iter_mut().enumerate().take(top + 1).skip(1) {
+            level.reset(&rows.backwards[if left <= tables { left - 1 } else { 0 }..left]);
         }
-        let mut read = 0;
-        while read < listed.len() {
-            watch.check()?;
-            read = backend.enter(
-                #[inline(always)]
-                || self.feed(backend, listed, read),
-            );
-            self.work_off(backend, top, PASS);
+        for (slot, Range { mut start, end }) in slots.iter().cloned().enumerate() {
+            if top == 0 {
+                self.cells[0].set(in_slot(slot, width, full(width)), (end - start) as u32);
+                continue;
+            }
+            while start < end {
+                let (level, rest) = (&mut self.levels[top], listed.slice(start, end - start));
+                start += backend.enter(
+                    #[inline(always)]
+                    || {
+                        let mut top = Onward { level: level.appending(backend), twins: rows.twins };
+                        feed(backend, (&rows.backwards, width), (slot, rest), &mut top)
+                    },
+                );
+                if self.levels[top].is_full() {
+                    self.work_off(backend, top, false, watch)?;
+                }
+            }
         }
-        (1..=top).rev().for_each(|rows| self.work_off(backend, rows, 1));
-        match u32::try_from(self.finished) {
+        (1..=top).rev().try_for_each(|left| self.work_off(backend, left, true, watch))?;
+        match u32::try_from(self.placements) {
             Ok(_) => Ok(()),
             Err(_) => Err(Error::Check("a table's cell could have passed 32 bits".into())),
         }
     }
 
-    /// The placements on these columns that the last search found.
-    pub fn found(&mut self, columns: u32) -> u32 {
-        *self.cells.at(columns ^ full(self.width))
-    }
-
-    /// Turns listed placements from `read` on into states, until the top level is full.
+    /// The placements on these columns that the last search found, for its first or second table.
     #[inline(always)]
-    fn feed<B: Backend>(&mut self, backend: B, listed: Slice, mut read: usize) -> usize {
-        let (top, all) = (&mut self.levels[self.rows.len()], backend.splat(full(self.width)));
-        let (falling, rising) = (listed.padded(0), listed.padded(1));
-        while read < listed.len() && top.len() < PASS {
-            let (falling, rising) = (backend.load(&falling[read..]), backend.load(&rising[read..]));
-            let (mut state, mut live) =
-                ([all; MAX_WORDS], backend.first_lanes(listed.len() - read));
-            for (field, &row) in (1..MAX_ROWS + 1).zip(&self.rows) {
-                let rising = rising
-                    .shift_right((row + 1).saturating_sub(SEARCHED_ROW_0))
-                    .shift_left(SEARCHED_ROW_0.saturating_sub(row + 1));
-                let free = all
-                    .without(falling.shift_right(FALLING_OFFSET + SEARCHED_ROW_0 - row) | rising);
-                live &= free.nonzero_lanes();
-                let word = &mut state[field / 2];
-                *word = if field % 2 == 0 { free } else { *word | free.shift_left(16) };
-            }
-            top.append(backend, &state[..=self.rows.len() / 2], live);
-            read += B::LANES;
-        }
-        read
+    pub fn found(&self, table: usize, slot: usize, columns: u32) -> u32 {
+        self.cells[table].get(in_slot(slot, self.width, columns ^ full(self.width)))
     }
 
-    /// Passes over a level while it has `least` states, and over those under it while they are full.
-    fn work_off<B: Backend>(&mut self, backend: B, rows: usize, least: usize) {
-        while self.levels[rows].len() >= least {
-            let (below, here) = self.levels.split_at_mut(rows);
-            let (parents, children) = (&mut here[0], &mut below[rows - 1]);
-            macro_rules! passes {
-                ($($rows:literal)+) => {
-                    match rows {
-                        1 => self.finished += backend.enter(
-                            #[inline(always)]
-                            || parents.last_pass(backend, &mut self.cells),
-                        ) as u64,
-                        $($rows => backend.enter(
-                            #[inline(always)]
-                            || parents.pass::<B, $rows>(backend, children),
-                        ),)+
-                        _ => unreachable!("the spread bound leaves a class at most 11 rows"),
-                    }
-                };
+    /// Passes over a level until it has no work, and over those under it whenever they are full.
+    fn work_off<B: Backend>(
+        &mut self,
+        backend: B,
+        left: usize,
+        draining: bool,
+        watch: &Watch,
+    ) -> Result<()> {
+        let tables = 1 + usize::from(self.twins);
+        while self.levels[left].has_work(draining) {
+            if left <= tables {
+                self.finish(backend, left - 1, draining);
+                continue;
             }
-            passes!(2 3 4 5 6 7 8 9 10 11);
-            if rows > 1 {
-                self.work_off(backend, rows - 1, PASS);
+            watch.check()?;
+            self.pass(backend, left, draining);
+            for below in if left == tables + 1 { 1 } else { left - 1 }..left {
+                if self.levels[below].is_full() {
+                    self.work_off(backend, below, false, watch)?;
+                }
             }
         }
+        Ok(())
+    }
+
+    fn pass<B: Backend>(&mut self, backend: B, left: usize, draining: bool) {
+        let twins = self.twins;
+        macro_rules! passes {
+            ($($left:literal)+) => {
+                match &mut self.levels[..=left] {
+                    [_, ours, theirs, parents] if twins => backend.enter(
+                        #[inline(always)]
+                        || {
+                            let levels = [ours.appending(backend), theirs.appending(backend)];
+                            parents.pass::<B, 4>(backend, draining, &mut Parting(levels));
+                        },
+                    ),
+                    $([.., below, parents] if left == $left => backend.enter(
+                        #[inline(always)]
+                        || {
+                            let mut onward = Onward { level: below.appending(backend), twins };
+                            parents.pass::<B, { $left + 1 }>(backend, draining, &mut onward);
+                        },
+                    ),)+
+                    _ => unreachable!("the spread bound leaves a class at most 11 rows"),
+                }
+            };
+        }
+        passes!(2 3 4 5 6 7 8 9 10 11 12);
+    }
+
+    /// A pass over the last row of a table. Each queen adds one to a cell.
+    fn finish<B: Backend>(&mut self, backend: B, table: usize, draining: bool) {
+        let (level, cells) = (&mut self.levels[table + 1], &mut self.cells[table]);
+        let names = &mut *self.names;
+        self.placements += backend.enter(
+            #[inline(always)]
+            || {
+                let mut finished = Finished::new(backend, cells, names);
+                level.pass::<B, 2>(backend, draining, &mut finished);
+                finished.close() as u64
+            },
+        );
     }
 }

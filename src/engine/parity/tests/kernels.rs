@@ -1,9 +1,9 @@
 //! The kernels on made-up lists, whose one cell passes 16 bits.
 
-use super::super::join::{Counter, Meeting, Scan, Sieve, Tally, Tree};
+use super::super::join::{Counter, Meeting, Sieve, Tally, Tree};
 use super::super::lattice::{Climber, Core, Subsets};
 use super::super::list::{Class, Lister, SEARCHED_ROW_0, Words};
-use super::super::search::Searcher;
+use super::super::search::{Rows, Searcher};
 use super::*;
 use crate::simd::on_every_backend;
 
@@ -16,13 +16,12 @@ const CORNER: Class = Class { rows: 1, width: 9 };
 struct LargeCell;
 
 impl LargeCell {
-    fn join_is_full<B: Backend, C: Counter>(backend: B, scan: Scan, copies: usize) -> Option<u32> {
+    fn join_is_full<B: Backend, C: Counter>(backend: B, copies: usize) -> Option<u32> {
         let (lister, mut probes, mut theirs) =
             (Lister::new(backend, CORNER), Words::default(), Words::default());
         (0..copies).for_each(|_| lister.probes(backend, 0b1, 0, &mut probes));
         lister.signatures(backend, 0b100, 0, &mut theirs);
         let (mut sieve, mut counters) = (Sieve::new(backend), [C::zeroed(); 64]);
-        sieve.scanner.forced = Some(scan);
         let mut tally = Tally::new(1, 1, &mut counters);
         watched(|watch| {
             let tree = Tree::new(backend, CORNER, theirs, watch).unwrap();
@@ -38,25 +37,23 @@ impl OnBackend for LargeCell {
     type Output = ();
 
     fn run<B: Backend>(self, backend: B) {
-        for scan in [Scan::Adders, Scan::Hits] {
-            assert_eq!(
-                [254, 300].map(|copies| Self::join_is_full::<B, u8>(backend, scan, copies)),
-                [Some(254), None]
-            );
-            assert_eq!(
-                [300, COPIES].map(|copies| Self::join_is_full::<B, u16>(backend, scan, copies)),
-                [Some(300), None]
-            );
-        }
+        assert_eq!(
+            [254, 300].map(|copies| Self::join_is_full::<B, u8>(backend, copies)),
+            [Some(254), None]
+        );
+        assert_eq!(
+            [300, COPIES].map(|copies| Self::join_is_full::<B, u16>(backend, copies)),
+            [Some(300), None]
+        );
 
         let (lister, mut listed) = (Lister::new(backend, CORNER), Words::default());
         (0..COPIES).for_each(|_| lister.diagonals(backend, 0b1, &mut listed));
         // No two queens on these rows and columns attack each other or the corner: six orders fit.
         let (rows, columns) = ([0, 1, 2].map(|row| SEARCHED_ROW_0 + row), 0b1_0010_0100 << 1);
-        let mut searcher = Searcher::new();
-        searcher.prepare(&rows, 10);
-        watched(|watch| searcher.search(backend, listed.all(), watch)).unwrap();
-        assert_eq!(searcher.found(columns) as usize, 6 * COPIES);
+        let (mut searcher, rows) = (Searcher::new(), Rows { backwards: rows.into(), twins: false });
+        let slots = [0..COPIES, 0..1];
+        watched(|watch| searcher.search(backend, (&rows, 10), (&listed, &slots), watch)).unwrap();
+        assert_eq!([0, 1].map(|slot| searcher.found(0, slot, columns) as usize), [6 * COPIES, 6]);
 
         let (mut climber, mut cell) = (Climber::new(backend, 1 << 14), [0]);
         let (subsets, core) =

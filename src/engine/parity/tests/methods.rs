@@ -3,7 +3,6 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::super::check::plain;
-use super::super::join::Scan;
 use super::super::plan::sets::{half_widths, interleave};
 use super::super::plan::{ByParity, Cut, Layer, Unit};
 use super::*;
@@ -25,15 +24,7 @@ impl OnBackend for Expect<'_> {
             .flat_map(|group| group.chunks(3))
             .flat_map(|batch| Work(plan, batch, settings).run(backend).unwrap())
             .collect();
-        assert_eq!(
-            found,
-            expected,
-            "N = {}, {} bits, {:?}, {:?}",
-            plan.n,
-            B::BITS,
-            settings.method,
-            settings.scan
-        );
+        assert_eq!(found, expected, "N = {}, {} bits, {:?}", plan.n, B::BITS, settings.method);
     }
 }
 
@@ -51,13 +42,6 @@ fn every_method_gives_the_plain_count_and_balance_of_each_task() {
         assert_eq!(expected.iter().map(|task| task.count).sum::<u128>(), reference::total(n));
         for method in METHODS.into_iter().chain([1, 2].map(|slots| Method::Lattice { slots })) {
             on_every_backend(Expect(plan, settings(n, Some(method)), expected));
-        }
-        for scan in [Scan::Adders, Scan::Hits, Scan::FewHits] {
-            on_every_backend(Expect(
-                plan,
-                Settings { scan: Some(scan), ..settings(n, Some(Method::Join)) },
-                expected,
-            ));
         }
         on_every_backend(Expect(plan, Settings::new(n, Purpose::Audit, ROOMY), expected));
     }

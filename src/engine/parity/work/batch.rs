@@ -61,7 +61,7 @@ impl<'a, B: Backend> Batch<'a, B> {
             None => costs::without_lists::<B>(layer, colour),
         });
         let joins = methods.dark == Method::Join || methods.light == Method::Join;
-        let widest = if joins { MAX_RUNS } else { costs::TILE_WITHOUT_JOINS };
+        let widest = if joins { MAX_RUNS } else { costs::tile_without_joins(n) };
         let originals_of = |bundle: &[u32]| {
             let of_colour = |colour: Colour| {
                 let taken = bundle.iter().map(|&half| columns.taken(colour, Parity::Even, half));

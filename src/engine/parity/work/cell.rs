@@ -8,7 +8,7 @@ pub const LINE: usize = super::super::join::CHUNK;
 pub trait Cell: bytemuck::Pod + Into<u32> + Send + Sync {
     const LARGEST: u32;
 
-    /// `count` is at most `LARGEST`.
+    /// It keeps only the low bits of a `count` that is too large.
     fn of(count: u32) -> Self;
 
     fn widened(self) -> u32 {

@@ -6,7 +6,7 @@ use super::super::join::MAX_TALLY_ROWS;
 use super::super::lattice::LAST_ROWS;
 use super::super::plan::sets::{choose, half_widths};
 use super::super::plan::{Colour, Layer};
-use crate::simd::Backend;
+use crate::simd::{Backend, MAX_LANES};
 
 /// A placement while its tree grows: two copies of three words, then its share of a block.
 pub const GROWING_TREE_BYTES: usize = 24 + 11;
@@ -19,6 +19,10 @@ pub const TALLY_LINES: usize = MAX_TALLY_ROWS / 8;
 /// What the levels and planes of a core cost, in endings.
 pub const CORE_IN_ENDINGS: f64 = 1.5;
 
+/// What a state costs the search in its last row, and with a twin, against any other state.
+pub const LAST_LEVEL: f64 = 2.0;
+pub const TWINS: f64 = 1.25;
+
 /// The cells of a core's tables should stay in the cache together.
 pub const MOST_IN_A_CORE: usize = 8;
 
@@ -27,9 +31,6 @@ pub const MOST_IN_A_STAND: usize = 64;
 
 /// Past this board, a CPU that counts bits in vectors never joins.
 pub const JOINS_UP_TO: u32 = 24;
-
-/// The original even halves in a tile. Joins want as many as they can name: half as many cost 16%.
-pub const TILE_WITHOUT_JOINS: usize = 64;
 
 /// A way to fill a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,21 +63,16 @@ fn percent(layer: Layer, colour: Colour) -> u32 {
     100 * (queens.even + queens.odd) / layer.n.max(1)
 }
 
-/// Whether so many states are dead ends that the search, which drops them early, beats the lattice.
+/// Whether so many states are dead ends that the search, which drops them early, beats the
+/// other methods.
 pub fn is_crowded(layer: Layer, colour: Colour) -> bool {
     percent(layer, colour) >= 55
 }
 
 /// The fastest method for one colour of a layer.
 pub fn method<B: Backend>(layer: Layer, colour: Colour) -> Method {
-    let joins_under = match (layer.n, B::COUNTS_ONES) {
-        (..=22, _) => 71,
-        (..=JOINS_UP_TO, true) => 58,
-        (..=26, false) => 60,
-        (..=28, false) => 55,
-        _ => 0,
-    };
-    match percent(layer, colour) < joins_under {
+    let joins_up_to = if B::COUNTS_ONES { JOINS_UP_TO } else { 28 };
+    match layer.n <= joins_up_to && !is_crowded(layer, colour) {
         true => Method::Join.if_possible::<B>(layer, colour),
         false => without_lists::<B>(layer, colour),
     }
@@ -86,13 +82,19 @@ pub fn method<B: Backend>(layer: Layer, colour: Colour) -> Method {
 pub fn without_lists<B: Backend>(layer: Layer, colour: Colour) -> Method {
     match is_crowded(layer, colour) || (!B::COUNTS_ONES && percent(layer, colour) > 50) {
         true => Method::Search,
-        false => Method::Lattice { slots: slots(layer) }.if_possible::<B>(layer, colour),
+        false => Method::Lattice { slots: MAX_LANES }.if_possible::<B>(layer, colour),
     }
 }
 
-/// From N = 29, sixteen slots are no faster than eight.
-pub fn slots(layer: Layer) -> usize {
-    if layer.n >= 29 { 8 } else { 16 }
+/// The original even halves in a tile. In a wider one the lattice finds slots that are more alike,
+/// which an odd board's neighbouring halves are anyway. Joins want as many as they can name: half
+/// as many cost 16%.
+pub fn tile_without_joins(n: u32) -> usize {
+    match n {
+        26 | 28 => 256,
+        30 => 128,
+        _ => 64,
+    }
 }
 
 /// Placements of `queens` of one class on one set of rows and one set of columns out of `width`.
@@ -115,18 +117,12 @@ pub fn states_in_levels(layer: Layer, colour: Colour) -> f64 {
     level(stored) + level(stored.saturating_sub(1))
 }
 
-/// The most tasks in a batch, and the most batches at once. Neighbouring tasks share the lattice's
-/// cores. From N = 28 a task takes minutes, so a batch has no more tasks than threads to share it,
-/// and a kill loses no more than one task for each thread.
+/// The most tasks in a batch, and the most batches at once. From N = 29 a task is only part of a
+/// torus, so its neighbours have many of its listed rows. A task then takes a minute or two, and a
+/// kill loses at most four for each thread.
 pub fn batches(n: u32, threads: usize) -> (usize, usize) {
-    match n {
-        ..=JOINS_UP_TO => (1, threads),
-        25..=27 => (4, threads.div_ceil(4).max(threads.min(2))),
-        _ => {
-            let tasks = (threads / 2).clamp(1, 16);
-            (tasks, threads / tasks)
-        }
-    }
+    let tasks = if n < 29 { 1 } else { (threads / 2).clamp(4, 16) };
+    (tasks, (threads / tasks).max(threads.min(2)))
 }
 
 /// Up to N = 22, hardly any cell fills a byte.

@@ -5,6 +5,7 @@
 
 use super::super::plan::sets::{choose, half_widths};
 use super::super::plan::{Colour, Layer};
+use super::super::search::Searcher;
 use super::cell::LINE;
 use super::costs::{self, MOST_IN_A_CORE, MOST_IN_A_STAND};
 use crate::engine::resources::Resources;
@@ -68,7 +69,7 @@ impl Memory {
             largest(&|layer| climbed(layer, Colour::Dark).max(climbed(layer, Colour::Light)))
         };
         let level_states = over_lattices(|layer, colour| {
-            costs::slots(layer) * costs::states_in_levels(layer, colour) as usize
+            MAX_LANES * costs::states_in_levels(layer, colour) as usize
         });
         let least_levels = LEAST_LEVEL_STATES.min(8 * level_states + 1024);
         let least_cells = LINE * largest(&lines);
@@ -102,8 +103,12 @@ impl Memory {
             likely_bytes: 0,
         };
 
-        let tile_cells =
-            largest(&lines) * if n <= costs::JOINS_UP_TO { 256.min(largest(&lines)) } else { 80 };
+        let tile_cells = largest(&lines)
+            * if n <= costs::JOINS_UP_TO {
+                256.min(largest(&lines))
+            } else {
+                costs::tile_without_joins(n) / 3 * 4
+            };
         let tables = tasks_in_a_batch * (if n <= 28 { n * n / 4 } else { n }) as usize;
         let held = memory
             .held_bytes
@@ -172,5 +177,6 @@ fn fixed_bytes(layer: Layer) -> usize {
     let stock = choose(width, 5) as f64 * costs::list_length(5, width);
     let completions = lines(layer) * choose(layer.n.div_ceil(4), 3) as usize;
     let cells = MOST_IN_A_CORE * lines(layer) * 4 * MAX_LANES;
-    36 * stock as usize + 16 * completions + (32 << width) + cells + (384 << 10)
+    let search = Searcher::bytes(layer.crowded_queens().div_ceil(2));
+    36 * stock as usize + 16 * completions + (32 << width) + cells + search + (384 << 10)
 }

@@ -1,9 +1,8 @@
 //! Ties a plan to a back end and a memory budget.
 
-use super::super::plan::{Colour, ParityPlan, Task};
+use super::super::plan::{ParityPlan, Task};
 use super::batch::Batch;
 use super::cell::Cell;
-use super::costs::{self, Method};
 use super::memory::Memory;
 use super::rooms::Rooms;
 use super::sample;
@@ -100,13 +99,8 @@ impl<B: Backend> Worker for ParityWorker<'_, B> {
     }
 
     fn may_add(&self, batch: &[u64], task: u64) -> bool {
-        let group = self.plan.group_of(task);
-        // Neighbours have the same dark listed rows, which only the lattice gains from.
-        let gains =
-            |(layer, _)| matches!(costs::method::<B>(layer, Colour::Dark), Method::Lattice { .. });
         batch.len() < self.settings.memory.tasks_in_a_batch
-            && self.plan.group_of(batch[0]) == group
-            && group.is_some_and(gains)
+            && self.plan.group_of(batch[0]) == self.plan.group_of(task)
     }
 
     fn batches_at_once(&self) -> usize {

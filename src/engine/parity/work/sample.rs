@@ -36,7 +36,7 @@ pub fn tile_seconds<B: Backend>(
         let table = random.usize(..filler.tables());
         let stand = filler.stands.partition_point(|tables| tables.end <= table);
         let all = &filler.originals.even[tile];
-        let together = if filler.is_join() { all.len() } else { filler.chunk() };
+        let together = filler.slots().unwrap_or(all.len());
         let evens =
             all.chunks(together).nth(random.usize(..all.len()) / together).unwrap_or_default();
         let stand_seconds = timed(&mut || {

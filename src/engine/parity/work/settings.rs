@@ -19,8 +19,6 @@ pub struct Settings {
     pub cell_bytes: usize,
     /// Overrides the model's choice of method.
     pub method: Option<Method>,
-    #[cfg(test)]
-    pub scan: Option<super::super::join::Scan>,
     /// Spoils each cell as it leaves the method, given the table's shape and the cell's place.
     #[cfg(test)]
     pub fault: Option<fn(u32, usize, u32) -> u32>,
@@ -33,8 +31,6 @@ impl Settings {
             memory,
             cell_bytes: costs::cell_bytes(n),
             method: None,
-            #[cfg(test)]
-            scan: None,
             #[cfg(test)]
             fault: None,
         }

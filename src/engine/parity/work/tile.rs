@@ -153,7 +153,7 @@ impl<B: Backend> Tile<'_, B> {
     }
 
     /// Shares out one colour's stands among threads. It returns false if `take` does for any, or
-    /// if a join's counter is full.
+    /// if a number does not fit the method's cells.
     fn for_each_stand(&self, (colour, stage): (Colour, Stage), take: &Taker) -> Result<bool> {
         let Self { batch, number, watch, .. } = *self;
         let filler = &batch.fillers[colour];

@@ -29,7 +29,7 @@ pub struct ByJoin<B: Backend> {
     pub packed_len: usize,
     /// Whether a join is first tried with counters of one byte, which halve the flush's stores.
     in_bytes: bool,
-    settings: Settings,
+    slice: usize,
 }
 
 /// Bytes that the lists of one colour may still take.
@@ -85,7 +85,8 @@ impl<B: Backend> ByJoin<B> {
             || probes.into_par_iter().with_max_len(1).map(tiles).collect(),
         );
         let packed_len = rows_of_a_table(originals) * LINE;
-        let (even_width, in_bytes, settings) = (widths.even, costs::joins_in_bytes(n), *settings);
+        let (even_width, in_bytes, slice) =
+            (widths.even, costs::joins_in_bytes(n), settings.memory.slice);
         let by = |(trees, probes)| Self {
             pairings,
             probes,
@@ -94,7 +95,7 @@ impl<B: Backend> ByJoin<B> {
             lines,
             packed_len,
             in_bytes,
-            settings,
+            slice,
         };
         Ok(trees?.zip(probes?).map(|lists| (by(lists), table_of_unit)))
     }
@@ -174,15 +175,11 @@ impl<B: Backend> ByJoin<B> {
         (sieve, packed): (&mut Sieve<B>, &mut [C]),
         watch: &Watch,
     ) -> Result<bool> {
-        #[cfg(test)]
-        {
-            sieve.scanner.forced = self.settings.scan;
-        }
         let class = Class { rows: pairing.probes, width: self.even_width };
         let meeting = Meeting::new(class, &self.trees[&pairing.grove], pairing.rows_below);
         let probes = &self.probes[&pairing.probes][tile];
         let mut tally = Tally::<C>::new(runs, self.lines, packed);
-        let slices = probes.len().div_ceil(self.settings.memory.slice);
+        let slices = probes.len().div_ceil(self.slice);
         let bound = |slice: usize| {
             (probes.len() * slice / slices).next_multiple_of(MAX_LANES).min(probes.len())
         };

@@ -1,7 +1,5 @@
 //! Tables by the lattice. A stand is the tables with the same listed rows.
 
-use std::ops::Range;
-
 use super::super::super::lattice::{Climber, Core, Subsets};
 use super::super::super::list::{Class, Lister, Words};
 use super::cores::share_cores;
@@ -40,18 +38,14 @@ impl ByLattice {
         (climber, listed, packed): (&mut Climber<B>, &mut Words, &mut [u32]),
         (share, watch): (f64, &Watch),
     ) -> Result<()> {
+        // Cells that no set has must not look too large for their type.
+        packed.fill(0);
         let ((class, cores), chunk_len) = (&self.stands[stand], self.slots * originals.odd.len());
         let (lister, table_len) =
             (Lister::new(backend, *class), evens.len().div_ceil(self.slots) * chunk_len);
         let share = share / evens.len() as f64;
         for (chunk, evens) in evens.chunks(self.slots).enumerate() {
-            listed.clear();
-            let list = |&even: &u32| {
-                let start = listed.len();
-                lister.diagonals(backend, even, listed);
-                start..listed.len()
-            };
-            let slots: Vec<Range<usize>> = evens.iter().map(list).collect();
+            let slots = lister.in_slots(backend, evens, listed);
             let mut tables = packed.chunks_exact_mut(table_len);
             for core in cores {
                 climber.climb((&self.subsets, core), (listed, &slots), watch)?;

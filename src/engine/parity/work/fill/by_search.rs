@@ -1,56 +1,116 @@
 //! Tables by search. A stand is the tables with the same listed rows.
 
 use super::super::super::list::{Class, Lister, Words};
-use super::super::super::search::Searcher;
+use super::super::super::search::{Rows, Searcher};
+use super::super::buffer::Buffer;
+use super::super::cell::{Cell, Cells, LINE};
 use super::originals::Originals;
-use super::shape::{Shape, by_listed_rows, tightest_first};
+use super::shape::{Shape, by_listed_rows};
+use super::twins::pair_up;
 use crate::engine::watch::Watch;
 use crate::error::Result;
 use crate::simd::Backend;
 
+/// More would gain nothing, and their lists would take more memory.
+const MOST_SLOTS: usize = 16;
+
 pub struct BySearch {
-    /// The listed class, and each table's searched rows in the order that they get their queens.
-    stands: Vec<(Class, Vec<Vec<u32>>)>,
+    /// The listed class, and the searched rows of its tables.
+    stands: Vec<(Class, Vec<Rows>)>,
+    /// The size of the cells that are tried first.
+    cell_bytes: usize,
+    /// The listed sets that go together: a power of two.
+    pub slots: usize,
 }
 
 impl BySearch {
-    /// A cache line of cells.
-    pub const CHUNK: usize = 16;
-
     /// It also returns the numbers of each stand's shapes.
-    pub fn new(originals: &Originals, shapes: &[Shape]) -> (Self, Vec<Vec<usize>>) {
+    pub fn new(
+        originals: &Originals,
+        shapes: &[Shape],
+        cell_bytes: usize,
+    ) -> (Self, Vec<Vec<usize>>) {
         let stand = |(listed, free, numbers): (Class, [f64; 32], Vec<usize>)| {
-            let rows = numbers.iter().map(|&number| tightest_first(shapes[number].searched, &free));
-            ((listed, rows.collect()), numbers)
+            let tables: Vec<_> =
+                numbers.iter().map(|&number| (number, shapes[number].searched)).collect();
+            let (searches, numbers) = pair_up(&tables, &free, originals.widths.odd);
+            ((listed, searches), numbers)
         };
         let (stands, numbers) = by_listed_rows(shapes, originals.widths).map(stand).unzip();
-        (Self { stands }, numbers)
+        let slots = Searcher::most_slots(originals.widths.odd).min(MOST_SLOTS);
+        (Self { stands, cell_bytes, slots }, numbers)
     }
 
-    pub fn fill<B: Backend>(
+    /// A stand's packed tables, of `len` cells in all. There are none if a number does not fit the
+    /// widest cells that the batch may hold.
+    pub fn fill<'a, B: Backend>(
+        &self,
+        backend: B,
+        (work, len): ((usize, &Originals, &[u32]), usize),
+        (searcher, listed, packed): (&mut Searcher, &mut Words, &'a mut Buffer),
+        (mut share, watch): (f64, &Watch),
+    ) -> Result<Option<Cells<'a>>> {
+        if self.cell_bytes == 4 {
+            self.search::<B, u32>(
+                backend,
+                work,
+                (searcher, listed, packed.cells(len)),
+                (share, watch),
+            )?;
+            return Ok(Some(Cells::Words(packed.cells(len))));
+        }
+        if self.cell_bytes == 1 {
+            if self.search::<B, u8>(
+                backend,
+                work,
+                (searcher, listed, packed.cells(len)),
+                (share, watch),
+            )? {
+                return Ok(Some(Cells::Bytes(packed.cells(len))));
+            }
+            share = 0.0;
+        }
+        let fits = self.search::<B, u16>(
+            backend,
+            work,
+            (searcher, listed, packed.cells(len)),
+            (share, watch),
+        )?;
+        Ok(fits.then(|| Cells::Halves(packed.cells(len))))
+    }
+
+    /// Returns false if a number does not fit.
+    fn search<B: Backend, C: Cell>(
         &self,
         backend: B,
         (stand, originals, evens): (usize, &Originals, &[u32]),
-        (searcher, listed, packed): (&mut Searcher, &mut Words, &mut [u32]),
+        (searcher, listed, packed): (&mut Searcher, &mut Words, &mut [C]),
         (share, watch): (f64, &Watch),
-    ) -> Result<()> {
-        let (class, tables) = &self.stands[stand];
-        let (lister, table_len) = (Lister::new(backend, *class), packed.len() / tables.len());
-        for (at, &even) in evens.iter().enumerate() {
-            listed.clear();
-            lister.diagonals(backend, even, listed);
-            let first = at / Self::CHUNK * Self::CHUNK * originals.odd.len() + at % Self::CHUNK;
-            for (rows, table) in tables.iter().zip(packed.chunks_exact_mut(table_len)) {
-                searcher.prepare(rows, originals.widths.odd);
-                searcher.search(backend, listed.all(), watch)?;
-                for (cell, &odd) in
-                    table[first..].iter_mut().step_by(Self::CHUNK).zip(&originals.odd)
-                {
-                    *cell = searcher.found(odd);
+    ) -> Result<bool> {
+        // Cells that no set has must not look too large for their type.
+        packed.fill(C::zeroed());
+        let ((class, searches), lines) = (&self.stands[stand], originals.odd.len());
+        let (lister, mut all_bits) = (Lister::new(backend, *class), 0);
+        for (at, together) in (0..).step_by(self.slots).zip(evens.chunks(self.slots)) {
+            let slots = lister.in_slots(backend, together, listed);
+            let mut tables = packed
+                .as_chunks_mut::<LINE>()
+                .0
+                .chunks_exact_mut(evens.len().div_ceil(LINE) * lines);
+            for rows in searches {
+                searcher.search(backend, (rows, originals.widths.odd), (listed, &slots), watch)?;
+                for (twin, table) in (0..rows.tables()).zip(&mut tables) {
+                    let lines = &mut table[at / LINE * lines..];
+                    for slot in 0..slots.len() {
+                        for (line, &odd) in lines.iter_mut().zip(&originals.odd) {
+                            let found = searcher.found(twin, slot, odd);
+                            (line[(at + slot) % LINE], all_bits) = (C::of(found), all_bits | found);
+                        }
+                    }
                 }
             }
-            watch.advance(share / evens.len() as f64);
+            watch.advance(share * together.len() as f64 / evens.len() as f64);
         }
-        Ok(())
+        Ok(all_bits <= C::LARGEST)
     }
 }

@@ -16,9 +16,13 @@ use super::by_lattice::ByLattice;
 use super::by_search::BySearch;
 use super::originals::Originals;
 use super::shape::Shape;
+use super::slots::put_alike_together;
 use crate::engine::watch::{Stage, Watch};
 use crate::error::Result;
 use crate::simd::Backend;
+
+/// A search of fewer listed sets would spend too much of its time on their lister.
+const SAMPLED_SETS: usize = 16;
 
 enum By<B: Backend> {
     Join(ByJoin<B>),
@@ -60,7 +64,7 @@ impl<B: Backend> Filler<B> {
     pub fn new(
         (backend, settings): (B, &Settings),
         (layer, method): (Layer, Method),
-        originals: Originals,
+        mut originals: Originals,
         classes: &[ByParity<u32>],
         watch: &Watch,
     ) -> Result<Self> {
@@ -83,12 +87,15 @@ impl<B: Backend> Filler<B> {
                 };
                 let (by, stands) = match method {
                     Method::Lattice { slots } => {
-                        let (by, stands) =
-                            ByLattice::new(&originals, &shapes, slots.min(settings.memory.slots));
+                        let slots = slots.min(settings.memory.slots);
+                        for halves in &mut originals.even {
+                            put_alike_together(halves, originals.widths.even, slots);
+                        }
+                        let (by, stands) = ByLattice::new(&originals, &shapes, slots);
                         (By::Lattice(by), stands)
                     }
                     _ => {
-                        let (by, stands) = BySearch::new(&originals, &shapes);
+                        let (by, stands) = BySearch::new(&originals, &shapes, settings.cell_bytes);
                         (By::Search(by), stands)
                     }
                 };
@@ -113,15 +120,19 @@ impl<B: Backend> Filler<B> {
         self.stands.last().map_or(0, |last| last.end)
     }
 
-    pub fn is_join(&self) -> bool {
-        matches!(self.by, By::Join(_))
+    /// The fewest even halves that it works out as cheaply as a whole tile's, if it can take a part.
+    pub fn slots(&self) -> Option<usize> {
+        match &self.by {
+            By::Join(_) => None,
+            By::Search(by) => Some(by.slots.max(SAMPLED_SETS)),
+            By::Lattice(by) => Some(by.slots),
+        }
     }
 
     /// The even halves in a chunk of its packed tables.
     pub fn chunk(&self) -> usize {
         match &self.by {
-            By::Join(_) => LINE,
-            By::Search(_) => BySearch::CHUNK,
+            By::Join(_) | By::Search(_) => LINE,
             By::Lattice(by) => by.slots,
         }
     }
@@ -136,7 +147,7 @@ impl<B: Backend> Filler<B> {
 
     /// Makes a stand's tables over `evens`, which are the originals of one tile. Unless it joins,
     /// they may be just some of them. They are `share` of what `watch` follows. It returns
-    /// `None` if a join's counter is full.
+    /// `None` if a number does not fit the method's cells.
     pub fn fill<'a>(
         &self,
         (stand, tile, evens): (usize, usize, &[u32]),
@@ -146,41 +157,33 @@ impl<B: Backend> Filler<B> {
         let (backend, originals) = (self.backend, &self.originals);
         let FillingRoom { sieve, searcher, climber, level_states, listed, packed } = room;
         let len = self.stands[stand].len() * self.packed_len(evens.len());
-        // Cells that no set has must not look too large for their type.
-        let cleared = |packed: &'a mut Buffer| {
-            packed.cells(len).fill(0_u32);
-            packed.cells(len)
-        };
-        let packed = match &self.by {
+        match &self.by {
             By::Join(by) => {
                 let sieve = sieve.get_or_insert_with(|| Sieve::new(backend));
                 let packed = by.fill(backend, (stand, tile, evens.len()), (sieve, packed), watch);
                 watch.advance(share);
-                return packed;
-            }
-            By::Search(by) => {
-                let (searcher, packed) =
-                    (searcher.get_or_insert_with(Searcher::new), cleared(packed));
-                by.fill(
-                    backend,
-                    (stand, originals, evens),
-                    (searcher, listed, packed),
-                    (share, watch),
-                )?;
                 packed
             }
+            By::Search(by) => {
+                let searcher = searcher.get_or_insert_with(Searcher::new);
+                by.fill(
+                    backend,
+                    ((stand, originals, evens), len),
+                    (searcher, listed, packed),
+                    (share, watch),
+                )
+            }
             By::Lattice(by) => {
-                let packed = cleared(packed);
                 let climber = climber.get_or_insert_with(|| Climber::new(backend, *level_states));
+                let packed = packed.cells(len);
                 by.fill(
                     backend,
                     (stand, originals, evens),
                     (climber, listed, packed),
                     (share, watch),
                 )?;
-                packed
+                Ok(Some(Cells::Words(packed)))
             }
-        };
-        Ok(Some(Cells::Words(packed)))
+        }
     }
 }

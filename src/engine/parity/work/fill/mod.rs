@@ -13,6 +13,8 @@ mod groves;
 mod layout;
 mod originals;
 mod shape;
+mod slots;
+mod twins;
 
 pub use copies::Copies;
 pub use filler::{Filler, FillingRoom};
