@@ -114,6 +114,15 @@ pub fn is_published(n: u32) -> bool {
 /// assert!(queens::check_published(8, 100).is_err());
 /// ```
 pub fn check_published(n: u32, total: u128) -> Result<Agreement> {
+    check_known_values(n, total)?;
+    if is_published(n) {
+        return Ok(Agreement::Total);
+    }
+    SampledSize::of(n).check(total).map(|()| Agreement::Modulo8)
+}
+
+/// Compares Q(N) with the published total, and with the symmetric counts modulo 8.
+pub fn check_known_values(n: u32, total: u128) -> Result<()> {
     crate::board::check_size(n)?;
     let advice = "run `queens verify`, and `queens audit` on any checkpoint";
     if let Some(published) = TOTAL.at(n).filter(|&published| published != total) {
@@ -126,10 +135,7 @@ pub fn check_published(n: u32, total: u128) -> Result<Agreement> {
             "{total} does not fit the published symmetric counts modulo 8: {advice}"
         ))
     })?;
-    if is_published(n) {
-        return Ok(Agreement::Total);
-    }
-    SampledSize::of(n).check(total).map(|()| Agreement::Modulo8)
+    Ok(())
 }
 
 #[cfg(test)]

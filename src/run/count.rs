@@ -211,7 +211,6 @@ impl Count {
     }
 
     fn scheme_of(&self, start: Position) -> Result<Scheme> {
-        let refuse = |message: &str| Err(Error::Invalid(message.into()));
         let (rules, is_empty) = (start.rules, start == Position::empty(start.rules));
         if is_empty && rules.piece == Piece::Queen && !rules.torus {
             check_size(self.n)?;
@@ -247,7 +246,6 @@ impl Count {
     }
 
     fn check_combinations(&self) -> Result<()> {
-        let refuse = |message: &str| Err(Error::Invalid(message.into()));
         self.shard.map(Shard::check).transpose()?;
         match self {
             Self { split_depth: Some(depth), .. } if !SPLIT_DEPTHS.contains(depth) => {
@@ -297,4 +295,8 @@ impl Count {
             None => on_new_pool(threads, stop, work)?,
         }
     }
+}
+
+fn refuse<T>(message: &str) -> Result<T> {
+    Err(Error::Invalid(message.into()))
 }

@@ -11,7 +11,7 @@ use crate::engine::Engine;
 use crate::engine::cancel::Cancel;
 use crate::engine::parity::check::plan_test;
 use crate::error::{Error, Result};
-use crate::published::{check_published, is_published};
+use crate::published::{check_known_values, is_published};
 use crate::size::SampledSize;
 
 /// The evidence for a checkpoint's total: what to publish with it.
@@ -64,7 +64,8 @@ pub struct Report {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Checks {
-    /// `agrees` or `differs`, or `none` if there is no total or no published one.
+    /// `agrees` or `differs`, or `none` if there is no total or no published one. A total that does
+    /// not fit the published symmetric counts modulo 8 `differs`.
     pub published: &'static str,
     /// The balance.
     pub balance: Balance,
@@ -117,26 +118,22 @@ impl Checkpoint {
         if let Some(Err(Error::Stopped)) = tested {
             return Err(Error::Stopped);
         }
-        let (size, mut failures) = (self.is_ordinary().then(|| SampledSize::of(n)), Vec::new());
+        let size = self.is_ordinary().then(|| SampledSize::of(n));
+        let errors = [book.check(), ledger.check_audits()].into_iter().filter_map(Result::err);
+        let mut failures: Vec<String> = errors.map(|error| error.to_string()).collect();
         let mut verdict =
             |checked: Option<Result<()>>, [good, bad, missing]: [&'static str; 3]| match checked {
                 Some(Ok(())) => good,
                 Some(Err(error)) => {
-                    failures.extend(
-                        Some(error.to_string()).filter(|failure| !failures.contains(failure)),
-                    );
+                    failures.push(error.to_string());
                     bad
                 }
                 None => missing,
             };
-        verdict(Some(book.check()), [""; 3]);
-        verdict(Some(ledger.check_audits()), [""; 3]);
-        let published = if is_published(n) { ["agrees", "differs", "none"] } else { ["none"; 3] };
+        let published = [if is_published(n) { "agrees" } else { "none" }, "differs", "none"];
         let checks = Checks {
             published: verdict(
-                total
-                    .filter(|_| self.is_ordinary())
-                    .map(|total| check_published(n, total).map(drop)),
+                total.filter(|_| self.is_ordinary()).map(|total| check_known_values(n, total)),
                 published,
             ),
             balance: book.balance(),

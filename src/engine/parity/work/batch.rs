@@ -1,7 +1,6 @@
 //! Units of one layer and one cut, worked out together.
 
 use super::super::check::balance;
-use super::super::join::MAX_RUNS;
 use super::super::plan::sets::split;
 use super::super::plan::{ByColour, Colour, Cut, Layer, Parity, Task, Unit};
 use super::cell::LINE;
@@ -61,7 +60,7 @@ impl<'a, B: Backend> Batch<'a, B> {
             None => costs::without_lists::<B>(layer, colour),
         });
         let joins = methods.dark == Method::Join || methods.light == Method::Join;
-        let widest = if joins { MAX_RUNS } else { costs::tile_without_joins(n) };
+        let widest = costs::widest_tile(n, joins);
         let originals_of = |bundle: &[u32]| {
             let of_colour = |colour: Colour| {
                 let taken = bundle.iter().map(|&half| columns.taken(colour, Parity::Even, half));

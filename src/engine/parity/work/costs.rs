@@ -2,7 +2,7 @@
 //!
 //! `docs/performance.md` has the times that the choice of method rests on.
 
-use super::super::join::MAX_TALLY_ROWS;
+use super::super::join::{MAX_RUNS, MAX_TALLY_ROWS};
 use super::super::lattice::LAST_ROWS;
 use super::super::plan::sets::{choose, half_widths};
 use super::super::plan::{Colour, Layer};
@@ -86,13 +86,14 @@ pub fn without_lists<B: Backend>(layer: Layer, colour: Colour) -> Method {
     }
 }
 
-/// The original even halves in a tile. In a wider one the lattice finds slots that are more alike,
-/// which an odd board's neighbouring halves are anyway. Joins want as many as they can name: half
-/// as many cost 16%.
-pub fn tile_without_joins(n: u32) -> usize {
-    match n {
-        26 | 28 => 256,
-        30 => 128,
+/// The most original even halves in a tile. Wider tiles are faster and hold more: half as many cost
+/// a join up to 16%, and leave the lattice slots that are less alike. An odd board's neighbouring
+/// halves are alike anyway.
+pub fn widest_tile(n: u32, joins: bool) -> usize {
+    match (n, joins) {
+        (..=20, true) | (30, false) => 128,
+        (21 | 22, true) => 192,
+        (_, true) | (26 | 28, false) => MAX_RUNS,
         _ => 64,
     }
 }

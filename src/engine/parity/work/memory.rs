@@ -103,12 +103,8 @@ impl Memory {
             likely_bytes: 0,
         };
 
-        let tile_cells = largest(&lines)
-            * if n <= costs::JOINS_UP_TO {
-                256.min(largest(&lines))
-            } else {
-                costs::tile_without_joins(n) / 3 * 4
-            };
+        let evens = costs::widest_tile(n, n <= costs::JOINS_UP_TO) / 3 * 4;
+        let tile_cells = largest(&lines) * evens.min(largest(&lines));
         let tables = tasks_in_a_batch * (if n <= 28 { n * n / 4 } else { n }) as usize;
         let held = memory
             .held_bytes
