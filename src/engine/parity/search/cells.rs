@@ -1,25 +1,49 @@
 //! The counters of one table while it is searched.
 //!
-//! A cell's *name* is its open columns, under the number of its slot. So on a small board, where one
-//! listed set has too few states to keep the vectors full, several go together.
+//! On a small board one listed set has too few states to keep the vectors full, so several go
+//! together, each in a *slot*. The columns of every field then move left, to make room for the slot's
+//! number under the open columns. That first field is also the *name* of a finished state's cell, so
+//! the cells of one column set lie side by side, as they do in a table.
+
+use crate::engine::bits::full;
 
 /// A class has at most 15 columns, and the number of open ones implies the last.
 const NAME_BITS: u32 = 14;
 pub const NAMING: u32 = (1 << NAME_BITS) - 1;
 
+/// These fill a cache line.
+const MOST_SLOTS: usize = 16;
+
+/// Where the columns and the slot lie in a field.
+#[derive(Clone, Copy)]
+pub struct Fields {
+    width: u32,
+}
+
+impl Fields {
+    pub fn new(width: u32) -> Self {
+        Self { width }
+    }
+
+    #[inline(always)]
+    pub fn slot_bits(self) -> u32 {
+        NAME_BITS.saturating_sub(self.width).min(MOST_SLOTS.ilog2())
+    }
+
+    #[inline(always)]
+    pub fn slots(self) -> usize {
+        1 << self.slot_bits()
+    }
+
+    /// The first field of a state in slot 0 that has taken these columns.
+    #[inline(always)]
+    pub fn open(self, taken: u32) -> u32 {
+        (taken ^ full(self.width)) << self.slot_bits()
+    }
+}
+
 /// Any short is an index that needs no check. The pages past `NAMING` are never touched.
 pub struct Cells(Box<[u32; 1 << 16]>);
-
-/// The most slots for a class of this width.
-pub fn most_slots(width: u32) -> usize {
-    1 << NAME_BITS.saturating_sub(width)
-}
-
-/// The first field of a state with these open columns.
-#[inline(always)]
-pub fn in_slot(slot: usize, width: u32, open: u32) -> u32 {
-    (slot as u32) << width | open
-}
 
 impl Cells {
     pub const BYTES: usize = 4 << NAME_BITS;
@@ -28,20 +52,14 @@ impl Cells {
         Self(vec![0; 1 << 16].try_into().expect("the length is that of the array"))
     }
 
+    /// The cells of one column set, from slot 0 on.
     #[inline(always)]
-    pub fn get(&self, first_field: u32) -> u32 {
-        self.0[(first_field & NAMING) as usize]
+    pub fn of_set(&mut self, fields: Fields, taken: u32) -> &mut [u32; MOST_SLOTS] {
+        let cells = &mut self.0[(fields.open(taken) & NAMING) as usize..];
+        cells.first_chunk_mut().expect("the array is longer than any name")
     }
 
-    pub fn set(&mut self, first_field: u32, count: u32) {
-        self.0[(first_field & NAMING) as usize] = count;
-    }
-
-    pub fn clear(&mut self, slots: usize, width: u32) {
-        self.0[..(slots << width).min(1 << NAME_BITS)].fill(0);
-    }
-
-    /// Adds one to the cell of each name.
+    /// Adds one to the cell of each name. Only the wanted cells are ever cleared, so the others wrap.
     #[inline(always)]
     pub fn count(&mut self, names: &[u16]) {
         let cells = &mut *self.0;

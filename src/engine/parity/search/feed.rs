@@ -1,10 +1,9 @@
 //! Turns listed placements into the states that a search starts from.
 
 use super::super::list::{Diagonals, FALLING_OFFSET, SEARCHED_ROW_0, Slice};
-use super::cells::in_slot;
+use super::cells::Fields;
 use super::children::Onward;
 use super::level::{Children, MAX_FIELDS};
-use crate::engine::bits::full;
 use crate::simd::{Backend, Vector};
 
 /// Takes placements from the start of `listed` until `top` is full, and returns how many. `rows`
@@ -12,19 +11,21 @@ use crate::simd::{Backend, Vector};
 #[inline(always)]
 pub fn feed<B: Backend>(
     backend: B,
-    (rows, width): (&[u32], u32),
+    (rows, fields): (&[u32], Fields),
     (slot, listed): (usize, Slice),
     top: &mut Onward<B>,
 ) -> usize {
-    let all = backend.splat(full(width) * 0x1_0001);
-    let mut state = [backend.splat(in_slot(slot, width, full(width)) * 0x1_0001); MAX_FIELDS];
+    let all = backend.splat(fields.open(0) * 0x1_0001);
+    let mut state = [all | backend.splat(slot as u32 * 0x1_0001); MAX_FIELDS];
     let (falling, rising, mut read) = (listed.padded(0), listed.padded(1), 0);
     while read < listed.len() && !top.are_full() {
         let later = listed.len().min(read + B::LANES);
         let first = [backend.load(&falling[read..]), backend.load(&rising[read..])];
         let second = [backend.load(&falling[later..]), backend.load(&rising[later..])];
         for (field, &row) in state[1..].iter_mut().zip(rows) {
-            *field = all.without(in_shorts(backend, attacked(first, row), attacked(second, row)));
+            let attacked = in_shorts(backend, attacked(first, row), attacked(second, row));
+            // What leaves a low short lands among the next one's slot bits.
+            *field = all.without(attacked.shift_left(fields.slot_bits()));
         }
         let present = in_shorts(
             backend,

@@ -3,11 +3,10 @@
 use std::ops::Range;
 
 use super::super::list::Words;
-use super::cells::{self, Cells, in_slot};
+use super::cells::{Cells, Fields};
 use super::children::{Finished, Names, Onward, Parting};
 use super::feed::feed;
 use super::level::Level;
-use crate::engine::bits::full;
 use crate::engine::watch::Watch;
 use crate::error::{Error, Result};
 use crate::simd::Backend;
@@ -32,7 +31,6 @@ pub struct Searcher {
     names: Box<Names>,
     placements: u64,
     twins: bool,
-    width: u32,
 }
 
 impl Searcher {
@@ -43,7 +41,6 @@ impl Searcher {
             names: Box::new([0; _]),
             placements: 0,
             twins: false,
-            width: 0,
         }
     }
 
@@ -53,29 +50,34 @@ impl Searcher {
     }
 
     pub fn most_slots(width: u32) -> usize {
-        cells::most_slots(width)
+        Fields::new(width).slots()
     }
 
-    /// Counts, for each of `slots` and by their columns out of `width`, the placements on `rows` that
-    /// tolerate a listed one of that slot.
+    /// Counts, for each of `slots` and each of the `wanted` sets of columns out of `width`, the
+    /// placements on `rows` that tolerate a listed one of that slot.
     pub fn search<B: Backend>(
         &mut self,
         backend: B,
-        (rows, width): (&Rows, u32),
+        (rows, width, wanted): (&Rows, u32, &[u32]),
         (listed, slots): (&Words, &[Range<usize>]),
         watch: &Watch,
     ) -> Result<()> {
-        assert!(slots.len() <= Self::most_slots(width));
-        let (top, tables) = (rows.backwards.len(), rows.tables());
-        (self.twins, self.width, self.placements) = (rows.twins, width, 0);
-        self.cells[..tables].iter_mut().for_each(|cells| cells.clear(slots.len(), width));
+        let (top, tables, fields) = (rows.backwards.len(), rows.tables(), Fields::new(width));
+        assert!(slots.len() <= fields.slots());
+        (self.twins, self.placements) = (rows.twins, 0);
+        for cells in &mut self.cells[..tables] {
+            backend.enter(
+                #[inline(always)]
+                || wanted.iter().for_each(|&set| cells.of_set(fields, set).fill(0)),
+            );
+        }
         self.levels.extend((self.levels.len()..=top).map(Level::new));
         for (left, level) in self.levels.iter_mut().enumerate().take(top + 1).skip(1) {
             level.reset(&rows.backwards[if left <= tables { left - 1 } else { 0 }..left]);
         }
         for (slot, Range { mut start, end }) in slots.iter().cloned().enumerate() {
             if top == 0 {
-                self.cells[0].set(in_slot(slot, width, full(width)), (end - start) as u32);
+                self.cells[0].of_set(fields, 0)[slot] = (end - start) as u32;
                 continue;
             }
             while start < end {
@@ -84,7 +86,7 @@ impl Searcher {
                     #[inline(always)]
                     || {
                         let mut top = Onward { level: level.appending(backend), twins: rows.twins };
-                        feed(backend, (&rows.backwards, width), (slot, rest), &mut top)
+                        feed(backend, (&rows.backwards, fields), (slot, rest), &mut top)
                     },
                 );
                 if self.levels[top].is_full() {
@@ -99,10 +101,16 @@ impl Searcher {
         }
     }
 
-    /// The placements on these columns that the last search found, for its first or second table.
+    /// The placements on these columns that the last search found for its first or second table, in
+    /// the first `SLOTS` slots.
     #[inline(always)]
-    pub fn found(&self, table: usize, slot: usize, columns: u32) -> u32 {
-        self.cells[table].get(in_slot(slot, self.width, columns ^ full(self.width)))
+    pub fn found<const SLOTS: usize>(
+        &mut self,
+        table: usize,
+        (width, columns): (u32, u32),
+    ) -> [u32; SLOTS] {
+        let cells = self.cells[table].of_set(Fields::new(width), columns);
+        *cells.first_chunk().expect("there are no more slots than that")
     }
 
     /// Passes over a level until it has no work, and over those under it whenever they are full.

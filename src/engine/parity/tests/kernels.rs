@@ -52,8 +52,11 @@ impl OnBackend for LargeCell {
         let (rows, columns) = ([0, 1, 2].map(|row| SEARCHED_ROW_0 + row), 0b1_0010_0100 << 1);
         let (mut searcher, rows) = (Searcher::new(), Rows { backwards: rows.into(), twins: false });
         let slots = [0..COPIES, 0..1];
-        watched(|watch| searcher.search(backend, (&rows, 10), (&listed, &slots), watch)).unwrap();
-        assert_eq!([0, 1].map(|slot| searcher.found(0, slot, columns) as usize), [6 * COPIES, 6]);
+        watched(|watch| {
+            searcher.search(backend, (&rows, 10, &[columns]), (&listed, &slots), watch)
+        })
+        .unwrap();
+        assert_eq!(searcher.found(0, (10, columns)), [6 * COPIES as u32, 6, 0]);
 
         let (mut climber, mut cell) = (Climber::new(backend, 1 << 14), [0]);
         let (subsets, core) =

@@ -11,9 +11,6 @@ use crate::engine::watch::Watch;
 use crate::error::Result;
 use crate::simd::Backend;
 
-/// More would gain nothing, and their lists would take more memory.
-const MOST_SLOTS: usize = 16;
-
 pub struct BySearch {
     /// The listed class, and the searched rows of its tables.
     stands: Vec<(Class, Vec<Rows>)>,
@@ -37,7 +34,7 @@ impl BySearch {
             ((listed, searches), numbers)
         };
         let (stands, numbers) = by_listed_rows(shapes, originals.widths).map(stand).unzip();
-        let slots = Searcher::most_slots(originals.widths.odd).min(MOST_SLOTS);
+        let slots = Searcher::most_slots(originals.widths.odd);
         (Self { stands, cell_bytes, slots }, numbers)
     }
 
@@ -98,19 +95,50 @@ impl BySearch {
                 .0
                 .chunks_exact_mut(evens.len().div_ceil(LINE) * lines);
             for rows in searches {
-                searcher.search(backend, (rows, originals.widths.odd), (listed, &slots), watch)?;
+                searcher.search(
+                    backend,
+                    (rows, originals.widths.odd, &originals.odd),
+                    (listed, &slots),
+                    watch,
+                )?;
                 for (twin, table) in (0..rows.tables()).zip(&mut tables) {
-                    let lines = &mut table[at / LINE * lines..];
-                    for slot in 0..slots.len() {
-                        for (line, &odd) in lines.iter_mut().zip(&originals.odd) {
-                            let found = searcher.found(twin, slot, odd);
-                            (line[(at + slot) % LINE], all_bits) = (C::of(found), all_bits | found);
-                        }
-                    }
+                    let (from, to) =
+                        ((&mut *searcher, twin), (&mut table[at / LINE * lines..], at % LINE));
+                    all_bits |= match self.slots {
+                        1 => write_table::<B, C, 1>(backend, from, originals, to),
+                        2 => write_table::<B, C, 2>(backend, from, originals, to),
+                        4 => write_table::<B, C, 4>(backend, from, originals, to),
+                        8 => write_table::<B, C, 8>(backend, from, originals, to),
+                        _ => write_table::<B, C, 16>(backend, from, originals, to),
+                    };
                 }
             }
             watch.advance(share * together.len() as f64 / evens.len() as f64);
         }
         Ok(all_bits <= C::LARGEST)
     }
+}
+
+/// Copies what a search found for one table into its `lines`, from cell `first` of each. It returns
+/// the OR of the numbers.
+fn write_table<B: Backend, C: Cell, const SLOTS: usize>(
+    backend: B,
+    (searcher, twin): (&mut Searcher, usize),
+    originals: &Originals,
+    (lines, first): (&mut [[C; LINE]], usize),
+) -> u32 {
+    backend.enter(
+        #[inline(always)]
+        move || {
+            let (mut all_bits, width) = ([0; SLOTS], originals.widths.odd);
+            for (line, &odd) in lines.iter_mut().zip(&originals.odd) {
+                let found = searcher.found::<SLOTS>(twin, (width, odd));
+                let to = &mut line[first..][..SLOTS];
+                for slot in 0..SLOTS {
+                    (to[slot], all_bits[slot]) = (C::of(found[slot]), all_bits[slot] | found[slot]);
+                }
+            }
+            all_bits.into_iter().fold(0, |all, bits| all | bits)
+        },
+    )
 }
