@@ -187,8 +187,8 @@ unsafe impl Vector for Ymm {
         fn saturating_add8(self, other: Self) -> Self {
             Self(_mm256_adds_epu8(self.0, other.0))
         }
-        fn saturating_add16(self, other: Self) -> Self {
-            Self(_mm256_adds_epu16(self.0, other.0))
+        fn has_a_top_bit8(self) -> bool {
+            _mm256_movemask_epi8(self.0) != 0
         }
         fn zip16(self, other: Self) -> (Self, Self) {
             let low = _mm256_unpacklo_epi16(self.0, other.0);

@@ -186,8 +186,8 @@ unsafe impl<const NEWER: bool> Vector for Zmm<NEWER> {
         fn saturating_add8(self, other: Self) -> Self {
             Self(_mm512_adds_epu8(self.0, other.0))
         }
-        fn saturating_add16(self, other: Self) -> Self {
-            Self(_mm512_adds_epu16(self.0, other.0))
+        fn has_a_top_bit8(self) -> bool {
+            _mm512_movepi8_mask(self.0) != 0
         }
         fn zip16(self, other: Self) -> (Self, Self) {
             let low = _mm512_unpacklo_epi16(self.0, other.0);

@@ -160,9 +160,8 @@ unsafe impl Vector for Quad {
             let (a, b) = (vreinterpretq_u8_u32(self.0), vreinterpretq_u8_u32(other.0));
             Self(vreinterpretq_u32_u8(vqaddq_u8(a, b)))
         }
-        fn saturating_add16(self, other: Self) -> Self {
-            let (a, b) = (vreinterpretq_u16_u32(self.0), vreinterpretq_u16_u32(other.0));
-            Self(vreinterpretq_u32_u16(vqaddq_u16(a, b)))
+        fn has_a_top_bit8(self) -> bool {
+            vmaxvq_u8(vreinterpretq_u8_u32(self.0)) >= 0x80
         }
         fn zip16(self, other: Self) -> (Self, Self) {
             let (a, b) = (vreinterpretq_u16_u32(self.0), vreinterpretq_u16_u32(other.0));

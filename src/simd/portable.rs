@@ -137,8 +137,8 @@ unsafe impl<const LANES: usize> Vector for Lanes<LANES> {
     }
 
     #[inline(always)]
-    fn saturating_add16(self, other: Self) -> Self {
-        self.each16(other, u16::saturating_add)
+    fn has_a_top_bit8(self) -> bool {
+        self.0.iter().fold(0, |all, lane| all | lane) & 0x8080_8080 != 0
     }
 
     #[inline(always)]

@@ -39,7 +39,6 @@ impl OnBackend for Operations {
             let ones = x.partial_ones().wrapping_add(y.partial_ones());
             expect(ones.total_ones(), |a, b, _| a.count_ones() + b.count_ones());
             expect(x.shift_right16(4), |a, _, _| a >> 4 & 0x0fff_0fff);
-            expect(x.saturating_add16(y), |a, b, _| by_halves(a, b, |a, b| (a + b).min(0xffff)));
             expect(x.low_product16(y), |a, b, _| by_halves(a, b, |a, b| (a * b) & 0xffff));
             expect(x.high_product16(y), |a, b, _| by_halves(a, b, |a, b| (a * b) >> 16));
             expect(backend.keep_if(x, u32::MAX) | backend.keep_if(y, 0), |a, _, _| a);
@@ -52,6 +51,10 @@ impl OnBackend for Operations {
             let sums: Vec<u8> =
                 ours.iter().zip(&theirs).map(|(a, b)| a.saturating_add(*b)).collect();
             assert_eq!(bytes(&lanes(x.saturating_add8(y))), sums);
+            let mut small: Vec<u32> = a.iter().map(|lane| lane & 0x7f7f_7f7f).collect();
+            assert!(!backend.load(&small).has_a_top_bit8());
+            small[random.usize(..B::LANES)] |= 0x80 << (8 * random.u32(..4));
+            assert!(backend.load(&small).has_a_top_bit8());
             for (size, (low, high)) in [(1, x.zip8(y)), (2, x.zip16(y))] {
                 let pairs = ours.chunks(size).zip(theirs.chunks(size));
                 let zipped: Vec<u8> = pairs.flat_map(|(a, b)| [a, b].concat()).collect();

@@ -132,7 +132,8 @@ pub unsafe trait Vector:
     fn wrapping_sub16(self, other: Self) -> Self;
     fn shift_right16(self, bits: u32) -> Self;
     fn saturating_add8(self, other: Self) -> Self;
-    fn saturating_add16(self, other: Self) -> Self;
+    /// Whether any byte has its top bit set.
+    fn has_a_top_bit8(self) -> bool;
     /// Interleaves 16-bit lanes within each 128 bits: the low halves, and the high halves.
     fn zip16(self, other: Self) -> (Self, Self);
     #[inline(always)]

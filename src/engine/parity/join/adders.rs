@@ -4,7 +4,6 @@
 #![allow(unsafe_code, reason = "this is an inner loop of the join")]
 
 use super::super::list::RUN_SHIFT;
-use super::counter::Counter;
 use super::flush::{Nibbles, flush, group};
 use super::lookups::Lookups;
 use super::probes::{Decoder, Offsets, Probes};
@@ -26,12 +25,12 @@ impl<B: Backend> Adders<B> {
         Box::new(Self { nibbles, decoder: Decoder::new(), lasts: [0; MAX_RUNS + 2 * MAX_LANES] })
     }
 
-    pub fn scan<C: Counter, const PAIRS: usize>(
+    pub fn scan<const CARRIES: bool, const PAIRS: usize>(
         &mut self,
         backend: B,
         lookups: &Lookups<B>,
         probes: Probes<PAIRS>,
-        target: &mut Target<C>,
+        target: &mut Target<CARRIES>,
     ) {
         let mut lengths = [0; MAX_RUNS];
         backend.enter(
@@ -39,17 +38,17 @@ impl<B: Backend> Adders<B> {
             || self.measure_runs(backend, probes, &mut lengths),
         );
         let mut start = 0;
-        for (number, lengths) in lengths.chunks_exact(group::<B, C>()).enumerate() {
+        for (number, lengths) in lengths.chunks_exact(group::<B>()).enumerate() {
             let end = start + lengths.iter().sum::<u32>() as usize;
             if start == end {
                 continue;
             }
-            let (Self { nibbles, decoder, .. }, first_run) = (&mut *self, number * group::<B, C>());
+            let (Self { nibbles, decoder, .. }, first_run) = (&mut *self, number * group::<B>());
             backend.enter(
                 #[inline(always)]
                 || {
                     let mut run = decoder.decode(backend, probes, start..end);
-                    for (slot, &len) in lengths.iter().enumerate().take(group::<B, C>()) {
+                    for (slot, &len) in lengths.iter().enumerate().take(group::<B>()) {
                         // SAFETY: the lengths add up to the probes that were decoded.
                         unsafe {
                             nibbles.set(
@@ -109,12 +108,12 @@ impl<B: Backend> Adders<B> {
 /// # Safety
 /// `len` decoded probes must follow `run`.
 #[inline(always)]
-unsafe fn count_run<B: Backend, C: Counter, const PAIRS: usize>(
+unsafe fn count_run<B: Backend, const CARRIES: bool, const PAIRS: usize>(
     backend: B,
     lookups: &Lookups<B>,
     mut run: Offsets<B, PAIRS>,
     len: usize,
-    (target, number): (&mut Target<C>, usize),
+    (target, number): (&mut Target<CARRIES>, usize),
 ) -> [B::Vector; 4] {
     // The odd probes go first, padded to three, while the planes are empty and adding is cheap.
     let odd = len % 4;
@@ -150,11 +149,11 @@ unsafe fn count_run<B: Backend, C: Counter, const PAIRS: usize>(
 
 /// A counter that passes 15 is rare, and settled a bit at a time.
 #[inline(always)]
-fn settle<B: Backend, C: Counter>(
+fn settle<B: Backend, const CARRIES: bool>(
     backend: B,
     sixteens: B::Vector,
     run: usize,
-    target: &mut Target<C>,
+    target: &mut Target<CARRIES>,
 ) {
     let mut words = [0; MAX_LANES];
     backend.store(sixteens, &mut words);

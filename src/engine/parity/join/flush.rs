@@ -14,15 +14,14 @@
 
 #![allow(unsafe_code, reason = "this is an inner loop of the join")]
 
-use super::counter::Counter;
 use super::target::Target;
 use super::tree::swap_bits;
 use crate::simd::{Backend, MAX_LANES, Vector};
 
 /// The runs in a group: as many as a vector has counters.
 #[inline(always)]
-pub fn group<B: Backend, C: Counter>() -> usize {
-    4 * B::LANES / size_of::<C>()
+pub fn group<B: Backend>() -> usize {
+    4 * B::LANES
 }
 
 /// Counts for a group of runs. `[i][slot]` has a nibble for each placement whose number is i
@@ -47,30 +46,26 @@ impl<B: Backend> Nibbles<B> {
 /// Transposes the nibbles, so that a vector has one placement's counts for all the group's
 /// runs, and adds each to its row.
 #[inline(always)]
-pub fn flush<B: Backend, C: Counter>(
+pub fn flush<B: Backend, const CARRIES: bool>(
     backend: B,
     nibbles: &Nibbles<B>,
     first_run: usize,
-    target: &mut Target<C>,
+    target: &mut Target<CARRIES>,
 ) {
-    assert!(first_run.is_multiple_of(group::<B, C>()) && target.placements() == B::BITS);
+    assert!(first_run.is_multiple_of(group::<B>()) && target.placements() == B::BITS);
     let run_start = target.run_start(first_run);
-    let (chunks, bytes) = (B::LANES / 4, size_of::<C>());
-    let low_nibble = backend.splat(if bytes == 1 { 0x0f0f_0f0f } else { 0x000f_000f });
+    let chunks = B::LANES / 4;
+    let low_nibble = backend.splat(0x0f0f_0f0f);
     let mut turned = [[backend.zero(); 8]; MAX_LANES / 4];
     for (residue, runs) in nibbles.0.iter().enumerate() {
-        for byte in 0..2 / bytes {
+        for byte in 0..2 {
             for (eight, turned) in turned.iter_mut().enumerate().take(chunks) {
                 let mut rows = [backend.zero(); 8];
                 for (row, slot) in rows.iter_mut().zip(8 * eight..) {
-                    // For counters of a byte, a 16-bit lane takes a byte from each of two runs.
-                    *row = if bytes == 1 {
-                        let mask = backend.splat(0x00ff_00ff);
-                        let (low, high) = swap_bits(runs[2 * slot], runs[2 * slot + 1], 8, mask);
-                        if byte == 0 { low } else { high }
-                    } else {
-                        runs[slot]
-                    };
+                    // A short takes a byte from each of two runs.
+                    let mask = backend.splat(0x00ff_00ff);
+                    let (low, high) = swap_bits(runs[2 * slot], runs[2 * slot + 1], 8, mask);
+                    *row = if byte == 0 { low } else { high };
                 }
                 *turned = interleave_eight(interleave_eight(interleave_eight(rows)));
             }
@@ -78,7 +73,7 @@ pub fn flush<B: Backend, C: Counter>(
                 for (chunk, counts) in
                     by_chunk::<B>(&turned, lane).into_iter().enumerate().take(chunks)
                 {
-                    for nibble in 0..2 * bytes {
+                    for nibble in 0..2 {
                         let counts = counts.shift_right16(4 * nibble as u32) & low_nibble;
                         let placement = 128 * chunk + 16 * lane + 8 * byte + 4 * nibble + residue;
                         // SAFETY: the placement is under `BITS`, and the assertions cover the rest.

@@ -6,7 +6,6 @@
 //! where a scanner finds their partners and adds them to a [`Tally`].
 
 mod adders;
-mod counter;
 mod flush;
 mod lookups;
 mod meeting;
@@ -18,8 +17,7 @@ mod tally;
 mod target;
 mod tree;
 
-pub use counter::{CHUNK, Counter};
 pub use meeting::Meeting;
 pub use sieve::Sieve;
-pub use tally::{MAX_RUNS, MAX_TALLY_ROWS, Tally};
+pub use tally::{CHUNK, MAX_RUNS, MAX_TALLY_ROWS, Tally};
 pub use tree::Tree;

@@ -2,7 +2,6 @@
 
 use super::super::list::Slice;
 use super::adders::Adders;
-use super::counter::Counter;
 use super::lookups::Lookups;
 use super::meeting::Meeting;
 use super::probes::Probes;
@@ -25,28 +24,30 @@ impl<B: Backend> Scanner<B> {
         }
     }
 
-    pub fn scan<C: Counter>(
+    pub fn scan<const CARRIES: bool>(
         &mut self,
         backend: B,
         meeting: &Meeting<B>,
         block: usize,
         probes: Slice,
-        tally: &mut Tally<C>,
+        tally: &mut Tally<CARRIES>,
     ) {
         match meeting.class.queens().div_ceil(2) {
-            0..=2 => self.scan_with::<C, 2>(backend, meeting, block, Probes::new(probes), tally),
-            3 => self.scan_with::<C, 3>(backend, meeting, block, Probes::new(probes), tally),
-            _ => self.scan_with::<C, 4>(backend, meeting, block, Probes::new(probes), tally),
+            0..=2 => {
+                self.scan_with::<CARRIES, 2>(backend, meeting, block, Probes::new(probes), tally)
+            }
+            3 => self.scan_with::<CARRIES, 3>(backend, meeting, block, Probes::new(probes), tally),
+            _ => self.scan_with::<CARRIES, 4>(backend, meeting, block, Probes::new(probes), tally),
         }
     }
 
-    fn scan_with<C: Counter, const PAIRS: usize>(
+    fn scan_with<const CARRIES: bool, const PAIRS: usize>(
         &mut self,
         backend: B,
         meeting: &Meeting<B>,
         block: usize,
         probes: Probes<PAIRS>,
-        tally: &mut Tally<C>,
+        tally: &mut Tally<CARRIES>,
     ) {
         let Self { lookups, adders, starts } = self;
         let block = meeting.tree.block(block);

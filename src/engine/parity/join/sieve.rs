@@ -2,7 +2,6 @@
 
 use super::super::list::WINDOW;
 use super::super::list::{Slice, Words};
-use super::counter::Counter;
 use super::meeting::Meeting;
 use super::scanner::Scanner;
 use super::tally::Tally;
@@ -17,11 +16,11 @@ pub struct Sieve<B: Backend> {
     scanner: Scanner<B>,
 }
 
-struct Descent<'a, 't, B: Backend, C> {
+struct Descent<'a, 't, B: Backend, const CARRIES: bool> {
     backend: B,
     meeting: &'a Meeting<'a, B>,
     scanner: &'a mut Scanner<B>,
-    tally: &'a mut Tally<'t, C>,
+    tally: &'a mut Tally<'t, CARRIES>,
     watch: &'a Watch<'a>,
 }
 
@@ -38,12 +37,12 @@ impl<B: Backend> Sieve<B> {
     }
 
     /// Adds to `tally` each pair of a probe and a placement of the tree with no diagonal in common.
-    pub fn join<C: Counter>(
+    pub fn join<const CARRIES: bool>(
         &mut self,
         backend: B,
         meeting: &Meeting<B>,
         probes: Slice,
-        tally: &mut Tally<C>,
+        tally: &mut Tally<CARRIES>,
         watch: &Watch,
     ) -> Result<()> {
         let root = Subtree { node: 0, first_block: 0, blocks: meeting.tree.blocks() };
@@ -55,7 +54,7 @@ impl<B: Backend> Sieve<B> {
     }
 }
 
-impl<B: Backend, C: Counter> Descent<'_, '_, B, C> {
+impl<B: Backend, const CARRIES: bool> Descent<'_, '_, B, CARRIES> {
     fn filter(
         &mut self,
         at: Subtree,

@@ -2,9 +2,7 @@
 
 #![allow(unsafe_code, reason = "this is an inner loop of the join")]
 
-use super::counter::{CHUNK, Counter};
-use super::tally::MAX_RUNS;
-use super::tally::Tally;
+use super::tally::{CARRY, CHUNK, MAX_RUNS, Tally};
 use crate::simd::{Backend, MAX_LANES, Vector};
 
 const MAX_BITS: usize = 32 * MAX_LANES;
@@ -19,17 +17,18 @@ impl RowStarts {
 }
 
 /// A row's start plus any run's start is a counter.
-pub struct Target<'a, C> {
-    counters: &'a mut [C],
+pub struct Target<'a, const CARRIES: bool> {
+    counters: &'a mut [u8],
+    carries: &'a mut [u8],
     row_starts: &'a [u32; MAX_BITS],
     run_starts: &'a [u32; MAX_RUNS],
     mask: usize,
 }
 
-impl<'a, C: Counter> Target<'a, C> {
+impl<'a, const CARRIES: bool> Target<'a, CARRIES> {
     /// `sets` has a row of the tally for each placement of a block.
     #[inline(always)]
-    pub fn new(tally: &'a mut Tally<C>, sets: &[u16], starts: &'a mut RowStarts) -> Self {
+    pub fn new(tally: &'a mut Tally<CARRIES>, sets: &[u16], starts: &'a mut RowStarts) -> Self {
         assert!(sets.len().is_power_of_two() && sets.len() <= MAX_BITS);
         let mut largest = 0;
         for (start, &set) in starts.0.iter_mut().zip(sets) {
@@ -37,8 +36,8 @@ impl<'a, C: Counter> Target<'a, C> {
             largest = largest.max(set);
         }
         assert!(usize::from(largest) < tally.rows());
-        let (counters, run_starts) = tally.counters();
-        Self { counters, row_starts: &starts.0, run_starts, mask: sets.len() - 1 }
+        let (counters, carries, run_starts) = tally.parts();
+        Self { counters, carries, row_starts: &starts.0, run_starts, mask: sets.len() - 1 }
     }
 
     #[inline(always)]
@@ -46,15 +45,16 @@ impl<'a, C: Counter> Target<'a, C> {
         self.mask + 1
     }
 
-    /// Only the low bits of `placement` matter.
+    /// Only the low bits of `placement` matter. `count` is under `CARRY`.
     #[inline(always)]
     pub fn add(&mut self, placement: usize, run: u8, count: u8) {
-        // SAFETY: `new` set and checked the starts of the rows under `mask`.
-        let counter = unsafe {
-            let row = *self.row_starts.get_unchecked(placement & self.mask);
-            self.counters.get_unchecked_mut((row + self.run_starts[usize::from(run)]) as usize)
-        };
-        *counter = counter.plus(count);
+        let at =
+            (self.row_starts[placement & self.mask] + self.run_starts[usize::from(run)]) as usize;
+        self.counters[at] = self.counters[at].saturating_add(count);
+        if CARRIES && self.counters[at] >= CARRY {
+            self.counters[at] -= CARRY;
+            self.carries[at] = self.carries[at].saturating_add(1);
+        }
     }
 
     #[inline(always)]
@@ -62,7 +62,7 @@ impl<'a, C: Counter> Target<'a, C> {
         self.run_starts[run] as usize
     }
 
-    /// Adds a vector of counts, of one or two bytes as the counters are, to neighbouring runs.
+    /// Adds a vector of counts, each under `CARRY`, to neighbouring runs.
     ///
     /// # Safety
     /// `placement` must be one of the block's, and `run_start` that of a run with a vector of
@@ -76,13 +76,25 @@ impl<'a, C: Counter> Target<'a, C> {
         counts: B::Vector,
     ) {
         // SAFETY: `new` checked the row's start, and the caller the rest.
-        unsafe {
-            let row = *self.row_starts.get_unchecked(placement) as usize;
-            let counters = self.counters.as_mut_ptr().add(run_start).add(row).cast::<u32>();
-            match size_of::<C>() {
-                1 => backend.read(counters).saturating_add8(counts).write(counters),
-                _ => backend.read(counters).saturating_add16(counts).write(counters),
-            }
+        let (at, counters) = unsafe {
+            let at = *self.row_starts.get_unchecked(placement) as usize + run_start;
+            (at, self.counters.as_mut_ptr().add(at).cast::<u32>())
+        };
+        // SAFETY: as above, a vector of counters starts there.
+        let mut sums = unsafe { backend.read(counters) }.saturating_add8(counts);
+        if CARRIES && sums.has_a_top_bit8() {
+            let over = sums & backend.splat(u32::from_ne_bytes([CARRY; 4]));
+            let carries = self.carries[at..][..size_of::<B::Vector>()].as_mut_ptr().cast::<u32>();
+            // SAFETY: the slice was cut to a whole vector.
+            unsafe {
+                backend
+                    .read(carries)
+                    .saturating_add8(over.shift_right(CARRY.ilog2()))
+                    .write(carries)
+            };
+            sums = sums ^ over;
         }
+        // SAFETY: they were read from there.
+        unsafe { sums.write(counters) };
     }
 }

@@ -1,6 +1,6 @@
 //! The kernels on made-up lists, whose one cell passes 16 bits.
 
-use super::super::join::{Counter, Meeting, Sieve, Tally, Tree};
+use super::super::join::{Meeting, Sieve, Tally, Tree};
 use super::super::lattice::{Climber, Core, Subsets};
 use super::super::list::{Class, Lister, SEARCHED_ROW_0, Words};
 use super::super::search::{Rows, Searcher};
@@ -16,20 +16,22 @@ const CORNER: Class = Class { rows: 1, width: 9 };
 struct LargeCell;
 
 impl LargeCell {
-    fn join_is_full<B: Backend, C: Counter>(backend: B, copies: usize) -> Option<u32> {
+    fn join_is_full<B: Backend, const CARRIES: bool>(backend: B, copies: usize) -> Option<u32> {
         let (lister, mut probes, mut theirs) =
             (Lister::new(backend, CORNER), Words::default(), Words::default());
         (0..copies).for_each(|_| lister.probes(backend, 0b1, 0, &mut probes));
         lister.signatures(backend, 0b100, 0, &mut theirs);
-        let (mut sieve, mut counters) = (Sieve::new(backend), [C::zeroed(); 64]);
-        let mut tally = Tally::new(1, 1, &mut counters);
+        let (mut sieve, mut counters) = (Sieve::new(backend), [0; 128]);
+        let mut tally = Tally::<CARRIES>::new(1, 1, &mut counters);
         watched(|watch| {
             let tree = Tree::new(backend, CORNER, theirs, watch).unwrap();
             sieve
                 .join(backend, &Meeting::new(CORNER, &tree, 1), probes.all(), &mut tally, watch)
                 .unwrap();
         });
-        (!tally.has_a_full_counter()).then(|| tally.counters().0[0].into())
+        let mut whole = [tally.parts().0[0].into()];
+        tally.write_whole(&mut whole);
+        (!tally.has_a_full_counter()).then_some(whole[0].into())
     }
 }
 
@@ -38,12 +40,13 @@ impl OnBackend for LargeCell {
 
     fn run<B: Backend>(self, backend: B) {
         assert_eq!(
-            [254, 300].map(|copies| Self::join_is_full::<B, u8>(backend, copies)),
+            [254, 300].map(|copies| Self::join_is_full::<B, false>(backend, copies)),
             [Some(254), None]
         );
         assert_eq!(
-            [300, COPIES].map(|copies| Self::join_is_full::<B, u16>(backend, copies)),
-            [Some(300), None]
+            [127, 128, 300, 32_000, COPIES]
+                .map(|copies| Self::join_is_full::<B, true>(backend, copies)),
+            [Some(127), Some(128), Some(300), Some(32_000), None]
         );
 
         let (lister, mut listed) = (Lister::new(backend, CORNER), Words::default());

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::super::super::join::{Counter, Meeting, Sieve, Tally, Tree};
+use super::super::super::join::{Meeting, Sieve, Tally, Tree};
 use super::super::super::list::{Class, Lister, Words};
 use super::super::super::plan::ByParity;
 use super::super::buffer::Buffer;
@@ -27,7 +27,7 @@ pub struct ByJoin<B: Backend> {
     lines: usize,
     /// The cells of a packed table, over any tile.
     pub packed_len: usize,
-    /// Whether a join is first tried with counters of one byte, which halve the flush's stores.
+    /// Whether a join is first tried without carries.
     in_bytes: bool,
     slice: usize,
 }
@@ -148,7 +148,7 @@ impl<B: Backend> ByJoin<B> {
         self.pairings.iter().map(|pairing| pairing.grove.len()).collect()
     }
 
-    /// A stand's packed tables. There are none if even a counter of two bytes is full.
+    /// A stand's packed tables. There are none if even a counter with carries is full.
     pub fn fill<'a>(
         &self,
         backend: B,
@@ -160,25 +160,34 @@ impl<B: Backend> ByJoin<B> {
             (&self.pairings[stand], tile, runs),
             self.pairings[stand].grove.len() * self.packed_len,
         );
-        if self.in_bytes && self.join::<u8>(backend, work, (sieve, packed.cells(len)), watch)? {
+        if self.in_bytes
+            && self.join::<false>(backend, work, (sieve, packed.cells(len), &mut []), watch)?
+        {
             return Ok(Some(Cells::Bytes(packed.cells(len))));
         }
-        let fits = self.join::<u16>(backend, work, (sieve, packed.cells(len)), watch)?;
-        Ok(fits.then(|| Cells::Halves(packed.cells(len))))
+        let (whole, bytes) = packed.cells::<u16>(2 * len).split_at_mut(len);
+        let fits = self.join::<true>(
+            backend,
+            work,
+            (sieve, bytemuck::cast_slice_mut(bytes), whole),
+            watch,
+        )?;
+        Ok(fits.then_some(Cells::Halves(whole)))
     }
 
-    /// Returns false if a counter is full.
-    fn join<C: Counter>(
+    /// Counts in `bytes`, and with `CARRIES` leaves the numbers in `whole`. It returns false if a
+    /// counter is full.
+    fn join<const CARRIES: bool>(
         &self,
         backend: B,
         (pairing, tile, runs): (&Pairing, usize, usize),
-        (sieve, packed): (&mut Sieve<B>, &mut [C]),
+        (sieve, bytes, whole): (&mut Sieve<B>, &mut [u8], &mut [u16]),
         watch: &Watch,
     ) -> Result<bool> {
         let class = Class { rows: pairing.probes, width: self.even_width };
         let meeting = Meeting::new(class, &self.trees[&pairing.grove], pairing.rows_below);
         let probes = &self.probes[&pairing.probes][tile];
-        let mut tally = Tally::<C>::new(runs, self.lines, packed);
+        let mut tally = Tally::<CARRIES>::new(runs, self.lines, bytes);
         let slices = probes.len().div_ceil(self.slice);
         let bound = |slice: usize| {
             (probes.len() * slice / slices).next_multiple_of(MAX_LANES).min(probes.len())
@@ -189,7 +198,10 @@ impl<B: Backend> ByJoin<B> {
 
         Ok(backend.enter(
             #[inline(always)]
-            || !tally.has_a_full_counter(),
+            || {
+                tally.write_whole(whole);
+                !tally.has_a_full_counter()
+            },
         ))
     }
 }
