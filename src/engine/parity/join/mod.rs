@@ -1,5 +1,5 @@
 //! Fills tables by a join: for two lists, it counts the pairs of placements with no diagonal in
-//! common, by their column sets. It is the fastest way while many pairs fit, as on small boards.
+//! common, by their column sets. It is the fastest way on a small board, unless the colour is crowded.
 //!
 //! One list, or several together, becomes a [`Tree`]. The other's placements are *probes*, and
 //! those with one column set are a *run*. The [`Sieve`] takes probes down the tree to its blocks,

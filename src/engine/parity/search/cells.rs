@@ -42,7 +42,7 @@ impl Fields {
     }
 }
 
-/// Any short is an index that needs no check. The pages past `NAMING` are never touched.
+/// Any short is an index that needs no check. The pages far past `NAMING` are never touched.
 pub struct Cells(Box<[u32; 1 << 16]>);
 
 impl Cells {

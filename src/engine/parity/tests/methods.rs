@@ -47,6 +47,31 @@ fn every_method_gives_the_plain_count_and_balance_of_each_task() {
     }
 }
 
+/// These tasks have twins, several slots, and states enough to fill the levels many times over.
+#[test]
+fn the_search_and_the_lattice_agree_with_the_join_on_whole_tasks() {
+    #[derive(Clone, Copy)]
+    struct ExpectTask<'a>(&'a ParityPlan, u64, Method, Counted);
+    impl OnBackend for ExpectTask<'_> {
+        type Output = ();
+
+        fn run<B: Backend>(self, backend: B) {
+            let Self(plan, task, method, expected) = self;
+            let found = Work(plan, &[plan.task(task)], settings(plan.n, Some(method))).run(backend);
+            assert_eq!(found.unwrap(), [expected], "N = {}, {method:?}, {} bits", plan.n, B::BITS);
+        }
+    }
+    for n in [20, 21] {
+        let plan = ParityPlan::whole_board(n);
+        let task = plan.task_at_share(0.6);
+        let joined = count(&plan, plan.task(task), settings(n, Some(Method::Join))).unwrap();
+        assert!(joined.count > 0);
+        METHODS
+            .into_iter()
+            .for_each(|method| on_every_backend(ExpectTask(&plan, task, method, joined)));
+    }
+}
+
 /// Few units at a time, narrow tiles, sliced probes, climbs in parts, and lists that do not fit.
 #[test]
 fn little_memory_changes_no_result() {

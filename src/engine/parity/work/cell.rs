@@ -38,7 +38,7 @@ cell!(u32, (1 << 21) - 1);
 #[derive(Clone, Copy)]
 pub enum Cells<'a> {
     Bytes(&'a [u8]),
-    Halves(&'a [u16]),
+    Shorts(&'a [u16]),
     Words(&'a [u32]),
 }
 
@@ -47,7 +47,7 @@ macro_rules! with_cells {
     ($cells:expr, $slice:ident => $body:expr) => {
         match $cells {
             Cells::Bytes($slice) => $body,
-            Cells::Halves($slice) => $body,
+            Cells::Shorts($slice) => $body,
             Cells::Words($slice) => $body,
         }
     };
@@ -58,7 +58,7 @@ impl<'a> Cells<'a> {
     pub fn new<C: Cell>(cells: &'a [C]) -> Self {
         match size_of::<C>() {
             1 => Self::Bytes(bytemuck::cast_slice(cells)),
-            2 => Self::Halves(bytemuck::cast_slice(cells)),
+            2 => Self::Shorts(bytemuck::cast_slice(cells)),
             _ => Self::Words(bytemuck::cast_slice(cells)),
         }
     }

@@ -13,8 +13,9 @@ pub const GROWING_TREE_BYTES: usize = 24 + 11;
 /// A placement in a finished list, of either kind.
 pub const KEPT_BYTES: usize = 10;
 
-/// A tally should stay in one core's share of the caches. These lines take 4 MiB; 3072 are no faster.
-pub const TALLY_LINES: usize = MAX_TALLY_ROWS / 8;
+/// A tally should stay in one core's share of the caches. These lines take 1 MiB, and more are no
+/// faster.
+pub const TALLY_LINES: usize = MAX_TALLY_ROWS / 16;
 
 /// What the levels and planes of a core cost, in endings.
 pub const CORE_IN_ENDINGS: f64 = 1.5;

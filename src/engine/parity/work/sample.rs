@@ -11,8 +11,8 @@ use crate::simd::Backend;
 /// What spreading and multiplying add to a cell of a large board. It is under 3% of the rest.
 const PRODUCT_SECONDS: f64 = 1e-9;
 
-/// Times a random tile. On a large board that would take long, so it times a random stand of each colour instead, on
-/// as few even halves as its method takes together.
+/// Times a random tile. On a large board that would take long, so it times a random stand of each
+/// colour instead, on as few even halves as its method takes together.
 pub fn tile_seconds<B: Backend>(
     batch: &Batch<B>,
     rooms: &Rooms<B>,

@@ -36,7 +36,7 @@ impl Settings {
         }
     }
 
-    /// For a batch that filled a cell: the widest cells, and a method that has no narrow counters.
+    /// For a batch that filled a cell: the widest cells, and a method whose counters are as wide.
     pub fn widened(self) -> Self {
         let method = self.method.filter(|&method| method != Method::Join).or(Some(Method::Search));
         Self { cell_bytes: 4, method, ..self }

@@ -172,7 +172,7 @@ impl<B: Backend> ByJoin<B> {
             (sieve, bytemuck::cast_slice_mut(bytes), whole),
             watch,
         )?;
-        Ok(fits.then_some(Cells::Halves(whole)))
+        Ok(fits.then_some(Cells::Shorts(whole)))
     }
 
     /// Counts in `bytes`, and with `CARRIES` leaves the numbers in `whole`. It returns false if a

@@ -73,7 +73,7 @@ impl BySearch {
             (searcher, listed, packed.cells(len)),
             (share, watch),
         )?;
-        Ok(fits.then(|| Cells::Halves(packed.cells(len))))
+        Ok(fits.then(|| Cells::Shorts(packed.cells(len))))
     }
 
     /// Returns false if a number does not fit.

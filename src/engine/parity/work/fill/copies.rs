@@ -36,17 +36,17 @@ pub struct Copies {
 impl Copies {
     /// The other half of this one's pair, if that is the original.
     #[inline(always)]
-    fn lesser_twin(self, parity: Parity, half: u32) -> Option<u32> {
+    fn lesser_counterpart(self, parity: Parity, half: u32) -> Option<u32> {
         let width = self.width?;
         let moved = match parity {
             Parity::Even => (half & 1 == 0).then_some(half >> 1),
             Parity::Odd => (half << 1 >> width == 0).then_some(half << 1),
         };
-        moved.map(|moved| reverse(moved, width)).filter(|&twin| twin < half)
+        moved.map(|moved| reverse(moved, width)).filter(|&moved| moved < half)
     }
 
     pub fn is_original(self, parity: Parity, half: u32) -> bool {
-        self.lesser_twin(parity, half).is_none()
+        self.lesser_counterpart(parity, half).is_none()
     }
 
     pub fn moves(self, parity: Parity, half: u32) -> Moves {
@@ -61,7 +61,11 @@ impl Copies {
         {
             (path.halves[step], path.allowed) = (half as u16, step as u8);
             let mirrored = reverse(half, self.width.unwrap_or(0));
-            match if kind == parity { self.lesser_twin(parity, half) } else { Some(mirrored) } {
+            match if kind == parity {
+                self.lesser_counterpart(parity, half)
+            } else {
+                Some(mirrored)
+            } {
                 Some(moved) => half = moved,
                 None => break,
             }

@@ -69,3 +69,19 @@ fn squares(row: u32, placed: u32, free: &[f64; 32], width: u32) -> f64 {
     let spared = 1.0 - 4.0 / (3.0 * f64::from(width.max(2)));
     free[row as usize] * f64::from(width - placed) * spared.powi(placed as i32)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tables_pair_up_by_their_freest_rows_and_the_rest_stay_alone() {
+        let free = std::array::from_fn(|row| 0.15 + 0.03 * row.abs_diff(6) as f64);
+        let middle = 0b1_1111_0000;
+        let tables = [(7, middle | 1), (8, 0b1_0110_1010_0100), (9, middle | 1 << 12)];
+        let (searches, numbers) = pair_up(&tables, &free, 12);
+        assert_eq!(numbers, [9, 7, 8]);
+        assert_eq!(searches.iter().map(Rows::tables).collect::<Vec<_>>(), [2, 1]);
+        assert_eq!(searches[0].backwards, [12, 0, 8, 4, 7, 5, 6]);
+    }
+}
