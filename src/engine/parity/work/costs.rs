@@ -92,8 +92,8 @@ pub fn without_lists<B: Backend>(layer: Layer, colour: Colour) -> Method {
 /// halves are alike anyway.
 pub fn widest_tile(n: u32, joins: bool) -> usize {
     match (n, joins) {
-        (..=20, true) | (30, false) => 128,
-        (21 | 22, true) => 192,
+        (..=20 | 22, true) | (30, false) => 128,
+        (21, true) => 192,
         (_, true) | (26 | 28, false) => MAX_RUNS,
         _ => 64,
     }
