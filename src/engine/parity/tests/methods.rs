@@ -3,9 +3,10 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::super::check::plain;
-use super::super::plan::sets::{half_widths, interleave};
+use super::super::plan::sets::{choose, half_widths, interleave};
 use super::super::plan::{ByParity, Cut, Layer, Unit};
 use super::*;
+use crate::engine::resources::Resources;
 use crate::reference::{self, DarkRows};
 use crate::simd::on_every_backend;
 
@@ -99,6 +100,19 @@ fn little_memory_changes_no_result() {
                 "{method:?} {memory:?}"
             );
         }
+    }
+}
+
+/// Clusters give a core about 2 GiB. With less room than this, N = 30 takes up to 40% longer.
+#[test]
+fn a_gibibyte_a_thread_leaves_the_largest_board_wide_tiles_and_large_levels() {
+    let plan = ParityPlan::whole_board(30);
+    for threads in [1, 2, 4, 8, 32, 128] {
+        let resources = Resources { simd: Simd::best(), threads, memory: (threads as u64) << 30 };
+        let memory = Memory::share_out(30, &plan.layers(), false, resources).unwrap();
+        let (tables, lines) = (16 * memory.tasks_in_a_batch, choose(15, 8) as usize);
+        assert!(memory.tile_width(30, (tables, tables), lines) >= 64, "{memory:?}");
+        assert!(memory.level_states >= 20_000_000, "{memory:?}");
     }
 }
 

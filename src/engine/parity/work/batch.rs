@@ -6,7 +6,7 @@ use super::super::plan::{ByColour, Colour, Cut, Layer, Parity, Task, Unit};
 use super::cell::LINE;
 use super::columns::Columns;
 use super::costs::{self, Method};
-use super::fill::{Copies, Filler, Originals};
+use super::fill::{Copies, Filler, Originals, Shape};
 use super::products::{Account, MOST_UNITS_IN_AN_ACCOUNT};
 use super::settings::{Purpose, Settings};
 use crate::engine::watch::{Stage, Watch};
@@ -49,14 +49,14 @@ impl<'a, B: Backend> Batch<'a, B> {
         let units = || tasks.iter().flat_map(|task| task.units.iter().copied());
         let columns =
             watch.work(Stage::Setup, || Columns::new(layer, cut, units(), copies.width.is_some()));
-        let kept = units().filter(|&unit| columns.has_room_for(unit)).count();
-        if kept == 0 {
+        let kept: Vec<Unit> = units().filter(|&unit| columns.has_room_for(unit)).collect();
+        if kept.is_empty() {
             return Ok(None);
         }
 
         let methods = ByColour::from_fn(|colour| match settings.method {
             Some(method) => method.if_possible::<B>(layer, colour),
-            None if counting && kept > 1 => costs::method::<B>(layer, colour),
+            None if counting && kept.len() > 1 => costs::method::<B>(layer, colour),
             None => costs::without_lists::<B>(layer, colour),
         });
         let joins = methods.dark == Method::Join || methods.light == Method::Join;
@@ -68,8 +68,12 @@ impl<'a, B: Backend> Batch<'a, B> {
             };
             of_colour(Colour::Dark).max(of_colour(Colour::Light))
         };
+        let most_tables = match joins || !counting {
+            true => (kept.len(), kept.len()),
+            false => Shape::most_tables(n, &kept),
+        };
         let mut tiles = columns.tiles(
-            settings.memory.tile_width(n, kept, columns.odd.len()).min(widest),
+            settings.memory.tile_width(n, most_tables, columns.odd.len()).min(widest),
             originals_of,
         );
 

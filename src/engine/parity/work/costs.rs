@@ -70,10 +70,13 @@ pub fn is_crowded(layer: Layer, colour: Colour) -> bool {
     percent(layer, colour) >= 55
 }
 
+pub fn ever_joins<B: Backend>(n: u32) -> bool {
+    n <= if B::COUNTS_ONES { JOINS_UP_TO } else { 28 }
+}
+
 /// The fastest method for one colour of a layer.
 pub fn method<B: Backend>(layer: Layer, colour: Colour) -> Method {
-    let joins_up_to = if B::COUNTS_ONES { JOINS_UP_TO } else { 28 };
-    match layer.n <= joins_up_to && !is_crowded(layer, colour) {
+    match ever_joins::<B>(layer.n) && !is_crowded(layer, colour) {
         true => Method::Join.if_possible::<B>(layer, colour),
         false => without_lists::<B>(layer, colour),
     }

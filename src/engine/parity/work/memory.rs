@@ -15,8 +15,8 @@ use crate::simd::MAX_LANES;
 /// A listed placement or a probe has two words.
 const PLACEMENT_BYTES: usize = 8;
 
-/// A state of a level, with its share of the buffers that it passes through.
-const LEVEL_STATE_BYTES: usize = 3 * PLACEMENT_BYTES;
+/// A state of either level. One level at a time may also be gathered, and copied as it grows.
+const LEVEL_STATE_BYTES: usize = 2 * PLACEMENT_BYTES;
 
 /// Levels smaller than this would leave the planes nearly empty.
 const LEAST_LEVEL_STATES: usize = 1 << 16;
@@ -38,6 +38,21 @@ const LEAST_TILE: usize = LINE / 2;
 /// With fewer units at a time, few tables would be shared.
 const LEAST_UNITS: usize = 2;
 
+/// Sixteenths of the spare memory.
+struct Shares {
+    held: usize,
+    lists: usize,
+    slice: usize,
+    stand: usize,
+    levels: usize,
+    slots: usize,
+}
+
+const WITH_JOINS: Shares = Shares { held: 4, lists: 6, slice: 1, stand: 2, levels: 2, slots: 1 };
+
+/// At N = 30, levels of 10 million states cost 20% more time than unbounded ones, and 26 million 2%.
+const WITHOUT_JOINS: Shares = Shares { held: 5, lists: 0, slice: 0, stand: 3, levels: 7, slots: 1 };
+
 #[derive(Clone, Copy, Debug)]
 pub struct Memory {
     pub batches_at_once: usize,
@@ -57,7 +72,7 @@ pub struct Memory {
 }
 
 impl Memory {
-    pub fn share_out(n: u32, layers: &[Layer], resources: Resources) -> Result<Self> {
+    pub fn share_out(n: u32, layers: &[Layer], joins: bool, resources: Resources) -> Result<Self> {
         let threads = resources.threads;
         let largest = |size: &dyn Fn(Layer) -> usize| {
             layers.iter().map(|&layer| size(layer)).max().unwrap_or(0)
@@ -88,18 +103,19 @@ impl Memory {
         let spare = resources.require((least as u64).div_ceil(3) * 4)?;
         let share = usize::try_from(spare / 4 * 3 / 16).unwrap_or(usize::MAX / 16);
         let (for_a_thread, for_a_batch) = (share / threads, share / batches_at_once);
-        let slice = (for_a_thread / SLICE_BYTES).min(SLICES[1]);
+        let shares = if joins { WITH_JOINS } else { WITHOUT_JOINS };
+        let slice = (shares.slice * for_a_thread / SLICE_BYTES).min(SLICES[1]);
         let slot_bytes = over_lattices(listed_bytes).max(1);
         let memory = Self {
             batches_at_once,
             tasks_in_a_batch,
             threads,
-            held_bytes: least_held + 4 * for_a_batch,
-            list_bytes: if slice >= SLICES[0] { 3 * for_a_batch } else { 0 },
-            stand_bytes: least_stand + 2 * for_a_thread,
+            held_bytes: least_held + shares.held * for_a_batch,
+            list_bytes: if slice >= SLICES[0] { shares.lists / 2 * for_a_batch } else { 0 },
+            stand_bytes: least_stand + shares.stand * for_a_thread,
             slice: slice.max(1),
-            level_states: least_levels + 2 * for_a_thread / LEVEL_STATE_BYTES,
-            slots: 1 << (1 + for_a_thread / slot_bytes).ilog2(),
+            level_states: least_levels + shares.levels * for_a_thread / LEVEL_STATE_BYTES,
+            slots: 1 << (1 + shares.slots * for_a_thread / slot_bytes).ilog2(),
             likely_bytes: 0,
         };
 
@@ -130,11 +146,13 @@ impl Memory {
         (0..16).rev().map(|power| LEAST_UNITS << power).find(fits).unwrap_or(LEAST_UNITS)
     }
 
-    /// The most original even halves in a tile of so many units and lines.
-    pub fn tile_width(&self, n: u32, units: usize, lines: usize) -> usize {
-        let cells = (self.held_bytes / held_cell_bytes(n, units))
-            .min(self.stand_bytes / stand_cell_bytes(units));
-        (cells / lines / 2 / LEAST_TILE).max(1) * LEAST_TILE
+    /// The most original even halves in a tile of so many lines, if a colour has at most `tables`,
+    /// and at most `in_a_stand` of them in one stand.
+    pub fn tile_width(&self, n: u32, (tables, in_a_stand): (usize, usize), lines: usize) -> usize {
+        // Copies double a spread table at most. Packed ones have none, but come in whole chunks.
+        let held = self.held_bytes / (2 * held_cell_bytes(n, tables) * lines);
+        let stand = self.stand_bytes / ((stand_cell_bytes(in_a_stand) + 4) * lines) / LINE * LINE;
+        (held.min(stand) / LEAST_TILE).max(1) * LEAST_TILE
     }
 
     /// How many tiles a batch should have under way, if each has so many cells, tables and stands.

@@ -3,6 +3,7 @@
 use super::super::plan::{ParityPlan, Task};
 use super::batch::Batch;
 use super::cell::Cell;
+use super::costs;
 use super::memory::Memory;
 use super::rooms::Rooms;
 use super::sample;
@@ -25,17 +26,19 @@ pub fn new_worker(
     purpose: Purpose,
     resources: Resources,
 ) -> Result<Box<dyn Worker + '_>> {
-    struct Setup<'a>(&'a ParityPlan, Settings, usize);
+    struct Setup<'a>(&'a ParityPlan, Purpose, Resources);
     impl<'a> OnBackend for Setup<'a> {
-        type Output = Box<dyn Worker + 'a>;
+        type Output = Result<Box<dyn Worker + 'a>>;
 
         fn run<B: Backend>(self, backend: B) -> Self::Output {
-            Box::new(ParityWorker::new(backend, self.0, self.1, self.2))
+            let Self(plan, purpose, resources) = self;
+            let joins = purpose == Purpose::Count && costs::ever_joins::<B>(plan.n);
+            let memory = Memory::share_out(plan.n, &plan.layers(), joins, resources)?;
+            let settings = Settings::new(plan.n, purpose, memory);
+            Ok(Box::new(ParityWorker::new(backend, plan, settings, resources.threads)))
         }
     }
-    let settings =
-        Settings::new(plan.n, purpose, Memory::share_out(plan.n, &plan.layers(), resources)?);
-    resources.simd.dispatch(Setup(plan, settings, resources.threads))
+    resources.simd.dispatch(Setup(plan, purpose, resources))?
 }
 
 impl<'a, B: Backend> ParityWorker<'a, B> {

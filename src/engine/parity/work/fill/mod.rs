@@ -20,3 +20,4 @@ pub use copies::Copies;
 pub use filler::{Filler, FillingRoom};
 pub use layout::Layout;
 pub use originals::Originals;
+pub use shape::Shape;

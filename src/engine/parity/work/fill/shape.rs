@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::super::super::list::{Class, SEARCHED_ROW_0, share_free};
-use super::super::super::plan::ByParity;
 use super::super::super::plan::sets::{reverse, split};
+use super::super::super::plan::{ByParity, Colour, Unit};
 use super::super::costs::MOST_IN_A_STAND;
 use crate::engine::bits::members;
 
@@ -33,6 +33,18 @@ impl Shape {
         let numbers =
             of_units.iter().map(|ours| shapes.partition_point(|shape| shape < ours)).collect();
         (shapes, numbers)
+    }
+
+    /// The most tables that a count of `units` makes of one colour, and the most with the same
+    /// listed rows.
+    pub fn most_tables(n: u32, units: &[Unit]) -> (usize, usize) {
+        let [dark, light] = Colour::BOTH.map(|colour| {
+            let classes: Vec<_> = units.iter().map(|unit| unit.classes(n, colour)).collect();
+            let (shapes, _) = Self::of_units(n, &classes, false);
+            let alike = shapes.chunk_by(|shape, next| shape.listed == next.listed);
+            (shapes.len(), alike.map(<[Self]>::len).max().unwrap_or(0))
+        });
+        (dark.0.max(light.0), dark.1.max(light.1))
     }
 
     /// The shape of these rows either way up, the lesser first.
