@@ -41,6 +41,14 @@ records() {
     for n in 22 23; do queens report "q$n" --format markdown >"q$n-report.md"; done
 }
 
+# Hours of work, so it runs only when named, and goes on from what q25 holds.
+campaign() {
+    for shard in {0..15}; do queens count 25 --shard "$shard/16" --checkpoint q25; done
+    queens merge q25
+    queens audit q25 --share 1% --seed 25
+    queens report q25 --format markdown >q25-report.md
+}
+
 estimates() {
     for n in {24..29}; do queens estimate "$n" --seconds 15 --format json; done >estimates.json
     queens estimate 30 --seconds 60 --format json >>estimates.json
@@ -59,7 +67,7 @@ sequences() {
 
 for part in ${*:-bench many_cores scores counts records estimates sequences}; do
     case $part in
-    bench | many_cores | scores | counts | records | estimates | sequences) "$part" ;;
+    bench | many_cores | scores | counts | records | campaign | estimates | sequences) "$part" ;;
     *) echo "$0 has no part called $part" >&2 && exit 2 ;;
     esac
 done

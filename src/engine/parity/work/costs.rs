@@ -123,7 +123,7 @@ pub fn states_in_levels(layer: Layer, colour: Colour) -> f64 {
 }
 
 /// The most tasks in a batch, and the most batches at once. From N = 29 a task is only part of a
-/// torus, so its neighbours have many of its listed rows. A task then takes a minute or two, and a
+/// torus, so its neighbours have many of its listed rows. A task then takes minutes, and a
 /// kill loses at most four for each thread.
 pub fn batches(n: u32, threads: usize) -> (usize, usize) {
     let tasks = if n < 29 { 1 } else { (threads / 2).clamp(4, 16) };
