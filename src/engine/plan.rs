@@ -26,13 +26,22 @@ impl Plan {
         if let Self::Parity(plan) = self { Some(plan) } else { None }
     }
 
-    /// A task's rough cost, in any unit. It is the same on every machine.
+    /// A task's rough CPU time, in any unit.
     pub fn cost(&self, task: u64) -> f64 {
         self.parity().map_or(1.0, |plan| plan.cost(task))
     }
 
     pub fn total_cost(&self) -> f64 {
         self.parity().map_or(self.tasks() as f64, ParityPlan::total_cost)
+    }
+
+    /// A rougher cost, which is the same on every machine and in every version.
+    pub fn heft(&self, task: u64) -> f64 {
+        self.parity().map_or(1.0, |plan| plan.heft(task))
+    }
+
+    pub fn total_heft(&self) -> f64 {
+        self.parity().map_or(self.tasks() as f64, ParityPlan::total_heft)
     }
 
     /// The task that holds this share of the total cost, counting from task 0. There must be one.

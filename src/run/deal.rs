@@ -16,7 +16,7 @@ const LEAST_STRETCHES: u64 = 8;
 pub struct Deal {
     shards: u64,
     stretch: u64,
-    /// Each task's shard, if they are balanced by cost.
+    /// Each task's shard, if they are balanced by heft.
     balanced: Option<Vec<u32>>,
 }
 
@@ -46,18 +46,18 @@ fn scramble(round: u64) -> u64 {
     round.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32
 }
 
-/// Gives the costliest task left to the shard with the least work.
+/// Gives the heaviest task left to the shard with the least work.
 fn balance(plan: &Plan, shards: u32) -> Vec<u32> {
-    let scale = (1_u64 << 40) as f64 / plan.total_cost();
-    let cost = |task: u64| (plan.cost(task) * scale) as u64 + 1;
+    let scale = (1_u64 << 40) as f64 / plan.total_heft();
+    let heft = |task: u64| (plan.heft(task) * scale) as u64 + 1;
     let mut tasks: Vec<u64> = (0..plan.tasks()).collect();
-    tasks.sort_by_cached_key(|&task| (Reverse(cost(task)), scramble(task)));
+    tasks.sort_by_cached_key(|&task| (Reverse(heft(task)), scramble(task)));
     let mut loads: BinaryHeap<_> =
         (0..shards).take(tasks.len()).map(|shard| Reverse((0, shard))).collect();
     let mut dealt = vec![0; tasks.len()];
     for task in tasks {
         let mut least = loads.peek_mut().expect("there is a shard");
-        least.0.0 += cost(task);
+        least.0.0 += heft(task);
         dealt[task as usize] = least.0.1;
     }
     dealt
@@ -67,6 +67,18 @@ fn balance(plan: &Plan, shards: u32) -> Vec<u32> {
 mod tests {
     use super::*;
     use crate::engine::scheme::Scheme;
+
+    /// Shards of different versions must fit together. The checksums are of release 70ef2fd's shards.
+    #[test]
+    fn the_deal_is_the_released_one() {
+        let checksum = |n: u32| {
+            let plan = Scheme::Parity { n }.plan();
+            let deal = Deal::new(&plan, 7);
+            let shards: Vec<u8> = (0..plan.tasks()).map(|task| deal.shard_of(task) as u8).collect();
+            crc32fast::hash(&shards)
+        };
+        assert_eq!([17, 18, 19, 20].map(checksum), [88918052, 4155817239, 428584317, 284510032]);
+    }
 
     #[test]
     fn the_largest_boards_are_dealt_evenly_in_stretches() {

@@ -113,12 +113,26 @@ impl ParityPlan {
     pub fn cost(&self, task: u64) -> f64 {
         match &self.tasks {
             Tasks::Lone { .. } => 1.0,
-            Tasks::Board(rectangles) => rectangle_of(rectangles, task).task_cost,
+            Tasks::Board(rectangles) => rectangle_of(rectangles, task).task_cost(),
         }
     }
 
     pub fn total_cost(&self) -> f64 {
         self.total_cost
+    }
+
+    pub fn heft(&self, task: u64) -> f64 {
+        match &self.tasks {
+            Tasks::Lone { .. } => 1.0,
+            Tasks::Board(rectangles) => rectangle_of(rectangles, task).task_heft,
+        }
+    }
+
+    pub fn total_heft(&self) -> f64 {
+        match &self.tasks {
+            Tasks::Lone { .. } => 1.0,
+            Tasks::Board(rectangles) => rectangles.iter().map(Rectangle::heft).sum(),
+        }
     }
 
     /// The task that holds this share of the total cost, counting from task 0.
@@ -128,7 +142,7 @@ impl ParityPlan {
         };
         let mut cost = share * self.total_cost();
         for rectangle in rectangles {
-            let task = rectangle.tasks.start + (cost / rectangle.task_cost) as u64;
+            let task = rectangle.tasks.start + (cost / rectangle.task_cost()) as u64;
             if task < rectangle.tasks.end {
                 return task;
             }
@@ -140,4 +154,24 @@ impl ParityPlan {
 
 fn rectangle_of(rectangles: &[Rectangle], task: u64) -> &Rectangle {
     &rectangles[rectangles.partition_point(|rectangle| rectangle.tasks.start <= task) - 1]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The shares of the CPU time that the first layers took in whole counts with AVX-512.
+    #[test]
+    fn costs_follow_the_measured_times_of_layers() {
+        for (n, measured) in [(22, &[0.776, 0.197, 0.027][..]), (23, &[0.469, 0.312, 0.122, 0.064])]
+        {
+            let plan = ParityPlan::whole_board(n);
+            for (layer, measured) in plan.layers().into_iter().zip(measured) {
+                let groups = plan.groups().into_iter().filter(|group| group.0 == layer);
+                let cost: f64 = groups.flat_map(|group| group.2).map(|task| plan.cost(task)).sum();
+                let share = cost / plan.total_cost();
+                assert!((share - measured).abs() < 0.06, "N = {n}, {layer:?} has {share}");
+            }
+        }
+    }
 }

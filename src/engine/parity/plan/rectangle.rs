@@ -27,7 +27,8 @@ pub struct Rectangle {
     pub layer: Layer,
     families: ByParity<Arc<Family>>,
     pub tasks: Range<u64>,
-    pub task_cost: f64,
+    /// What each task counts for when shards are dealt.
+    pub task_heft: f64,
 }
 
 impl Rectangle {
@@ -48,7 +49,7 @@ impl Rectangle {
                         layer,
                         families: ByParity { even: Arc::clone(even), odd: Arc::clone(odd) },
                         tasks: first..first + tasks,
-                        task_cost: unit_cost(layer, even.share_to_key) * (work + 16.0),
+                        task_heft: unit_heft(layer, even.share_to_key) * (work + 16.0),
                     });
                 }
             }
@@ -60,8 +61,16 @@ impl Rectangle {
         self.families.even.key
     }
 
+    pub fn heft(&self) -> f64 {
+        self.task_heft * (self.tasks.end - self.tasks.start) as f64
+    }
+
+    pub fn task_cost(&self) -> f64 {
+        self.task_heft * cost_per_heft(self.layer)
+    }
+
     pub fn cost(&self) -> f64 {
-        self.task_cost * (self.tasks.end - self.tasks.start) as f64
+        self.heft() * cost_per_heft(self.layer)
     }
 
     pub fn units(&self) -> Vec<Unit> {
@@ -90,10 +99,10 @@ fn units_per_task(layer: Layer) -> usize {
     units as usize
 }
 
-/// The rough cost of a unit whose key cut leaves this share of each half's column sets. It deals
+/// The heft of a unit whose key cut leaves this share of each half's column sets. It deals
 /// the shards, so it is as frozen as the numbering, and it uses only operations that IEEE 754
 /// fixes exactly: every machine and every version must deal the same shards.
-fn unit_cost(layer: Layer, share: f64) -> f64 {
+fn unit_heft(layer: Layer, share: f64) -> f64 {
     let (odd_half, fixed) = match layer.n % 2 {
         0 => (share.sqrt() * share.sqrt().sqrt().sqrt(), 0.03),
         _ => (1.0, 0.1),
@@ -101,6 +110,14 @@ fn unit_cost(layer: Layer, share: f64) -> f64 {
     let (n, queens) = (f64::from(layer.n), f64::from(layer.crowded_queens()));
     let cramping = queens * (queens + 1.0) / (n * (n + 1.0) / 2.0).max(1.0);
     (share * odd_half + fixed) * ((1.33 - cramping) / 0.58).clamp(0.02, 1.0)
+}
+
+/// A heft overrates crowded layers, where the search is fast. This is fitted to timed samples of
+/// N = 19 to 30. It steers only progress and sampling, so it is free to follow the kernels.
+fn cost_per_heft(layer: Layer) -> f64 {
+    let crowding = f64::from(layer.crowded_queens()) / f64::from(layer.n.max(1));
+    let (slope, least) = if layer.n <= 22 { (4.0, 0.6) } else { (7.0, 0.3) };
+    (1.0 - slope * (crowding - 0.52)).clamp(least, 1.0)
 }
 
 fn families(keys: &Keys, layer: Layer, parity: Parity) -> Vec<Arc<Family>> {
