@@ -33,12 +33,10 @@ counts() {
 }
 
 records() {
-    rm -rf q22 q23
+    rm -rf q22
     queens count 22 --checkpoint q22
     queens audit q22 --share 100%
-    queens count 23 --checkpoint q23
-    queens audit q23 --sample 8 --seed 23
-    for n in 22 23; do queens report "q$n" --format markdown >"q$n-report.md"; done
+    queens report q22 --format markdown >q22-report.md
 }
 
 # Hours of work, so it runs only when named, and goes on from what q25 holds.
