@@ -8,7 +8,7 @@
 //! | to | use |
 //! | --- | --- |
 //! | choose the engine, threads or memory; follow, stop, resume or estimate a count | [`Count`] |
-//! | add up, inspect and audit checkpoints | [`Checkpoint`], [`Audit`], [`Report`] |
+//! | add up, inspect and audit checkpoints | [`Checkpoint`], [`Verdict`], [`Audit`], [`Report`] |
 //! | see how a count is cut into tasks | [`Overview`] |
 //! | look at solutions | [`solutions`], [`List`], [`solve`], [`trace`] |
 //! | bring a board or another piece; check an answer | [`Board`], [`clashes`] |
@@ -47,19 +47,22 @@ mod checkpoint;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod count;
 mod engine;
 mod error;
+mod evidence;
 mod listing;
 mod machine;
 mod moments;
 mod named;
-mod published;
 #[cfg(test)]
 #[path = "../tests/all/common/reference.rs"]
 mod reference;
 mod run;
+mod sequence;
 mod simd;
-mod size;
+mod verify;
+mod wording;
 
 pub use board::MAX_N;
 pub use board::board::Board;
@@ -67,25 +70,25 @@ pub use board::clash::{Clash, Line, clashes};
 pub use board::construction::solve;
 pub use board::piece::Piece;
 pub use board::symmetry::Symmetries;
-pub use checkpoint::{Balance, Checkpoint};
+pub use checkpoint::Checkpoint;
+pub use count::{
+    Count, Ending, Estimate, Interval, LayerOverview, Outcome, Overview, TaskOverview,
+};
 pub use engine::Engine;
 pub use engine::bitmask::Solutions;
 pub use engine::cancel::Cancel;
 pub use engine::step::Step;
 pub use error::{Error, Result};
+pub use evidence::published::{Agreement, check_published};
+pub use evidence::{
+    Audit, AuditReport, Balance, Caveats, Checks, Difference, HostReport, Published, Report,
+    Status, Verdict, WorkerStatus,
+};
 pub use listing::{List, solutions, trace};
-pub use published::{Agreement, check_published};
-pub use run::audit::{Audit, AuditReport, Difference};
-pub use run::count::Count;
-pub use run::estimate::{Estimate, Interval};
-pub use run::outcome::{Ending, Outcome};
-pub use run::overview::{LayerOverview, Overview, TaskOverview};
 pub use run::progress::Progress;
-pub use run::report::{Checks, HostReport, Report};
-pub use run::sequence::Sequence;
-pub use run::status::{Status, WorkerStatus};
-pub use run::verify::{Verified, verify};
+pub use sequence::Sequence;
 pub use simd::Simd;
+pub use verify::{Verified, verify};
 
 /// For the binary and the benchmarks. Any release may change it.
 #[doc(hidden)]
@@ -96,12 +99,12 @@ pub mod internal {
     pub use crate::board::drawing::sheet;
     pub use crate::engine::shard::MAX_SHARDS;
     pub use crate::machine::{MAX_THREADS, address_space_left};
-    pub use crate::published::is_published;
     pub use crate::run::limits::check_threads;
-    pub use crate::run::verify::VERIFY_UP_TO;
+    pub use crate::verify::VERIFY_UP_TO;
+    pub use crate::wording::{plural, ranges};
 }
 
 /// Q(N), by the fastest engine on every usable CPU.
 pub fn count(n: u32) -> Result<u128> {
-    Count::new(n).run()?.count().ok_or(Error::Stopped)
+    Count::new(n).run()?.answer()
 }

@@ -61,9 +61,7 @@ fn count(n: &Bound<PyAny>, options: Option<&Bound<PyDict>>) -> PyResult<Option<u
     };
     let outcome = interruptible(py, pass_on, |cancel| {
         let outcome = count.cancel_with(cancel).run()?;
-        if outcome.count().is_some() && board.is_ordinary() && dark_rows.is_none() {
-            queens::check_published(board.n(), outcome.partial_count)?;
-        }
+        outcome.verdict.check()?;
         Ok(outcome)
     })?;
     match outcome.ending {

@@ -5,10 +5,10 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
+use crate::count::Count;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::machine::usable_cpus;
-use crate::run::count::Count;
 use crate::simd::Simd;
 
 /// A run that is likely to take longer is skipped: among several boards or engines, and otherwise.

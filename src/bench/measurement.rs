@@ -7,7 +7,7 @@ use super::case::Case;
 use crate::engine::Engine;
 use crate::engine::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::published::{TREE_NODES, check_published};
+use crate::evidence::published::{TREE_NODES, check_published};
 use crate::run::pool::new_pool;
 
 const NOISY_SPREAD: f64 = 0.1;

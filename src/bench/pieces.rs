@@ -10,11 +10,11 @@ use crate::engine::resources::Resources;
 use crate::engine::scheme::Scheme;
 use crate::engine::watch::{Observer, Stage, Watch};
 use crate::error::Result;
-use crate::published::check_published;
+use crate::evidence::published::check_published;
 use crate::run::pool::new_pool;
 use crate::run::runner::lock;
 use crate::run::self_check::self_check;
-use crate::run::workers::{Method, worker};
+use crate::run::workers::{Approach, worker};
 use crate::simd::Simd;
 
 pub struct Pieces {
@@ -48,7 +48,7 @@ impl Pieces {
             _ => Scheme::Parity { n },
         };
         let (plan, pool) = (scheme.plan(), new_pool(1)?);
-        let worker = worker(&plan, Method::Count, resources)?;
+        let worker = worker(&plan, Approach::Fastest, resources)?;
         pool.install(|| self_check(scheme, resources, &Cancel::new()))?;
         let serial = start.elapsed();
         // Threads that worked would hold up the starting of the rest on a small machine.

@@ -6,30 +6,72 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 
 use super::threads::on_each_thread;
-use crate::engine::Engine;
 use crate::engine::cancel::Cancel;
+use crate::engine::parity::work::Method;
 use crate::engine::resources::Resources;
 use crate::engine::scheme::Scheme;
 use crate::engine::watch::Watch;
 use crate::error::{Error, Result};
-use crate::published::{DARK_ROWS, TOTAL};
+use crate::evidence::published::{DARK_ROWS, TOTAL};
 use crate::run::limits;
 use crate::run::runner::lock;
-use crate::run::workers::{Method, worker};
+use crate::run::workers::{Approach, worker};
 use crate::simd::Simd;
 
 /// Past this many, a thread's wrong results are only counted, so that memory stays flat.
 const FAULTS_KEPT: usize = 10;
 
 /// The large working sets are single units of these boards. Those of N = 28 pass the caches.
-const UNITS: [u32; 3] = [0x47_cad2, 0x2a2_57cd, 0x74_9ab7];
+const LARGE_UNITS: [Scheme; 3] = [
+    Scheme::DarkRows { n: 24, rows: 0x47_cad2 },
+    Scheme::DarkRows { n: 26, rows: 0x2a2_57cd },
+    Scheme::DarkRows { n: 28, rows: 0x74_9ab7 },
+];
 
 /// One count that a thread repeats.
 #[derive(Clone, Copy)]
 struct Trial {
     scheme: Scheme,
+    approach: Approach,
     simd: Simd,
-    published: Option<u128>,
+}
+
+impl Trial {
+    /// Every method on every instruction set, and the larger units on those that are fast enough.
+    fn all() -> Vec<Self> {
+        let whole =
+            [Scheme::Bitmask { n: 13, split_depth: 1, mirror: true }, Scheme::Parity { n: 17 }];
+        let whole = whole.map(|scheme| (scheme, Approach::Fastest));
+        let forced =
+            Method::ALL.map(|method| (Scheme::UNIT_FOR_EVERY_METHOD, Approach::Forced(method)));
+        let large = LARGE_UNITS.map(|scheme| (scheme, Approach::Fastest));
+        let mut trials = Vec::new();
+        for (scheme, approach) in whole.into_iter().chain(forced).chain(large) {
+            let is_fast_enough = |simd: &Simd| match scheme.n() {
+                ..=24 => true,
+                25..=26 => *simd != Simd::None || *simd == Simd::best(),
+                _ => *simd == Simd::best(),
+            };
+            let simds = Simd::available().into_iter().filter(is_fast_enough);
+            trials.extend(simds.map(|simd| Self { scheme, approach, simd }));
+        }
+        trials
+    }
+
+    fn published(self) -> Option<u128> {
+        match self.scheme {
+            Scheme::DarkRows { n, rows } => {
+                DARK_ROWS.iter().find(|unit| (unit.0, unit.1) == (n, rows)).map(|unit| unit.2)
+            }
+            scheme => TOTAL.at(scheme.n()),
+        }
+    }
+
+    fn name(self) -> String {
+        let Self { scheme, approach, simd } = self;
+        let part = if matches!(scheme, Scheme::DarkRows { .. }) { "a unit of " } else { "" };
+        format!("{part}N = {}{}, {}, {simd}", scheme.n(), approach.by_method(), scheme.engine())
+    }
 }
 
 /// What one thread has done so far.
@@ -73,26 +115,7 @@ impl Stress {
                 resources.threads
             )));
         }
-        let whole =
-            [Scheme::Bitmask { n: 13, split_depth: 1, mirror: true }, Scheme::Parity { n: 17 }];
-        let whole = whole.map(|scheme| (scheme, TOTAL.at(scheme.n())));
-        let units = DARK_ROWS.iter().filter(|unit| UNITS.contains(&unit.1));
-        let schemes = whole
-            .into_iter()
-            .chain(units.map(|&(n, rows, count)| (Scheme::DarkRows { n, rows }, Some(count))));
-        let on_each_set = |(scheme, published): (Scheme, _)| {
-            let suits = move |simd: &Simd| {
-                scheme.n() <= 24
-                    || *simd == Simd::best()
-                    || (scheme.n() <= 26 && *simd != Simd::None)
-            };
-            Simd::available().into_iter().filter(suits).map(move |simd| Trial {
-                scheme,
-                simd,
-                published,
-            })
-        };
-        let trials: Vec<Trial> = schemes.flat_map(on_each_set).collect();
+        let trials = Trial::all();
         let burner = |thread| (Burner { thread, ..Burner::default() }, vec![None; trials.len()]);
         let burners = Mutex::new((0..resources.threads).map(burner).collect());
         let memory = resources.memory / resources.threads as u64 + resources.base_bytes();
@@ -129,9 +152,11 @@ impl Stress {
     }
 
     fn round(&self, thread: usize, number: usize, start: Instant, stop: &Cancel) -> Result<()> {
-        let (Trial { scheme, simd, published }, begun) = (self.trials[number], Instant::now());
+        let trial @ Trial { scheme, approach, simd } = self.trials[number];
+        let published = trial.published();
+        let begun = Instant::now();
         let (plan, watch) = (scheme.plan(), Watch::new(stop, &()));
-        let worker = worker(&plan, Method::Count, Resources { simd, ..self.resources })?;
+        let worker = worker(&plan, approach, Resources { simd, ..self.resources })?;
         let found: Result<u128> =
             (0..plan.tasks()).map(|task| Ok(worker.count(&[task], &watch)?[0].count)).sum();
         let fault = match found.map(|count| count ^ u128::from(self.spoilt == Some(thread))) {
@@ -150,9 +175,7 @@ impl Stress {
             return Ok(());
         };
         burner.errors += 1;
-        let part =
-            if scheme.engine() == Engine::Parity && scheme.n() > 17 { "a unit of " } else { "" };
-        let case = format!("{part}N = {}, {}, {simd}", scheme.n(), scheme.engine());
+        let case = trial.name();
         burner.faults.push(Fault { case, seconds: start.elapsed().as_secs_f64(), what });
         burner.faults.truncate(FAULTS_KEPT);
         Ok(())
@@ -166,5 +189,23 @@ impl Stress {
             Burner { speed: sums.map(|(best, ours)| best / ours), ..burner.clone() }
         };
         burners.iter().map(with_speed).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_method_is_tried_on_every_instruction_set_against_a_published_value() {
+        let trials = Trial::all();
+        assert!(trials.iter().all(|trial| trial.published().is_some()));
+        for simd in Simd::available() {
+            for approach in Method::ALL.map(Approach::Forced) {
+                assert!(
+                    trials.iter().any(|trial| trial.simd == simd && trial.approach == approach)
+                );
+            }
+        }
     }
 }

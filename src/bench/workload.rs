@@ -2,7 +2,7 @@
 //! that scores compare across releases. Any change to its steps needs a new name.
 
 use crate::error::{Error, Result};
-use crate::published::{TOTAL, TREE_NODES};
+use crate::evidence::published::{TOTAL, TREE_NODES};
 use crate::simd::{Backend, MAX_LANES, OnBackend, Simd, Vector};
 
 pub const WORKLOAD: &str = "bitmask-13-v1";

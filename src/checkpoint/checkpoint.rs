@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use super::balance_book::{Balance, BalanceBook};
 use super::ledger::Ledger;
 use super::subject::Subject;
 use crate::engine::Engine;
@@ -80,34 +79,14 @@ impl Checkpoint {
 
     /// The number of shards that the latest count was one of.
     pub fn shards(&self) -> u32 {
-        let latest = self.ledger.counters().max_by_key(|process| &process.header.started);
-        latest.map_or(1, |process| process.header.shards)
+        let headers = self.ledger.counters().map(|process| &process.header);
+        let latest = headers.max_by_key(|header| (&header.started, &header.writer));
+        latest.map_or(1, |header| header.shards)
     }
 
-    /// Q(N), or `None` while a task is missing. It is an error if the balance fails, or if a task
-    /// has two results, from counts or audits.
-    pub fn total(&self) -> Result<Option<u128>> {
-        self.check()?;
-        let entries = self.ledger.settled()?;
-        (entries.len() as u64 == self.subject.plan.tasks())
-            .then(|| Ledger::sum(entries))
-            .transpose()
-    }
-
-    /// What the balance says of the tasks so far.
-    pub(crate) fn balance(&self) -> Result<Balance> {
-        Ok(self.balance_book()?.balance())
-    }
-
-    /// An error if the balance fails, or if an audit contradicts a record. It names the tasks and the
-    /// audit that settles it.
-    pub fn check(&self) -> Result<()> {
-        self.balance_book()?.check()?;
-        self.ledger.check_audits()
-    }
-
-    pub(crate) fn balance_book(&self) -> Result<BalanceBook> {
-        BalanceBook::new(&self.subject.plan, &self.ledger, Some(list(&self.paths, " ")))
+    /// Its folders, as a command would name them.
+    pub(crate) fn place(&self) -> String {
+        list(&self.paths, " ")
     }
 }
 

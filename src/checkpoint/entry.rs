@@ -1,4 +1,4 @@
-//! A record, as a ledger keeps it.
+//! The line of a record or an audit, as a ledger keeps it.
 
 use crate::engine::worker::Counted;
 
@@ -8,6 +8,7 @@ pub struct Entry {
     pub balance: Option<u64>,
     pub task: u64,
     pub cpu_seconds: f64,
+    pub spot_checked: bool,
     pub(super) line: u64,
     /// Its writer's place in the ledger.
     pub process: u32,

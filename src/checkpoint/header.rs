@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::resources::Resources;
 use crate::engine::scheme::Scheme;
+use crate::engine::shard::Shard;
 use crate::machine;
 
 pub const FORMAT: u64 = 1;
@@ -40,20 +41,15 @@ pub struct Header {
 
 impl Header {
     /// The header of this process.
-    pub fn new(
-        scheme: Scheme,
-        tasks: u64,
-        [shard, shards]: [u32; 2],
-        resources: Resources,
-    ) -> Self {
+    pub fn new(scheme: Scheme, tasks: u64, shard: Shard, resources: Resources) -> Self {
         Self {
             queens_checkpoint: FORMAT,
             n: scheme.n(),
             engine: scheme.engine().to_string(),
             scheme: scheme.name(),
             tasks,
-            shard,
-            shards,
+            shard: shard.index,
+            shards: shard.of,
             writer: format!("{:016x}", fastrand::u64(..) ^ u64::from(std::process::id())),
             started: humantime::format_rfc3339_millis(SystemTime::now()).to_string(),
             program: machine::PROGRAM.into(),
@@ -64,6 +60,16 @@ impl Header {
             threads: resources.threads,
             audit: None,
         }
+    }
+
+    /// The same for an audit, by plain backtracking or else by the mirrored method.
+    pub fn of_an_audit(self, is_plain: bool) -> Self {
+        Self { audit: Some(if is_plain { "plain" } else { "mirrored" }.into()), ..self }
+    }
+
+    /// Whether the lines under it are those of an audit by plain backtracking.
+    pub fn is_plain(&self) -> bool {
+        self.audit.as_deref() == Some("plain")
     }
 
     /// What a record's checksum covers besides its own text, so that it counts under no header of

@@ -1,7 +1,6 @@
 //! The checkpoint folder: its lines, writing them and reading them back. `docs/checkpoints.md`
 //! describes the format.
 
-mod balance_book;
 #[allow(clippy::module_inception, reason = "a type lives in the file of its name")]
 mod checkpoint;
 mod entry;
@@ -15,11 +14,10 @@ mod seal;
 mod subject;
 mod writer;
 
-pub use balance_book::{Balance, BalanceBook};
 pub use checkpoint::Checkpoint;
-pub use entry::Entry;
+pub use entry::{Entry, of_task};
 pub use header::Header;
 pub use ledger::Ledger;
-pub use record::Record;
+pub use record::{Record, Voided};
 pub use rivals::Rivals;
 pub use writer::Writer;

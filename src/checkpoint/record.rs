@@ -16,23 +16,47 @@ pub struct Record {
     pub cpu_seconds: f64,
     /// Since the writer started.
     pub wall_seconds: f64,
-    /// The writers whose lines for this task are void.
+    /// The writers whose records of this task are void.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub replaces: Vec<String>,
+    /// The writers whose audits of this task are void.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub overrules: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[serde(serialize_with = "write_hex", deserialize_with = "read_hex")]
     pub balance: Option<u64>,
+    /// Whether the count passed spot checks against plain backtracking.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub spot_checked: bool,
+}
+
+/// The writers whose lines for a task a repair has made void.
+#[derive(Clone, Debug, Default)]
+pub struct Voided {
+    pub records: Vec<String>,
+    pub audits: Vec<String>,
 }
 
 impl Record {
-    pub fn new(
-        task: u64,
-        Counted { count, balance }: Counted,
-        cpu: Duration,
-        wall: Duration,
-    ) -> Self {
-        let [cpu_seconds, wall_seconds] = [cpu, wall].map(|time| time.as_micros() as f64 / 1e6);
-        Self { task, count, cpu_seconds, wall_seconds, replaces: Vec::new(), balance }
+    pub fn new(task: u64, counted: Counted, cpu: Duration, wall: Duration) -> Self {
+        let seconds = |time: Duration| time.as_micros() as f64 / 1e6;
+        Self {
+            task,
+            count: counted.count,
+            cpu_seconds: seconds(cpu),
+            wall_seconds: seconds(wall),
+            replaces: Vec::new(),
+            overrules: Vec::new(),
+            balance: counted.balance,
+            spot_checked: false,
+        }
+    }
+
+    /// The same for a count. The parity engine, which alone gives a balance, makes spot checks in
+    /// every task that has cells to multiply. One that counts 0 may have had none.
+    pub fn of_a_count(task: u64, counted: Counted, cpu: Duration, wall: Duration) -> Self {
+        let spot_checked = counted.balance.is_some() && counted.count > 0;
+        Self { spot_checked, ..Self::new(task, counted, cpu, wall) }
     }
 }
 

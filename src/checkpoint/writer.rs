@@ -3,6 +3,7 @@
 //! The writer remembers all that it has written. If the file is removed, replaced or changed, it
 //! writes it all again under a new name.
 
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -12,7 +13,7 @@ use super::entry::Entry;
 use super::files::{AUDIT_EXTENSION, COUNT_EXTENSION, check_link};
 use super::header::Header;
 use super::ledger::Ledger;
-use super::record::Record;
+use super::record::{Record, Voided};
 use super::seal::seal;
 use crate::error::{Error, Result};
 
@@ -44,6 +45,29 @@ struct Inherited {
     header: Header,
     wall_seconds: f64,
     entries: Vec<Entry>,
+    /// What those that are replacements make void, by task.
+    voided: HashMap<u64, Voided>,
+}
+
+impl Inherited {
+    /// The header and the records, as a file has them.
+    fn text(&self) -> String {
+        let line = |entry: &Entry| {
+            let voided = self.voided.get(&entry.task).cloned().unwrap_or_default();
+            let record = Record {
+                task: entry.task,
+                count: entry.count,
+                cpu_seconds: entry.cpu_seconds,
+                wall_seconds: self.wall_seconds,
+                replaces: voided.records,
+                overrules: voided.audits,
+                balance: entry.balance,
+                spot_checked: entry.spot_checked,
+            };
+            seal(&self.header.salt(), &record)
+        };
+        seal("", &self.header) + &self.entries.iter().map(line).collect::<String>()
+    }
 }
 
 impl<'a> Writer<'a> {
@@ -72,6 +96,10 @@ impl<'a> Writer<'a> {
             header: ledger.header(&entries[0]).clone(),
             wall_seconds: ledger.processes[entries[0].process as usize].wall_seconds,
             entries: entries.to_vec(),
+            voided: entries
+                .iter()
+                .filter_map(|entry| Some((entry.task, ledger.voided_by(entry)?.clone())))
+                .collect(),
         };
         self.state().inherited = entries
             .chunk_by(|a, b| (a.file, a.process) == (b.file, b.process))
@@ -136,21 +164,9 @@ impl<'a> Writer<'a> {
     fn rescue(&self, state: &mut State) -> Result<()> {
         let (mut lost, kept): (Vec<_>, _) =
             state.inherited.drain(..).partition(|part| !part.source.exists());
-        let (mut text, mut tasks) = (String::new(), 0);
-        for Inherited { header, wall_seconds, entries, .. } in &lost {
-            let record = |&Entry { task, count, cpu_seconds, balance, .. }| Record {
-                task,
-                count,
-                cpu_seconds,
-                wall_seconds: *wall_seconds,
-                replaces: Vec::new(),
-                balance,
-            };
-            text += &seal("", header);
-            text.extend(entries.iter().map(|entry| seal(&header.salt(), &record(entry))));
-            tasks += entries.len();
-        }
+        let tasks: usize = lost.iter().map(|part| part.entries.len()).sum();
         if tasks > 0 {
+            let text: String = lost.iter().map(Inherited::text).collect();
             let (_, path) = self.new_file(state, text.as_bytes())?;
             (self.warn)(&format!(
                 "{tasks} tasks of earlier runs lost their files; they are saved again in {}",
@@ -222,16 +238,19 @@ impl<'a> Writer<'a> {
 
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
     use super::*;
     use crate::engine::resources::Resources;
     use crate::engine::scheme::Scheme;
+    use crate::engine::shard::Shard;
 
     #[test]
     fn a_file_system_that_cannot_sync_gets_one_warning() {
         let (folder, warnings) = (tempfile::tempdir().unwrap(), Mutex::new(Vec::new()));
         let warn = |warning: &str| warnings.lock().unwrap().push(warning.to_owned());
         let resources = Resources { simd: crate::Simd::None, threads: 1, memory: 0 };
-        let header = Header::new(Scheme::Parity { n: 8 }, 1, [0, 1], resources);
+        let header = Header::new(Scheme::Parity { n: 8 }, 1, Shard::WHOLE, resources);
         let writer = Writer::create(folder.path(), header, &warn).unwrap();
         let outcome = |kind: ErrorKind| {
             writer.tolerate_no_sync(&mut writer.state(), Err(kind.into())).is_ok()
@@ -239,5 +258,32 @@ mod tests {
         let kinds = [ErrorKind::Unsupported, ErrorKind::InvalidInput, ErrorKind::StorageFull];
         assert_eq!(kinds.map(outcome), [true, true, false]);
         assert_eq!(warnings.lock().unwrap().len(), 1);
+    }
+
+    #[test]
+    fn a_replacement_that_is_saved_again_still_makes_the_same_lines_void() {
+        let folder = tempfile::tempdir().unwrap();
+        let scheme = Scheme::Parity { n: 8 };
+        let resources = Resources { simd: crate::Simd::None, threads: 1, memory: 0 };
+        let create = || {
+            let header = Header::new(scheme, scheme.plan().tasks(), Shard::WHOLE, resources);
+            Writer::create(folder.path(), header, &|_| {}).unwrap()
+        };
+        let read = || Ledger::read(&[&folder], &crate::Cancel::new()).unwrap();
+        let mut record = Record::new(0, 8.into(), Duration::ZERO, Duration::ZERO);
+        record.replaces.push("a".into());
+        record.overrules.push("b".into());
+        record.spot_checked = true;
+        create().append(&record).unwrap();
+
+        let before = read();
+        let heir = create();
+        heir.inherit(&before, before.records.iter());
+        fs::remove_file(&before.files[0]).unwrap();
+        heir.secure(true).unwrap();
+        let after = read();
+        let voided = after.voided_by(&after.records[0]).unwrap();
+        assert_eq!([&voided.records, &voided.audits], [&record.replaces, &record.overrules]);
+        assert!(after.records[0].spot_checked);
     }
 }

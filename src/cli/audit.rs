@@ -57,7 +57,7 @@ pub struct Arguments {
     #[arg(long, value_name = "TIME", value_parser = parse::time)]
     time_limit: Option<Duration>,
 
-    /// Count each wrong task once more, and replace its record if that agrees with the audit
+    /// Count each wrong task once more, and if that agrees with the audit, replace what is wrong
     #[arg(long)]
     repair: bool,
 
@@ -121,23 +121,15 @@ impl Arguments {
             .run(&checkpoint);
         meter.clear();
         let report = report?;
-        match self.format {
-            TextOrJson::Text => print(text(&report, seed))?,
-            TextOrJson::Json => print_json(&json(&report, seed))?,
-        }
-        let standing: Vec<&Difference> =
-            report.differences.iter().filter(|wrong| !wrong.replaced).collect();
-        if !standing.is_empty() {
-            let places: Vec<String> = standing
-                .iter()
-                .map(|wrong| format!("task {} ({})", wrong.task, wrong.source))
-                .collect();
-            anyhow::bail!(
-                "wrong results are recorded for {}: `queens audit` on the same folders, with `--task {} --repair`, replaces them",
-                places.join(", "),
-                ranges(standing.iter().map(|wrong| wrong.task))
-            );
-        }
+        let printed = match self.format {
+            TextOrJson::Text => print(self.text(&report, seed)).map_err(Into::into),
+            TextOrJson::Json => print_json(&json(&report, seed)),
+        };
+        // What is wrong comes first, since standard output may be on the disk that is full.
+        let unprinted = printed.as_ref().err().map(|error| format!("{error:#}"));
+        let failures: Vec<String> =
+            [standing(&report), report.failure.clone(), unprinted].into_iter().flatten().collect();
+        anyhow::ensure!(failures.is_empty(), "{}", failures.join("\n"));
         if report.finished {
             return Ok(Exit::Done);
         }
@@ -153,35 +145,53 @@ impl Arguments {
         ));
         Ok(exit)
     }
+
+    fn text(&self, report: &AuditReport, seed: Option<u64>) -> String {
+        let mut text: String = report.differences.iter().map(difference_line).collect();
+        let audited = plural(report.tasks.len(), "task");
+        text += &format!("{audited} audited, {} wrong", report.differences.len());
+        match (seed, self.share) {
+            (Some(seed), Some(share)) => {
+                text += &format!(" (seed {seed}, a sample of {}%)", (100.0 * share) as f32)
+            }
+            (Some(seed), None) => {
+                let tasks: Vec<String> = report.tasks.iter().map(u64::to_string).collect();
+                text += &format!(" (seed {seed}: {})", tasks.join(" "));
+            }
+            (None, _) => {}
+        }
+        if report.confirmed_before > 0 {
+            text += &format!("; {} of them by an earlier audit", report.confirmed_before);
+        }
+        text
+    }
 }
 
-fn text(report: &AuditReport, seed: Option<u64>) -> String {
-    let mut text = String::new();
-    for wrong in &report.differences {
-        let Difference { task, source, recorded, recounted, host, replaced, .. } = wrong;
-        let what = match recorded == recounted {
-            true => "the right count, but a wrong balance".into(),
-            false => format!("{recorded}, but it is {recounted}"),
-        };
-        let replaced = if *replaced { "; replaced" } else { "" };
-        text += &format!(
-            "task {task} differs: {source} has {what} (counted on {}{replaced})\n",
-            host.escape_debug()
-        );
-    }
-    text += &format!(
-        "{} audited, {} wrong",
-        plural(report.tasks.len(), "task"),
-        report.differences.len()
-    );
-    if let Some(seed) = seed {
-        let tasks: Vec<String> = report.tasks.iter().map(u64::to_string).collect();
-        text += &format!(" (seed {seed}: {})", tasks.join(" "));
-    }
-    if report.confirmed_before > 0 {
-        text += &format!("; {} of them by an earlier audit", report.confirmed_before);
-    }
-    text
+fn difference_line(wrong: &Difference) -> String {
+    let Difference { task, source, recorded, recounted, .. } = wrong;
+    let what = match recorded == recounted {
+        true => "the right count, but a wrong balance".into(),
+        false => format!("{recorded}, but it is {recounted}"),
+    };
+    let (done, repair) =
+        if wrong.is_audit { ("audited", "; overruled") } else { ("counted", "; replaced") };
+    let repair = if wrong.replaced { repair } else { "" };
+    let host = wrong.host.escape_debug();
+    format!("task {task} differs: {source} has {what} ({done} on {host}{repair})\n")
+}
+
+/// Names the wrong lines that this audit has not made void, if there are any.
+fn standing(report: &AuditReport) -> Option<String> {
+    let standing = || report.differences.iter().filter(|wrong| !wrong.replaced);
+    let places: Vec<String> =
+        standing().map(|wrong| format!("task {} ({})", wrong.task, wrong.source)).collect();
+    (!places.is_empty()).then(|| {
+        format!(
+            "wrong results are recorded for {}: `queens audit` on the same folders, with `--task {} --repair`, replaces them",
+            places.join(", "),
+            ranges(standing().map(|wrong| wrong.task))
+        )
+    })
 }
 
 fn json(report: &AuditReport, seed: Option<u64>) -> serde_json::Value {
@@ -192,6 +202,7 @@ fn json(report: &AuditReport, seed: Option<u64>) -> serde_json::Value {
             "host": wrong.host,
             "recorded": wrong.recorded.to_string(),
             "recounted": wrong.recounted.to_string(),
+            "audit": wrong.is_audit,
             "replaced": wrong.replaced,
         })
     });
@@ -202,5 +213,6 @@ fn json(report: &AuditReport, seed: Option<u64>) -> serde_json::Value {
         "tasks_counted": report.tasks.len() - report.confirmed_before,
         "differences": differences.collect::<Vec<_>>(),
         "finished": report.finished,
+        "failure": report.failure,
     })
 }

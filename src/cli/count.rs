@@ -15,7 +15,7 @@ use super::problem::Problem;
 use super::progress::{Gauge, Meter};
 use super::resources::{Resources, With};
 use super::signals::Signals;
-use super::verdict::Verdict;
+use super::verdict::{Checks, close};
 
 /// The pace is known well enough after the first; a count past the second deserves a checkpoint.
 const ADVISE_AFTER: Duration = Duration::from_secs(3);
@@ -111,15 +111,11 @@ impl Arguments {
             let outcome = count.on_progress(Self::display((n, &sizes), &meter, &advised)).run();
             meter.clear();
             let outcome = outcome.or_else(|error| self.fail(n, error))?;
-            let is_total =
-                outcome.count().is_some() && self.dark_rows.is_none() && board.is_ordinary();
-            let verdict =
-                Verdict::new(n, is_total.then_some(outcome.partial_count), Ok(outcome.balance));
-            printer.print(self.line(n, &outcome, &verdict))?;
+            printer.print(self.line(n, &outcome))?;
             if outcome.ending != Ending::Finished {
                 return Ok(self.stopped(n, &outcome, &signals));
             }
-            verdict.close(&self.summary(n, &outcome), quiet || nobody_reads())?;
+            close(&outcome.verdict, &self.summary(n, &outcome), quiet || nobody_reads())?;
             if nobody_reads() {
                 break;
             }
@@ -166,21 +162,17 @@ impl Arguments {
 
     /// A program that reads JSON gets a failed balance as it gets any other check.
     fn fail<T>(&self, n: u32, error: Error) -> anyhow::Result<T> {
-        if let (Error::Balance(why), Format::Json) = (&error, self.format) {
-            let checks = Verdict::new(n, None, Err(Error::Balance(why.clone()))).checks;
-            print_json(&serde_json::json!({ "n": n, "checks": checks }))?;
+        if let (Error::Balance(_), Format::Json) = (&error, self.format) {
+            print_json(&serde_json::json!({ "n": n, "checks": Checks::FAILED_BALANCE }))?;
         }
         Err(error.into())
     }
 
-    fn line(&self, n: u32, outcome: &Outcome, verdict: &Verdict) -> CountLine {
-        let partial = outcome.count().is_none();
+    fn line(&self, n: u32, outcome: &Outcome) -> CountLine {
+        let partial = self.shard.is_some() || outcome.ending != Ending::Finished;
         let line = CountLine {
             n,
-            count: outcome
-                .count()
-                .filter(|_| verdict.allows_a_number())
-                .map(|count| count.to_string()),
+            count: outcome.count().map(|count| count.to_string()),
             partial_count: partial.then(|| outcome.partial_count.to_string()),
             engine: outcome.engine.to_string(),
             simd: outcome.simd.to_string(),
@@ -190,10 +182,9 @@ impl Arguments {
             tasks_total: partial.then_some(outcome.tasks_total),
             dark_rows: self.dark_rows.map(|rows| format!("{rows:#x}")),
             tasks_counted: Some(outcome.tasks_counted),
-            checks: Some(verdict.checks),
             ..CountLine::default()
         };
-        line.with_symmetries(outcome.symmetries.filter(|_| verdict.allows_a_number()))
+        line.with_verdict(&outcome.verdict).with_symmetries(outcome.symmetries)
     }
 
     fn summary(&self, n: u32, outcome: &Outcome) -> String {

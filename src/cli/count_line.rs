@@ -1,6 +1,6 @@
 //! A count on standard output, as `count` and `merge` print it.
 
-use queens::Symmetries;
+use queens::{Caveats, Symmetries, Verdict};
 use serde::Serialize;
 
 use super::output::{csv, print, print_json};
@@ -39,14 +39,29 @@ pub struct CountLine {
     pub quarter_turn: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub distinct: Option<String>,
-    /// Only JSON has these two.
+    /// Only JSON has the rest.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tasks_counted: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub checks: Option<Checks>,
+    #[serde(skip)]
+    pub caveats: Caveats,
+}
+
+/// CSV cannot take a flattened field, so the caveats join the line here.
+#[derive(Serialize)]
+struct JsonLine<'a> {
+    #[serde(flatten)]
+    line: &'a CountLine,
+    #[serde(flatten)]
+    caveats: Caveats,
 }
 
 impl CountLine {
+    pub fn with_verdict(self, verdict: &Verdict) -> Self {
+        Self { checks: Some(Checks::of(verdict)), caveats: verdict.caveats, ..self }
+    }
+
     pub fn with_symmetries(self, symmetries: Option<Symmetries>) -> Self {
         let text = |part: fn(Symmetries) -> u128| symmetries.map(|all| part(all).to_string());
         Self {
@@ -74,7 +89,7 @@ impl Printer {
     /// Only JSON, which can name it, ever has a partial sum.
     pub fn print(&mut self, line: CountLine) -> anyhow::Result<()> {
         match (self.format, &line.count) {
-            (Format::Json, _) => print_json(&line)?,
+            (Format::Json, _) => print_json(&JsonLine { line: &line, caveats: line.caveats })?,
             (_, None) => {}
             (Format::Text, Some(count)) if self.numbered => {
                 print(format_args!("{} {count}", line.n))?

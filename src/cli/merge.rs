@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use queens::internal::MAX_SHARDS;
-use queens::{Checkpoint, Error, Status};
+use queens::{Balance, Checkpoint, Status};
 
 use super::count_line::{CountLine, Format, Printer};
 use super::exit::Exit;
@@ -11,7 +11,7 @@ use super::folders::Folders;
 use super::output::{duration, plural, ranges, tell};
 use super::parse;
 use super::signals::Signals;
-use super::verdict::Verdict;
+use super::verdict::close;
 
 /// Add up a checkpoint, or say which shards must run again
 #[derive(clap::Args)]
@@ -46,28 +46,23 @@ impl Arguments {
     fn merge(&self, signals: &Signals, quiet: bool) -> anyhow::Result<Exit> {
         let checkpoint = self.folders.open(&signals.cancel)?;
         let status = checkpoint.status()?;
-        let balance = match checkpoint.check() {
-            Err(failure @ Error::Balance(_)) => Err(failure),
-            checked => Ok(checked.map(|()| status.balance)?),
-        };
-        if balance.is_ok() && status.tasks_done < status.tasks_total {
-            return say_what_is_missing(
-                &checkpoint,
-                status.tasks_done,
-                status.tasks_total,
-                self.shards,
-            );
+        let verdict = checkpoint.verdict()?;
+        // A failed balance has a place in the JSON line, so it is told after that.
+        if verdict.balance != Balance::Fails {
+            verdict.check_tasks()?;
+            if status.tasks_done < status.tasks_total {
+                let Status { tasks_done, tasks_total, .. } = status;
+                return say_what_is_missing(&checkpoint, tasks_done, tasks_total, self.shards);
+            }
         }
-        let total = if balance.is_ok() { checkpoint.total()? } else { None };
-        let verdict = Verdict::new(status.n, total.filter(|_| checkpoint.is_ordinary()), balance);
-        let total = total.filter(|_| verdict.allows_a_number());
+        let total = verdict.total();
         let symmetries = if self.distinct && total.is_some() {
             checkpoint.symmetries(&signals.cancel)?
         } else {
             None
         };
         let count = symmetries.map(|symmetries| symmetries.distinct).or(total);
-        let line = CountLine { checks: Some(verdict.checks), ..line(&status, count) };
+        let line = line(&status, count).with_verdict(&verdict);
         Printer::new(self.format, false).print(line.with_symmetries(symmetries))?;
         let summary = format!(
             "N = {} from {} and {} of CPU time: {} engine",
@@ -76,7 +71,7 @@ impl Arguments {
             duration(status.cpu_seconds),
             status.engine
         );
-        verdict.close(&summary, quiet)?;
+        close(&verdict, &summary, quiet)?;
         Ok(Exit::Done)
     }
 }

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+pub use queens::internal::{plural, ranges};
 use serde::Serialize;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -75,21 +76,6 @@ pub fn percent(share: f64) -> String {
         percent if percent > 0.0 && percent < 1.0 => format!("{}%", figure(percent)),
         percent => format!("{:.1}%", (percent * 10.0).floor() / 10.0),
     }
-}
-
-pub fn plural(count: impl Display, noun: &str) -> String {
-    let count = count.to_string();
-    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
-}
-
-/// Increasing numbers as `sbatch --array` and `queens audit --task` take them.
-pub fn ranges(numbers: impl Iterator<Item = u64>) -> String {
-    let range = |stretch: &[u64]| match stretch {
-        [first, .., last] if first < last => format!("{first}-{last}"),
-        _ => stretch[0].to_string(),
-    };
-    let numbers: Vec<u64> = numbers.collect();
-    numbers.chunk_by(|number, next| number + 1 >= *next).map(range).collect::<Vec<_>>().join(",")
 }
 
 /// Without the last newline.

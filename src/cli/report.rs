@@ -1,11 +1,11 @@
 //! `queens report`
 
-use queens::{Engine, Report};
+use queens::{Caveats, Engine, Report};
 
 use super::exit::Exit;
 use super::folders::Folders;
 use super::merge::say_what_is_missing;
-use super::output::{duration, print, print_json};
+use super::output::{duration, plural, print, print_json};
 use super::signals::Signals;
 use super::table::{Table, as_markdown_text};
 
@@ -71,14 +71,14 @@ fn page(report: &Report, is_ordinary: bool) -> String {
         .iter()
         .map(|failure| format!("- {}\n", as_markdown_text(failure)))
         .collect();
-    let cpu_seconds: f64 = report.hosts.iter().map(|host| host.cpu_seconds).sum();
+    let cpu_seconds = report.hosts.iter().fold(0.0, |sum, host| sum + host.cpu_seconds);
     format!(
         "# {title}\n\n{failures}{}\
          {name} is the number of ways to place {n} {what} on a board of {n} by {n} so that none attacks\n\
          another. The {engine} engine of `queens` cuts it into {tasks_total} tasks, by the scheme `{scheme}`.\n\
-         Of those, {tasks_done} are recorded, and they took {} of CPU time.\n\n\
-         The digest is SHA-256 of a line `TASK COUNT` for each task, in order. Any correct count by this\n\
-         scheme has the same one, whatever its files, shards and hosts:\n\n    {digest}\n\n\
+         Of those, {tasks_done} are recorded. All records together took {} of CPU time.\n\n\
+         The digest is SHA-256 of a line `TASK COUNT` for each recorded task, in order. Any correct count\n\
+         of the same tasks by this scheme has the same one, whatever its files, shards and hosts:\n\n    {digest}\n\n\
          ## Checks\n\n{}\n\n## Who did the work\n\n{}",
         if failures.is_empty() { "" } else { "\n" },
         duration(cpu_seconds),
@@ -102,6 +102,10 @@ fn checks(report: &Report) -> Table {
         "an error of under 5%, or of several times that on a small board",
     );
     if report.engine == Engine::Parity {
+        let without_balance = match report.caveats.tasks_without_balance {
+            0 => String::new(),
+            tasks => format!("; there is no balance for {}", plural(tasks, "task")),
+        };
         row(
             "the plan's own test",
             checks.plan.into(),
@@ -109,13 +113,13 @@ fn checks(report: &Report) -> Table {
         );
         row(
             "spot checks against plain backtracking",
-            format!("passed in {}", of_all(report.tasks_spot_checked)),
-            "all but four cells of each task",
+            format!("recorded as passed in {}", of_all(report.tasks_spot_checked)),
+            "the other tasks, and all but up to four cells of each of these",
         );
         row(
             "the balance",
             format!(
-                "{}: {} of {} groups add up to zero",
+                "{}: {} of {} groups add up to zero{without_balance}",
                 checks.balance, report.groups_balanced, report.groups_total
             ),
             "cells that are worked out only once, an error alike in a cell and its transpose, and a count changed after its task ended",
@@ -140,12 +144,31 @@ fn checks(report: &Report) -> Table {
         ),
         "a fault of the program",
     );
+    let Caveats { tasks_disputed, tasks_replaced, tasks_overruled, .. } = report.caveats;
+    row(
+        "disputes",
+        format!(
+            "{tasks_disputed} open; repairs replaced a record in {}, and overruled an audit in {tasks_overruled}",
+            plural(tasks_replaced, "task")
+        ),
+        "lines that were deleted, and folders that were not named",
+    );
     table
 }
 
 fn hosts(report: &Report) -> Table {
-    let mut table =
-        Table::new(&["host", "CPU", "simd", "build", "tasks", "CPU time", "audited", "audit time"]);
+    let mut table = Table::new(&[
+        "host",
+        "CPU",
+        "simd",
+        "build",
+        "tasks",
+        "CPU time",
+        "audited",
+        "audit time",
+        "replaced",
+        "overruled",
+    ]);
     for host in &report.hosts {
         let names = [&host.host, &host.cpu, &host.simd, &host.build].map(String::clone);
         let figures = [
@@ -153,6 +176,8 @@ fn hosts(report: &Report) -> Table {
             duration(host.cpu_seconds),
             host.tasks_audited.to_string(),
             duration(host.audit_cpu_seconds),
+            host.tasks_replaced.to_string(),
+            host.tasks_overruled.to_string(),
         ];
         table.push(names.into_iter().chain(figures).collect());
     }

@@ -64,8 +64,10 @@ fn text(status: &Status) -> String {
         Balance::Fails => "FAILS",
         balance => balance.name(),
     };
+    let caveats =
+        if status.caveats.is_empty() { String::new() } else { format!("; {}", status.caveats) };
     format!(
-        "N = {}, {} engine: {} done, {} of {} tasks\nCPU time: {} spent, {} left\nBalance: {balance}; {} audited\n\n{}",
+        "N = {}, {} engine: {} done, {} of {} tasks\nCPU time: {} spent, {} left\nBalance: {balance}; {} audited{caveats}\n\n{}",
         status.n,
         status.engine,
         percent(status.share_done),

@@ -51,6 +51,10 @@ fn line([what, engine, simd, boards, values, time, result]: [&str; 7]) -> String
 }
 
 fn text(row: &Verified) -> String {
+    let what = match row.method {
+        Some(method) => format!("{} by the {method}", row.what),
+        None => row.what.into(),
+    };
     let boards = format!("{}..{}", row.boards.start(), row.boards.end());
     let result = if row.differences.is_empty() {
         "ok".into()
@@ -59,7 +63,7 @@ fn text(row: &Verified) -> String {
     };
     let time = duration(row.elapsed.as_secs_f64());
     line([
-        row.what,
+        &what,
         row.engine.name(),
         row.simd.name(),
         &boards,
@@ -74,6 +78,7 @@ fn json(row: &Verified) -> String {
         "check": row.what,
         "engine": row.engine,
         "simd": row.simd,
+        "method": row.method,
         "first_n": row.boards.start(),
         "last_n": row.boards.end(),
         "values": row.values,

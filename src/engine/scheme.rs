@@ -22,6 +22,9 @@ pub enum Scheme {
 }
 
 impl Scheme {
+    /// A unit that every method fills in a fraction of a second, with cells wider than a byte.
+    pub const UNIT_FOR_EVERY_METHOD: Self = Self::DarkRows { n: 23, rows: 0xa5397 };
+
     pub fn n(self) -> u32 {
         let (Self::Parity { n }
         | Self::DarkRows { n, .. }
@@ -42,6 +45,11 @@ impl Scheme {
     /// Whether its total is Q(N), or a part of that.
     pub fn is_ordinary(self) -> bool {
         !matches!(self, Self::General(_))
+    }
+
+    /// Whether its total is Q(N).
+    pub fn is_whole_ordinary_board(self) -> bool {
+        !matches!(self, Self::General(_) | Self::DarkRows { .. })
     }
 
     pub fn plan(self) -> Plan {

@@ -15,13 +15,15 @@ use crate::error::{Error, Result};
 
 pub const TICK: Duration = Duration::from_millis(100);
 
+/// Gets each task's number, result and CPU time.
+pub type Finish<'a> = &'a (dyn Fn(u64, Counted, Duration) -> Result<()> + Sync);
+
 pub struct Runner<'a> {
     pub plan: &'a Plan,
     pub worker: &'a dyn Worker,
     /// The runner sets it too, after an error or a panic.
     pub stop: &'a Cancel,
-    /// Gets each task's number, result and CPU time.
-    pub finish: &'a (dyn Fn(u64, Counted, Duration) -> Result<()> + Sync),
+    pub finish: Finish<'a>,
 }
 
 type Tasks<'a> = &'a mut (dyn Iterator<Item = u64> + Send);

@@ -1,7 +1,7 @@
 //! The self-check that stops a count on a faulty back end before it begins.
 
 use super::limits;
-use super::workers::{Method, worker};
+use super::workers::{Approach, worker};
 use crate::engine::cancel::Cancel;
 use crate::engine::plan::Plan;
 use crate::engine::resources::Resources;
@@ -9,43 +9,55 @@ use crate::engine::scheme::Scheme;
 use crate::engine::watch::Watch;
 use crate::engine::worker::Worker;
 use crate::error::{Error, Result};
-use crate::simd::Simd;
 
 /// The worker for a count. A budget is refused with the least that does for its self-check too.
 pub fn checked_worker<'a>(
     scheme: Scheme,
     plan: &'a Plan,
+    approach: Approach,
     resources: Resources,
 ) -> Result<Box<dyn Worker + 'a>> {
-    let small =
-        scheme.self_check().and_then(|small| worker(&small.plan(), Method::Count, resources).err());
+    let small_plan = scheme.self_check().map(Scheme::plan);
+    let small_refusal =
+        small_plan.and_then(|plan| worker(&plan, Approach::Fastest, resources).err());
     let needed =
         |error: &Error| if let Error::Memory { needed, .. } = error { *needed } else { u64::MAX };
-    let refusal = match (worker(plan, Method::Count, resources), small) {
+    let refusal = match (worker(plan, approach, resources), small_refusal) {
         (Ok(worker), None) => return Ok(worker),
         (ours, small) => ours.err().into_iter().chain(small).max_by_key(needed),
     };
     Err(limits::explain(refusal.expect("one was refused"), resources))
 }
 
-/// Tries the back end on a tiny count before a long one.
+/// Tries every kernel of the back end on a tiny count before a long one.
 pub fn self_check(scheme: Scheme, resources: Resources, stop: &Cancel) -> Result<()> {
     let Some(plan) = scheme.self_check().map(Scheme::plan) else {
         return Ok(());
     };
-    compare_with_plain(&plan, &*worker(&plan, Method::Count, resources)?, resources.simd, stop)
+    compare_with_plain(&plan, &|approach| worker(&plan, approach, resources), resources, stop)
 }
 
-fn compare_with_plain(plan: &Plan, fast: &dyn Worker, simd: Simd, stop: &Cancel) -> Result<()> {
-    let plain = worker(plan, Method::Plain, Resources { simd, threads: 1, memory: u64::MAX })?;
+fn compare_with_plain<'a>(
+    plan: &Plan,
+    new_worker: &dyn Fn(Approach) -> Result<Box<dyn Worker + 'a>>,
+    resources: Resources,
+    stop: &Cancel,
+) -> Result<()> {
     let watch = Watch::new(stop, &());
-    for task in 0..plan.tasks() {
-        let (fast, plain) =
-            (fast.count(&[task], &watch)?[0].count, plain.count(&[task], &watch)?[0].count);
-        if fast != plain {
+    let counts = |worker: Box<dyn Worker + '_>| -> Result<Vec<u128>> {
+        (0..plan.tasks()).map(|task| Ok(worker.count(&[task], &watch)?[0].count)).collect()
+    };
+    let unlimited = Resources { threads: 1, memory: u64::MAX, ..resources };
+    let expected = counts(worker(plan, Approach::Plain, unlimited)?)?;
+    for approach in Approach::covering(plan) {
+        let found = counts(new_worker(approach)?)?;
+        if let Some((fast, plain)) = found.iter().zip(&expected).find(|(fast, plain)| fast != plain)
+        {
             return Err(Error::Check(format!(
-                "the {simd} back end failed its self-check, with {fast} where the plain method has \
-                 {plain}: choose another instruction set, and run `queens verify`"
+                "the {} back end failed its self-check, with {fast}{} where the plain method has \
+                 {plain}: choose another instruction set, and run `queens verify`",
+                resources.simd,
+                approach.by_method()
             )));
         }
     }
@@ -56,8 +68,9 @@ fn compare_with_plain(plan: &Plan, fast: &dyn Worker, simd: Simd, stop: &Cancel)
 mod tests {
     use super::*;
     use crate::engine::worker::Counted;
+    use crate::simd::Simd;
 
-    struct OffByOne<'a>(&'a dyn Worker);
+    struct OffByOne<'a>(Box<dyn Worker + 'a>);
 
     impl Worker for OffByOne<'_> {
         fn count(&self, batch: &[u64], watch: &Watch) -> Result<Vec<Counted>> {
@@ -66,18 +79,24 @@ mod tests {
     }
 
     #[test]
-    fn a_faulty_back_end_fails_its_self_check() {
-        let (resources, stop) =
-            (Resources { simd: Simd::best(), threads: 1, memory: 1 << 30 }, Cancel::new());
+    fn a_fault_in_any_one_method_fails_the_self_check() {
+        let resources = Resources { simd: Simd::best(), threads: 1, memory: 1 << 30 };
+        let stop = Cancel::new();
         for scheme in
             [Scheme::Parity { n: 24 }, Scheme::Bitmask { n: 24, split_depth: 6, mirror: true }]
         {
-            let plan = scheme.self_check().unwrap().plan();
-            let worker = worker(&plan, Method::Count, resources).unwrap();
-            compare_with_plain(&plan, &*worker, resources.simd, &stop).unwrap();
-            let error =
-                compare_with_plain(&plan, &OffByOne(&*worker), resources.simd, &stop).unwrap_err();
-            assert!(error.to_string().contains("failed its self-check"), "{error}");
+            self_check(scheme, resources, &stop).unwrap();
+            let plan = &scheme.self_check().unwrap().plan();
+            for faulty in Approach::covering(plan) {
+                let new_worker = |approach: Approach| -> Result<Box<dyn Worker>> {
+                    let sound = worker(plan, approach, resources)?;
+                    Ok(if approach == faulty { Box::new(OffByOne(sound)) } else { sound })
+                };
+                let error = compare_with_plain(plan, &new_worker, resources, &stop).unwrap_err();
+                let error = error.to_string();
+                assert!(error.contains("failed its self-check"), "{error}");
+                assert!(error.contains(&faulty.by_method()), "{error}");
+            }
         }
     }
 }

@@ -3,34 +3,64 @@
 use crate::engine::bitmask::{self, Recounter};
 use crate::engine::general::{self, Auditor};
 use crate::engine::parity::check::plain::PlainWorker;
-use crate::engine::parity::work::{self, Purpose};
+use crate::engine::parity::work::{self, Method, Purpose};
 use crate::engine::plan::Plan;
 use crate::engine::resources::Resources;
 use crate::engine::worker::Worker;
 use crate::error::Result;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Method {
-    /// The fastest.
-    Count,
-    /// One that repeats none of the count's steps.
-    Audit,
-    /// Backtracking that shares no search with either.
+/// How to work out a plan's tasks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Approach {
+    #[default]
+    Fastest,
+    /// As a count does, but the parity engine fills its tables by this method wherever it can.
+    Forced(Method),
+    /// With the board upside down, so that none of a count's steps is repeated.
+    Mirrored,
+    /// By backtracking that shares no search with the others.
     Plain,
 }
 
-pub fn worker(plan: &Plan, method: Method, resources: Resources) -> Result<Box<dyn Worker + '_>> {
-    Ok(match (plan, method) {
-        (Plan::Parity(plan), Method::Count) => work::new_worker(plan, Purpose::Count, resources)?,
-        (Plan::Parity(plan), Method::Audit) => work::new_worker(plan, Purpose::Audit, resources)?,
-        (Plan::Parity(plan), Method::Plain) => Box::new(PlainWorker::new(plan, resources)?),
-        (Plan::Bitmask(plan), Method::Count) => bitmask::new_worker(plan, resources)?,
-        (Plan::Bitmask(plan), _) => Box::new(Recounter(plan)),
-        (Plan::General(plan), Method::Count) => general::new_worker(plan, resources)?,
-        (Plan::General(plan), _) => Box::new(Auditor(plan)),
+impl Approach {
+    /// Those that between them run every kernel that a count of this plan could.
+    pub fn covering(plan: &Plan) -> Vec<Self> {
+        match plan {
+            Plan::Parity(_) => Method::ALL.map(Self::Forced).into(),
+            _ => vec![Self::Fastest],
+        }
+    }
+
+    /// Words to follow a result, such as " by the join".
+    pub fn by_method(self) -> String {
+        match self {
+            Self::Forced(method) => format!(" by the {}", method.name()),
+            _ => String::new(),
+        }
+    }
+}
+
+pub fn worker(
+    plan: &Plan,
+    approach: Approach,
+    resources: Resources,
+) -> Result<Box<dyn Worker + '_>> {
+    use Approach::{Fastest, Forced, Mirrored, Plain};
+
+    match (plan, approach) {
+        (Plan::Parity(plan), Fastest) => work::new_worker(plan, Purpose::Count, None, resources),
+        (Plan::Parity(plan), Forced(method)) => {
+            work::new_worker(plan, Purpose::Count, Some(method), resources)
+        }
+        (Plan::Parity(plan), Mirrored) => work::new_worker(plan, Purpose::Audit, None, resources),
+        (Plan::Parity(plan), Plain) => Ok(Box::new(PlainWorker::new(plan, resources)?)),
+        (Plan::Bitmask(plan), Fastest | Forced(_)) => bitmask::new_worker(plan, resources),
+        (Plan::Bitmask(plan), Mirrored | Plain) => Ok(Box::new(Recounter(plan))),
+        (Plan::General(plan), Fastest | Forced(_)) => general::new_worker(plan, resources),
+        (Plan::General(plan), Mirrored | Plain) => Ok(Box::new(Auditor(plan))),
         (Plan::Textbook(plan), _) => {
             resources.require(0)?;
-            Box::new(*plan)
+            Ok(Box::new(*plan))
         }
-    })
+    }
 }

@@ -167,7 +167,7 @@ fn an_estimate_has_plain_values() {
     );
     let large = &json_lines(&run("estimate 30 --seconds 0.1 --format json").ok())[0];
     assert!(large["tasks"] == 1_652_570 && large["core_seconds_low"].as_f64() > Some(0.0));
-    assert!((150e6..250e6).contains(&large["checkpoint_bytes"].as_f64().unwrap()));
+    assert!((200e6..300e6).contains(&large["checkpoint_bytes"].as_f64().unwrap()));
     assert!(run("estimate 24 --seconds 0.001").err.contains("needs longer"));
 }
 

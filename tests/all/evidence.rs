@@ -2,29 +2,23 @@
 
 use std::fs;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::common::saved::{SALT, Saved, record, resealed};
 use crate::common::{files, json_lines, run, run_in, total_line};
-
-fn json_of(saved: &Saved, line: &str) -> (Option<i32>, Value) {
-    let ran = saved.run(&format!("{line} --format json"));
-    (ran.code, json_lines(&ran.out).remove(0))
-}
 
 #[test]
 fn json_says_what_was_checked_and_what_was_counted() {
     let saved = Saved::new();
     let agrees = json!({ "published": "agrees", "balance": "holds" });
-    assert_eq!(json_of(&saved, "merge c").1["checks"], agrees);
-    let (fresh, again) =
-        (json_of(&saved, "count 12").1, json_of(&saved, "count 12 --checkpoint c").1);
+    assert_eq!(saved.json("merge c").1["checks"], agrees);
+    let (fresh, again) = (saved.json("count 12").1, saved.json("count 12 --checkpoint c").1);
     assert_eq!(
         [&fresh["checks"], &fresh["tasks_counted"], &again["tasks_counted"]],
         [&agrees, &json!(12), &json!(0)]
     );
-    assert_eq!(json_of(&saved, "count 12 --engine bitmask").1["checks"]["balance"], "unavailable");
-    let shard = json_of(&saved, "count 15 --checkpoint d --shard 0/3").1;
+    assert_eq!(saved.json("count 12 --engine bitmask").1["checks"]["balance"], "unavailable");
+    let shard = saved.json("count 15 --checkpoint d --shard 0/3").1;
     assert_eq!(shard["checks"], json!({ "published": "none", "balance": "incomplete" }));
 }
 
@@ -37,18 +31,18 @@ fn a_wrong_balance_fails_everywhere_until_the_named_audit_repairs_it() {
     failure.fails(1, &["the balance fails", "counted on", "queens audit c --task"]);
     saved.run("count 12 --checkpoint c").fails(1, &["the balance fails"]);
     for command in ["merge c", "count 12 --checkpoint c", "report c"] {
-        let (code, line) = json_of(&saved, command);
+        let (code, line) = saved.json(command);
         assert_eq!(
             (code, &line["checks"]["balance"], line.get("count")),
             (Some(1), &json!("fails"), None)
         );
     }
-    assert_eq!(json_of(&saved, "status c").0, Some(1));
+    assert_eq!(saved.json("status c").0, Some(1));
 
     let audit = failure.err.split('`').nth(1).unwrap().strip_prefix("queens ").unwrap();
     assert!(saved.run(audit).out.starts_with("task 1 differs"));
     assert!(saved.run(&format!("{audit} --repair")).ok().contains("replaced"));
-    assert_eq!(json_of(&saved, "merge c").1["checks"]["balance"], "holds");
+    assert_eq!(saved.json("merge c").1["checks"]["balance"], "holds");
     assert_eq!(fs::read_to_string(&saved.file).unwrap(), saved.lines.concat());
 }
 
@@ -56,13 +50,13 @@ fn a_wrong_balance_fails_everywhere_until_the_named_audit_repairs_it() {
 fn a_count_changed_under_a_sound_checksum_loses_its_confirmation() {
     let mut saved = Saved::new();
     saved.run("audit c --all").clean();
-    assert_eq!(json_of(&saved, "report c").1["tasks_audited"], 12);
+    assert_eq!(saved.json("report c").1["tasks_audited"], 12);
     saved.lines[4] = resealed(SALT, &saved.lines[4], "count", "4");
     saved.write(saved.lines.concat());
     saved.run("merge c").fails(1, &["task 3 has two counts", ".audit:"]);
-    let (code, report) = json_of(&saved, "report c");
+    let (code, report) = saved.json("report c");
     assert_eq!((code, &report["tasks_audited"], report.get("count")), (Some(1), &json!(11), None));
-    let (code, audit) = json_of(&saved, "audit c --all");
+    let (code, audit) = saved.json("audit c --all");
     assert_eq!(
         (code, &audit["tasks_counted"], &audit["differences"][0]["task"]),
         (Some(1), &json!(1), &json!(3))
@@ -77,11 +71,11 @@ fn released_lines_have_no_balance_until_an_audit_supplies_it() {
     let count = |line: &String| json_lines(line)[0]["count"].as_str().unwrap().parse().unwrap();
     saved.write(saved.lines[..12].concat() + &record(SALT, 11, count(&saved.lines[12])));
     assert_eq!(
-        json_of(&saved, "merge c").1["checks"],
+        saved.json("merge c").1["checks"],
         json!({ "published": "agrees", "balance": "unavailable" })
     );
     saved.run("audit c --task 11").clean();
-    let report = json_of(&saved, "report c").1;
+    let report = saved.json("report c").1;
     assert_eq!(
         [&report["checks"]["balance"], &report["tasks_spot_checked"]],
         [&json!("holds"), &json!(11)]
@@ -92,19 +86,19 @@ fn released_lines_have_no_balance_until_an_audit_supplies_it() {
 fn an_audit_spreads_over_shards_and_resumes() {
     let saved = Saved::new();
     let tasks = |line: &str| -> Vec<u64> {
-        serde_json::from_value(json_of(&saved, line).1["tasks"].clone()).unwrap()
+        serde_json::from_value(saved.json(line).1["tasks"].clone()).unwrap()
     };
     let mut shards =
         [tasks("audit c --share 50% --shard 0/2"), tasks("audit c --share 50% --shard 1/2")]
             .concat();
     shards.sort_unstable();
-    let whole = json_of(&saved, "audit c --share 50%").1;
+    let whole = saved.json("audit c --share 50%").1;
     assert_eq!(
         (shards.len(), &whole["tasks"], &whole["tasks_counted"]),
         (6, &json!(shards), &json!(0))
     );
-    assert_eq!(json_of(&saved, "audit c --share 50% --plain").1["tasks_counted"], 6);
-    assert_eq!(json_of(&saved, "status c").1["tasks_audited"], 6);
+    assert_eq!(saved.json("audit c --share 50% --plain").1["tasks_counted"], 6);
+    assert_eq!(saved.json("status c").1["tasks_audited"], 6);
     saved.run("audit c --task 12").fails(2, &["no task 12"]);
     saved.run("audit c --share 2").fails(2, &["such as 2%"]);
     saved.run("audit c --task 0 --memory 1MiB").fails(2, &["would do"]);
@@ -136,16 +130,16 @@ fn a_sample_has_a_task_of_every_host_and_layer() {
             .concat()
             .concat(),
     );
-    let second_layer = json_of(&saved, "plan 12").1["layers"][1]["first_task"].as_u64();
+    let second_layer = saved.json("plan 12").1["layers"][1]["first_task"].as_u64();
     for seed in 0..5 {
-        let audit = json_of(&saved, &format!("audit c --sample 3 --seed {seed}")).1;
+        let audit = saved.json(&format!("audit c --sample 3 --seed {seed}")).1;
         assert!(
             audit["tasks"].as_array().unwrap().contains(&json!(2))
                 && audit["tasks"][2].as_u64() >= second_layer
         );
     }
     assert!(saved.run("report c").clean().contains("n\\|7"));
-    assert_eq!(json_of(&saved, "report c").1["tasks_audited_elsewhere"], 1);
+    assert_eq!(saved.json("report c").1["tasks_audited_elsewhere"], 1);
 }
 
 #[test]
@@ -176,14 +170,14 @@ fn the_digest_depends_on_the_counts_alone() {
     let digest: String =
         hmac_sha256::Hash::hash(text.as_bytes()).iter().map(|byte| format!("{byte:02x}")).collect();
     for (folders, twice) in [("c", 0), ("d", 0), ("d c c", 12)] {
-        let report = json_of(&saved, &format!("report {folders}")).1;
+        let report = saved.json(&format!("report {folders}")).1;
         assert_eq!(
             [&report["digest"], &report["count"], &report["tasks_counted_twice"]],
             [&json!(digest), &json!("14200"), &json!(twice)]
         );
     }
     saved.write(saved.lines[..5].concat());
-    let (code, report) = json_of(&saved, "report c");
+    let (code, report) = saved.json("report c");
     assert_eq!((code, report.get("count")), (Some(3), None));
 }
 

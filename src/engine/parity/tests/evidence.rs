@@ -135,7 +135,7 @@ fn a_host_that_corrupts_one_cell_in_a_thousand() {
 #[test]
 fn a_failed_spot_check_names_the_task_and_the_cell() {
     let plan = ParityPlan::whole_board(20);
-    for method in METHODS {
+    for method in Method::ALL {
         let settings =
             Settings { fault: Some(|_, _, cell| cell + 1), ..settings(20, Some(method)) };
         let error = count(&plan, plan.task(5), settings).unwrap_err().to_string();

@@ -46,7 +46,7 @@ fn check_released(boards: std::ops::RangeInclusive<u32>, methods: &[Option<Metho
 /// From N = 22, some of them have several tiles.
 #[test]
 fn tasks_have_their_released_counts() {
-    check_released(0..=22, &METHODS.map(Some));
+    check_released(0..=22, &Method::ALL.map(Some));
     check_released(23..=24, &[None, Some(Method::Join)]);
 }
 

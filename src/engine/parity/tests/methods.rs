@@ -41,7 +41,7 @@ fn every_method_gives_the_plain_count_and_balance_of_each_task() {
         let plan = &ParityPlan::whole_board(n);
         let expected = &by_the_plain_method(plan);
         assert_eq!(expected.iter().map(|task| task.count).sum::<u128>(), reference::total(n));
-        for method in METHODS.into_iter().chain([1, 2].map(|slots| Method::Lattice { slots })) {
+        for method in Method::ALL.into_iter().chain([1, 2].map(|slots| Method::Lattice { slots })) {
             on_every_backend(Expect(plan, settings(n, Some(method)), expected));
         }
         on_every_backend(Expect(plan, Settings::new(n, Purpose::Audit, ROOMY), expected));
@@ -67,7 +67,7 @@ fn the_search_and_the_lattice_agree_with_the_join_on_whole_tasks() {
         let task = plan.task_at_share(0.6);
         let joined = count(&plan, plan.task(task), settings(n, Some(Method::Join))).unwrap();
         assert!(joined.count > 0);
-        METHODS
+        Method::ALL
             .into_iter()
             .for_each(|method| on_every_backend(ExpectTask(&plan, task, method, joined)));
     }
@@ -88,7 +88,7 @@ fn little_memory_changes_no_result() {
             ..ROOMY
         };
         let short_of_lists = (10..21).map(|power| Memory { list_bytes: 1 << power, ..ROOMY });
-        for (method, memory) in METHODS
+        for (method, memory) in Method::ALL
             .map(|method| (method, cramped))
             .into_iter()
             .chain(short_of_lists.map(|memory| (Method::Join, memory)))
@@ -140,7 +140,7 @@ impl OnBackend for ExpectUnit {
 #[test]
 fn reference_units_by_every_method_at_every_width() {
     for unit in reference::dark_rows().filter(|unit| unit.n <= 23) {
-        METHODS.into_iter().for_each(|method| on_every_backend(ExpectUnit(unit, Some(method))));
+        Method::ALL.into_iter().for_each(|method| on_every_backend(ExpectUnit(unit, Some(method))));
     }
 }
 
@@ -151,7 +151,7 @@ fn large_reference_units() {
         Simd::best().dispatch(ExpectUnit(unit, None)).unwrap();
         // Past this, a method that does not suit a colour takes many minutes.
         for simd in Simd::available().into_iter().filter(|_| unit.n <= 25) {
-            for method in METHODS {
+            for method in Method::ALL {
                 simd.dispatch(ExpectUnit(unit, Some(method))).unwrap();
             }
         }
@@ -183,7 +183,7 @@ fn random_rows_agree_with_the_plain_method() {
         let expected = [watched(|watch| plain::count(&task, watch, 1.0)).unwrap()];
         on_every_backend(Expect(
             &ParityPlan::dark_rows(n, rows, false),
-            settings(n, Some(METHODS[case % 3])),
+            settings(n, Some(Method::ALL[case % Method::ALL.len()])),
             &expected,
         ));
     }
@@ -217,7 +217,7 @@ impl OnBackend for HeldInBytes {
 
 #[test]
 fn a_tile_with_a_number_too_large_for_its_cells_is_done_again_wider() {
-    for method in METHODS {
+    for method in Method::ALL {
         Simd::best().dispatch(HeldInBytes(method)).unwrap();
     }
 }
@@ -225,7 +225,7 @@ fn a_tile_with_a_number_too_large_for_its_cells_is_done_again_wider() {
 #[test]
 fn a_number_too_large_for_the_widest_cell_is_an_error() {
     let plan = ParityPlan::whole_board(16);
-    for method in METHODS {
+    for method in Method::ALL {
         let settings = Settings {
             fault: Some(|_, at, cell| if at == 0 { 1 << 21 } else { cell }),
             ..settings(16, Some(method))
@@ -246,7 +246,7 @@ fn the_shares_of_a_batch_add_up_to_one() {
         }
     }
     let (plan, cancel) = (ParityPlan::whole_board(18), Cancel::new());
-    for method in METHODS {
+    for method in Method::ALL {
         let settings = Settings {
             memory: Memory { held_bytes: 100_000, ..ROOMY },
             ..settings(18, Some(method))
@@ -263,7 +263,7 @@ fn the_shares_of_a_batch_add_up_to_one() {
 fn a_batch_with_a_number_past_16_bits_is_done_again_in_the_widest_cells() {
     static IS_FIRST: AtomicBool = AtomicBool::new(true);
     let plan = ParityPlan::whole_board(16);
-    for method in METHODS {
+    for method in Method::ALL {
         let once = |_, _, cell: u32| if IS_FIRST.swap(false, Relaxed) { 1 << 16 } else { cell };
         let settings = Settings { cell_bytes: 2, ..settings(16, Some(method)) };
         let spoilt = count(&plan, plan.task(0), Settings { fault: Some(once), ..settings });

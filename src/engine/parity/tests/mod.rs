@@ -13,8 +13,6 @@ use crate::engine::worker::Counted;
 use crate::error::Result;
 use crate::simd::{Backend, OnBackend, Simd};
 
-const METHODS: [Method; 3] = [Method::Join, Method::Search, Method::Lattice { slots: 16 }];
-
 const ROOMY: Memory = Memory {
     batches_at_once: 1,
     tasks_in_a_batch: 1,

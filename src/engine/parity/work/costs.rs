@@ -45,6 +45,17 @@ pub enum Method {
 }
 
 impl Method {
+    /// The self-check, `verify` and `stress` force each of these, on each back end that they try.
+    pub const ALL: [Self; 3] = [Self::Join, Self::Search, Self::Lattice { slots: MAX_LANES }];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Join => "join",
+            Self::Search => "search",
+            Self::Lattice { .. } => "lattice",
+        }
+    }
+
     /// The search takes what the others cannot.
     pub fn if_possible<B: Backend>(self, layer: Layer, colour: Colour) -> Self {
         let queens = layer.queens()[colour];

@@ -18,7 +18,8 @@ mod sample;
 mod settings;
 mod tile;
 
+pub use costs::Method;
 pub use parity_worker::new_worker;
 pub use settings::Purpose;
 #[cfg(test)]
-pub use {costs::Method, memory::Memory, parity_worker::ParityWorker, settings::Settings};
+pub use {memory::Memory, parity_worker::ParityWorker, settings::Settings};

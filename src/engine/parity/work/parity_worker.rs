@@ -3,7 +3,7 @@
 use super::super::plan::{ParityPlan, Task};
 use super::batch::Batch;
 use super::cell::Cell;
-use super::costs;
+use super::costs::{self, Method};
 use super::memory::Memory;
 use super::rooms::Rooms;
 use super::sample;
@@ -21,24 +21,43 @@ pub struct ParityWorker<'a, B: Backend> {
     rooms: Rooms<B>,
 }
 
+/// With a `method`, it uses that one wherever it can, however slow.
 pub fn new_worker(
     plan: &ParityPlan,
     purpose: Purpose,
+    method: Option<Method>,
     resources: Resources,
 ) -> Result<Box<dyn Worker + '_>> {
-    struct Setup<'a>(&'a ParityPlan, Purpose, Resources);
-    impl<'a> OnBackend for Setup<'a> {
-        type Output = Result<Box<dyn Worker + 'a>>;
+    resources.simd.dispatch(Setup { plan, purpose, method, resources })?
+}
 
-        fn run<B: Backend>(self, backend: B) -> Self::Output {
-            let Self(plan, purpose, resources) = self;
-            let joins = purpose == Purpose::Count && costs::ever_joins::<B>(plan.n);
-            let memory = Memory::share_out(plan.n, &plan.layers(), joins, resources)?;
-            let settings = Settings::new(plan.n, purpose, memory);
-            Ok(Box::new(ParityWorker::new(backend, plan, settings, resources.threads)))
-        }
+#[derive(Clone, Copy)]
+struct Setup<'a> {
+    plan: &'a ParityPlan,
+    purpose: Purpose,
+    method: Option<Method>,
+    resources: Resources,
+}
+
+impl Setup<'_> {
+    fn settings<B: Backend>(self) -> Result<Settings> {
+        let Self { plan, purpose, method, resources } = self;
+        let joins = match method {
+            Some(method) => method == Method::Join,
+            None => purpose == Purpose::Count && costs::ever_joins::<B>(plan.n),
+        };
+        let memory = Memory::share_out(plan.n, &plan.layers(), joins, resources)?;
+        Ok(Settings { method, ..Settings::new(plan.n, purpose, memory) })
     }
-    resources.simd.dispatch(Setup(plan, purpose, resources))?
+}
+
+impl<'a> OnBackend for Setup<'a> {
+    type Output = Result<Box<dyn Worker + 'a>>;
+
+    fn run<B: Backend>(self, backend: B) -> Self::Output {
+        let settings = self.settings::<B>()?;
+        Ok(Box::new(ParityWorker::new(backend, self.plan, settings, self.resources.threads)))
+    }
 }
 
 impl<'a, B: Backend> ParityWorker<'a, B> {
@@ -128,5 +147,48 @@ impl<B: Backend> Worker for ParityWorker<'_, B> {
         let preparing = watch.cpu().as_secs_f64();
         let tiles = batch.map(|batch| sample::tile_seconds(&batch, &self.rooms, random, watch));
         Ok((preparing + tiles.transpose()?.unwrap_or(0.0)) * parts.len() as f64)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::cancel::Cancel;
+    use crate::engine::scheme::Scheme;
+    use crate::simd::Simd;
+
+    /// The methods that fill the dark and the light tables of a plan's first task.
+    struct MethodsUsed<'a>(Setup<'a>);
+
+    impl OnBackend for MethodsUsed<'_> {
+        type Output = [&'static str; 2];
+
+        fn run<B: Backend>(self, backend: B) -> Self::Output {
+            let settings = self.0.settings::<B>().unwrap();
+            let cancel = Cancel::new();
+            let tasks = [self.0.plan.task(0)];
+            let batch = Batch::new(backend, &settings, &tasks, &Watch::new(&cancel, &()));
+            let fillers = batch.unwrap().unwrap().fillers;
+            [fillers.dark.method().name(), fillers.light.method().name()]
+        }
+    }
+
+    /// A method gives way to another where it cannot work, and a check would then miss it.
+    #[test]
+    fn a_forced_method_really_fills_the_tables_that_the_checks_use() {
+        let self_check = Scheme::Parity { n: 24 }.self_check().unwrap();
+        for plan in [self_check, Scheme::UNIT_FOR_EVERY_METHOD].map(Scheme::plan) {
+            for simd in Simd::available() {
+                for method in Method::ALL {
+                    let setup = Setup {
+                        plan: plan.parity().unwrap(),
+                        purpose: Purpose::Count,
+                        method: Some(method),
+                        resources: Resources { simd, threads: 1, memory: 128 << 20 },
+                    };
+                    assert_eq!(simd.dispatch(MethodsUsed(setup)).unwrap(), [method.name(); 2]);
+                }
+            }
+        }
     }
 }

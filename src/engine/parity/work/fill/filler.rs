@@ -116,6 +116,15 @@ impl<B: Backend> Filler<B> {
         Ok(Self { backend, originals, by, stands, table_of_unit })
     }
 
+    #[cfg(test)]
+    pub fn method(&self) -> Method {
+        match &self.by {
+            By::Join(_) => Method::Join,
+            By::Search(_) => Method::Search,
+            By::Lattice(by) => Method::Lattice { slots: by.slots },
+        }
+    }
+
     pub fn tables(&self) -> usize {
         self.stands.last().map_or(0, |last| last.end)
     }

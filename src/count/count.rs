@@ -6,10 +6,6 @@ use std::time::Duration;
 
 use rayon::ThreadPool;
 
-use super::callback::Callback;
-use super::limits::{self, check_threads};
-use super::pool::on_new_pool;
-use super::progress::Progress;
 use crate::board::board::Board;
 use crate::board::check_size;
 use crate::board::piece::Piece;
@@ -21,6 +17,10 @@ use crate::engine::resources::Resources;
 use crate::engine::scheme::Scheme;
 use crate::engine::shard::Shard;
 use crate::error::{Error, Result};
+use crate::run::callback::Callback;
+use crate::run::progress::Progress;
+use crate::run::run_options::RunOptions;
+use crate::run::workers::Approach;
 use crate::simd::Simd;
 
 /// A count of one board, and how to run it. Counts share no state, so any number may run at once.
@@ -41,24 +41,18 @@ use crate::simd::Simd;
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Count {
-    pub(super) n: u32,
+    pub(crate) n: u32,
     /// Unless it is the ordinary one.
     pub(super) board: Option<Board>,
     engine: Option<Engine>,
-    simd: Option<Simd>,
-    threads: Option<usize>,
-    pool: Option<Arc<ThreadPool>>,
-    memory: Option<u64>,
     split_depth: Option<u32>,
     mirror: Option<bool>,
     pub(super) dark_rows: Option<u32>,
     pub(super) distinct: bool,
     pub(super) checkpoint: Option<PathBuf>,
     pub(super) shard: Option<Shard>,
-    pub(super) time_limit: Option<Duration>,
-    pub(super) cancel: Cancel,
-    pub(super) on_progress: Callback<Progress>,
-    pub(super) on_warning: Callback<str>,
+    pub(crate) approach: Approach,
+    pub(super) options: RunOptions,
 }
 
 impl Count {
@@ -79,14 +73,16 @@ impl Count {
     }
 
     /// By default [`Simd::best`]. One that this CPU lacks is refused.
-    pub fn simd(self, simd: Simd) -> Self {
-        Self { simd: Some(simd), ..self }
+    pub fn simd(mut self, simd: Simd) -> Self {
+        self.options.simd = Some(simd);
+        self
     }
 
     /// Runs on a pool of its own with 1 to 4096 threads: by default `RAYON_NUM_THREADS`, or else
     /// the usable CPUs.
-    pub fn threads(self, threads: usize) -> Self {
-        Self { threads: Some(threads), ..self }
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.options.threads = Some(threads);
+        self
     }
 
     /// Runs on the caller's pool instead of its own.
@@ -97,13 +93,15 @@ impl Count {
     /// assert_eq!((outcome.count(), outcome.threads), (Some(92), 3));
     /// # Ok::<(), queens::Error>(())
     /// ```
-    pub fn pool(self, pool: Arc<ThreadPool>) -> Self {
-        Self { pool: Some(pool), ..self }
+    pub fn pool(mut self, pool: Arc<ThreadPool>) -> Self {
+        self.options.pool = Some(pool);
+        self
     }
 
     /// The most bytes that the count may hold: by default, half of what is free.
-    pub fn memory(self, bytes: u64) -> Self {
-        Self { memory: Some(bytes), ..self }
+    pub fn memory(mut self, bytes: u64) -> Self {
+        self.options.memory = Some(bytes);
+        self
     }
 
     /// The rows that the bitmask engine places before it splits, 1 to 6.
@@ -143,8 +141,9 @@ impl Count {
     }
 
     /// Stops cleanly after this long.
-    pub fn time_limit(self, limit: Duration) -> Self {
-        Self { time_limit: Some(limit), ..self }
+    pub fn time_limit(mut self, limit: Duration) -> Self {
+        self.options.time_limit = Some(limit);
+        self
     }
 
     /// Stops cleanly, within a second or two, once `cancel` is cancelled.
@@ -156,21 +155,32 @@ impl Count {
     /// assert_eq!(outcome.count(), None);
     /// # Ok::<(), queens::Error>(())
     /// ```
-    pub fn cancel_with(self, cancel: &Cancel) -> Self {
-        Self { cancel: cancel.clone(), ..self }
+    pub fn cancel_with(mut self, cancel: &Cancel) -> Self {
+        self.options.cancel = cancel.clone();
+        self
     }
 
     /// Is called from another thread: at the start, about ten times a second, and at the end. The
     /// count never waits for it, except for up to a second at the end. If it panics, the count stops
     /// and passes the panic on.
-    pub fn on_progress(self, callback: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
-        Self { on_progress: Callback::new(callback), ..self }
+    pub fn on_progress(mut self, callback: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
+        self.options.on_progress = Callback::new(callback);
+        self
     }
 
     /// Is told of each line or file of the checkpoint that is passed over or had to be saved again,
     /// and of another process that is counting the same tasks.
-    pub fn on_warning(self, callback: impl Fn(&str) + Send + Sync + 'static) -> Self {
-        Self { on_warning: Callback::new(callback), ..self }
+    pub fn on_warning(mut self, callback: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        self.options.on_warning = Callback::new(callback);
+        self
+    }
+
+    pub(crate) fn options(self, options: &RunOptions) -> Self {
+        Self { options: options.clone(), ..self }
+    }
+
+    pub(crate) fn approach(self, approach: Approach) -> Self {
+        Self { approach, ..self }
     }
 
     /// Refuses options that make no sense. A `recorded` scheme fills in those left open.
@@ -272,28 +282,8 @@ impl Count {
     }
 
     pub(super) fn resources(&self, engine: Engine) -> Result<Resources> {
-        let threads = match (&self.pool, self.threads) {
-            (Some(_), Some(_)) => {
-                return Err(Error::Invalid("give threads or a pool, not both".into()));
-            }
-            (Some(pool), None) => pool.current_num_threads(),
-            (None, threads) => check_threads(threads)?,
-        };
-        let resources = limits::resources(self.simd, threads, self.memory)?;
+        let resources = self.options.resources()?;
         Ok(if engine.is_fast() { resources } else { Resources { simd: Simd::None, ..resources } })
-    }
-
-    /// Runs `work` on the caller's pool or a new one. It must end soon after `stop` is set.
-    pub(super) fn on_pool<R: Send + Sync>(
-        &self,
-        threads: usize,
-        stop: &Cancel,
-        work: impl FnOnce() -> Result<R> + Send,
-    ) -> Result<R> {
-        match &self.pool {
-            Some(pool) => pool.install(work),
-            None => on_new_pool(threads, stop, work)?,
-        }
     }
 }
 

@@ -2,20 +2,19 @@
 
 use std::ops::{ControlFlow, RangeInclusive};
 
-use super::count::Count;
-use super::limits::check_threads;
-use super::pool::on_new_pool;
+use super::published::published_term;
 use crate::board::MAX_N;
 use crate::board::board::Board;
 use crate::board::piece::Piece;
 use crate::board::symmetry::Symmetries;
+use crate::count::Count;
 use crate::engine::bitmask::tree_nodes;
 use crate::engine::cancel::Cancel;
 use crate::engine::step::Step;
 use crate::engine::symmetric::{Turn, unchanged_by};
 use crate::engine::{Engine, array};
 use crate::error::{Error, Result};
-use crate::published::published_term;
+use crate::run::run_options::RunOptions;
 use crate::simd::Simd;
 
 /// A sequence of the OEIS that this library computes.
@@ -112,7 +111,7 @@ impl Sequence {
     }
 
     /// The size of the board that a term is about.
-    pub(super) fn board(&self, index: u32) -> u32 {
+    pub(crate) fn board(&self, index: u32) -> u32 {
         match self.counts {
             Counts::OddTorus(_) => 2 * index + 1,
             Counts::ByFirstColumn => {
@@ -123,7 +122,7 @@ impl Sequence {
     }
 
     /// The engine that does most of the work, and its instruction set.
-    pub(super) fn method(&self) -> (Engine, Simd) {
+    pub(crate) fn method(&self) -> (Engine, Simd) {
         match self.counts {
             Counts::All(Piece::Queen, false)
             | Counts::Distinct(Piece::Queen)
@@ -150,16 +149,15 @@ impl Sequence {
 
     /// Computes a term, on every usable CPU.
     pub fn term(&self, index: u32, cancel: &Cancel) -> Result<u128> {
+        self.compute(index, &RunOptions::until(cancel))
+    }
+
+    pub(crate) fn compute(&self, index: u32, options: &RunOptions) -> Result<u128> {
         self.check_index(index)?;
-        let (n, stop) = (self.board(index), &cancel.child());
-        let count = |board: Board| {
-            Count::of(&board).cancel_with(cancel).run()?.count().ok_or(Error::Stopped)
-        };
-        let on_all_cpus = |work: &(dyn Fn() -> Result<u128> + Sync)| {
-            on_new_pool(check_threads(None)?, stop, work)?
-        };
+        let n = self.board(index);
+        let count = |board: Board| Count::of(&board).options(options).run()?.answer();
         let unchanged =
-            |piece: Piece, turn: Turn| on_all_cpus(&|| unchanged_by(turn, n, piece, stop));
+            |piece: Piece, turn: Turn| options.spread(|stop| unchanged_by(turn, n, piece, stop));
         let queens = |turn: Turn| unchanged(Piece::Queen, turn);
         // Past N = 1, a kind has 2, 4 or 8 solutions, by the turns that leave it unchanged.
         let kinds = |all: u128, with_a_smaller_turn: u128, size: u128| match all
@@ -191,8 +189,8 @@ impl Sequence {
             }
             Counts::Kinds(None) => kinds(count(Board::new(n)?)?, queens(Turn::Half)?, 8),
             Counts::ByFirstColumn => count(Board::new(n)?.queen(0, index - n * (n - 1) / 2 - 1)?),
-            Counts::TreeNodes => on_all_cpus(&|| tree_nodes(n, stop)),
-            Counts::SquaresTried => squares_tried(n, cancel),
+            Counts::TreeNodes => options.spread(|stop| tree_nodes(n, stop)),
+            Counts::SquaresTried => squares_tried(n, &options.cancel),
         }
     }
 }

@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use crate::board::symmetry::Symmetries;
-use crate::checkpoint::Balance;
 use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::evidence::{Balance, Verdict};
 use crate::simd::Simd;
 
 /// Why a run ended.
@@ -49,13 +50,22 @@ pub struct Outcome {
     pub threads: usize,
     /// The time spent, with that of the runs it resumed.
     pub elapsed: Duration,
-    pub(super) whole: bool,
+    /// What the checks say of its total. A shard or a stopped run has no total.
+    pub verdict: Verdict,
 }
 
 impl Outcome {
-    /// The answer. A shard or a stopped run has none.
+    /// The answer. A shard or a stopped run has none, nor has one whose [`Verdict`] withholds it.
     pub fn count(&self) -> Option<u128> {
-        let count = self.symmetries.map_or(self.partial_count, |symmetries| symmetries.distinct);
-        (self.whole && self.ending == Ending::Finished).then_some(count)
+        let total = self.verdict.total().filter(|_| self.ending == Ending::Finished)?;
+        Some(self.symmetries.map_or(total, |symmetries| symmetries.distinct))
+    }
+
+    /// The answer of a count that was meant to finish, or why there is none.
+    pub(crate) fn answer(&self) -> Result<u128> {
+        match self.count() {
+            Some(count) => Ok(count),
+            None => self.verdict.check().and(Err(Error::Stopped)),
+        }
     }
 }

@@ -3,10 +3,12 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::ledger::Ledger;
 use crate::engine::plan::Plan;
-use crate::error::{Error, Result};
 use crate::named::named_enum;
+use crate::wording::ranges;
+
+/// A message names at most this many groups, and as many lines of each.
+const NAMED: usize = 8;
 
 named_enum! {
     /// What the balance says of a count. The parity engine works out some cells twice, in different
@@ -23,12 +25,15 @@ named_enum! {
     }
 }
 
+#[derive(Clone)]
 struct Group {
     tasks: Range<u64>,
     missing: u64,
     /// `None` once a task has no balance.
     sum: Option<u64>,
     hosts: BTreeSet<String>,
+    /// The first lines of audits that gave a balance to a record without one.
+    borrowed: Vec<String>,
 }
 
 impl Group {
@@ -42,6 +47,7 @@ impl Group {
     }
 }
 
+#[derive(Clone)]
 pub struct BalanceBook {
     groups: Vec<Group>,
     /// The checkpoint, as a command would name it.
@@ -49,32 +55,47 @@ pub struct BalanceBook {
 }
 
 impl BalanceBook {
-    pub fn new(plan: &Plan, ledger: &Ledger, place: Option<String>) -> Result<Self> {
+    /// A book with no task in it yet.
+    pub fn new(plan: &Plan, place: Option<String>) -> Self {
         let group = |(_, _, tasks): (_, _, Range<u64>)| Group {
             missing: tasks.end - tasks.start,
             tasks,
             sum: Some(0),
             hosts: BTreeSet::new(),
+            borrowed: Vec::new(),
         };
         let groups = plan.parity().into_iter().flat_map(|plan| plan.groups()).map(group).collect();
-        let mut book = Self { groups, place };
-        for entry in ledger.settled()? {
-            book.enter(entry.task, entry.balance, &ledger.header(entry).host);
-        }
-        Ok(book)
+        Self { groups, place }
     }
 
-    /// Returns false if this finishes a group that fails.
-    pub fn enter(&mut self, task: u64, balance: Option<u64>, host: &str) -> bool {
-        let at = self.groups.partition_point(|group| group.tasks.end <= task);
-        self.groups.get_mut(at).is_none_or(|group| {
+    fn group_number(&self, task: u64) -> usize {
+        self.groups.partition_point(|group| group.tasks.end <= task)
+    }
+
+    /// Each task is entered once.
+    pub fn enter(&mut self, task: u64, balance: Option<u64>, host: &str) {
+        let number = self.group_number(task);
+        if let Some(group) = self.groups.get_mut(number) {
             group.missing -= 1;
             group.sum = group.sum.zip(balance).map(|(sum, balance)| sum.wrapping_add(balance));
             if !group.hosts.contains(host) {
                 group.hosts.insert(host.into());
             }
-            group.balance() != Balance::Fails
-        })
+        }
+    }
+
+    /// Notes that a task's balance is from the line of an audit.
+    pub fn note_borrowed(&mut self, task: u64, source: impl FnOnce() -> String) {
+        let number = self.group_number(task);
+        if let Some(group) = self.groups.get_mut(number).filter(|it| it.borrowed.len() <= NAMED) {
+            group.borrowed.push(source());
+        }
+    }
+
+    /// Whether this task's group is finished, and fails.
+    pub fn fails_at(&self, task: u64) -> bool {
+        let group = self.groups.get(self.group_number(task));
+        group.is_some_and(|group| group.balance() == Balance::Fails)
     }
 
     pub fn balance(&self) -> Balance {
@@ -91,21 +112,30 @@ impl BalanceBook {
         self.groups.iter().filter(|group| group.balance() == balance).count()
     }
 
-    /// An error that names the first groups that fail, if any does.
-    pub fn check(&self) -> Result<()> {
-        let failing =
-            || self.groups.iter().filter(|group| group.balance() == Balance::Fails).take(8);
-        if failing().next().is_none() {
-            return Ok(());
+    /// A message that names the first groups that fail, if any does.
+    pub fn failure(&self) -> Option<String> {
+        let failing = self.groups.iter().filter(|group| group.balance() == Balance::Fails);
+        let failing: Vec<&Group> = failing.take(NAMED).collect();
+        if failing.is_empty() {
+            return None;
         }
-        let tasks: Vec<String> = failing()
-            .map(|group| format!("{}-{}", group.tasks.start, group.tasks.end - 1))
-            .collect();
-        let hosts: BTreeSet<String> = failing()
+        let tasks = ranges(failing.iter().flat_map(|group| group.tasks.clone()));
+        let hosts: BTreeSet<String> = failing
+            .iter()
             .flat_map(|group| &group.hosts)
             .map(|host| host.escape_debug().to_string())
             .collect();
-        let (tasks, hosts) = (tasks.join(","), Vec::from_iter(hosts).join(", "));
+        let hosts = Vec::from_iter(hosts).join(", ");
+        let lines: Vec<&str> =
+            failing.iter().flat_map(|group| &group.borrowed).map(String::as_str).collect();
+        let borrowed = match lines.len() {
+            0 => String::new(),
+            1..=NAMED => format!(", or a balance that an audit gave is: {}", lines.join(", ")),
+            _ => format!(
+                ", or a balance that an audit gave is: {} and more",
+                lines[..NAMED].join(", ")
+            ),
+        };
         let remedy = match &self.place {
             Some(place) => format!(
                 "`queens audit {place} --task {tasks}` finds it, and with `--repair` replaces it"
@@ -113,9 +143,10 @@ impl BalanceBook {
             None => "Run `queens verify`, and count again with a checkpoint, which can be audited"
                 .into(),
         };
-        Err(Error::Balance(format!(
-            "the balance fails in {} group(s), so a task is wrong among {tasks}, counted on {hosts}. {remedy}",
+        Some(format!(
+            "the balance fails in {} group(s), so a task is wrong among {tasks}, counted on \
+             {hosts}{borrowed}. {remedy}",
             self.groups_with(Balance::Fails)
-        )))
+        ))
     }
 }

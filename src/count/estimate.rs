@@ -6,19 +6,19 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use super::count::Count;
-use super::runner::{TICK, lock};
-use super::self_check::checked_worker;
-use super::timers::alongside;
 use crate::engine::Engine;
 use crate::engine::bitmask::guess_count;
 use crate::engine::cancel::Cancel;
 use crate::engine::watch::Watch;
 use crate::error::{Error, Result};
 use crate::moments::Moments;
+use crate::run::runner::{TICK, lock};
+use crate::run::self_check::checked_worker;
+use crate::run::timers::alongside;
 use crate::simd::Simd;
 
 /// A task's line in a checkpoint, without the digits of its count.
-const LINE_BYTES: f64 = 118.0;
+const LINE_BYTES: f64 = 138.0;
 
 /// The share of the sampling time that goes to the count.
 const COUNT_SHARE: f64 = 0.1;
@@ -108,7 +108,7 @@ impl Count {
         if self.dark_rows.is_some()
             || self.distinct
             || self.checkpoint.is_some()
-            || self.time_limit.is_some()
+            || self.options.time_limit.is_some()
         {
             let message = "an estimate is of a whole count: give it no dark rows, distinct, checkpoint or time limit";
             return Err(Error::Invalid(message.into()));
@@ -121,8 +121,10 @@ impl Count {
         if !scheme.engine().is_fast() {
             return Err(scheme.engine().lacks("estimate", "parity or bitmask"));
         }
-        let (plan, resources) = (scheme.plan(), self.resources(scheme.engine())?);
-        let (worker, stop) = (checked_worker(scheme, &plan, resources)?, self.cancel.child());
+        let plan = scheme.plan();
+        let resources = self.resources(scheme.engine())?;
+        let worker = checked_worker(scheme, &plan, self.approach, resources)?;
+        let stop = self.options.cancel.child();
         let cpus = resources.threads.min(crate::machine::usable_cpus());
 
         // For each layer, the CPU time of the whole at its pace, and the highest cost of a task.
@@ -159,10 +161,10 @@ impl Count {
         // A small board needs no more samples than a few for each of its pieces.
         let enough = 1 << (self.n / 2 + 4);
         let at_once = cpus.min(worker.batches_at_once());
-        let (times, guesses) = self.on_pool(cpus, &stop, || {
+        let (times, guesses) = self.options.on_pool(cpus, &stop, || {
             let times =
-                sample((at_once, enough * 4), sampling.mul_f64(1.0 - COUNT_SHARE), &stop, time)?;
-            Ok((times, sample((cpus, enough), sampling.mul_f64(COUNT_SHARE), &stop, guess)?))
+                sample(at_once, enough * 4, sampling.mul_f64(1.0 - COUNT_SHARE), &stop, time)?;
+            Ok((times, sample(cpus, enough, sampling.mul_f64(COUNT_SHARE), &stop, guess)?))
         })?;
 
         let (core_seconds, count) =
@@ -204,7 +206,8 @@ impl Count {
 /// Draws numbered samples, `at_once` on the current pool, for `time` or up to `enough`. Those under
 /// way at the end are dropped.
 fn sample(
-    (at_once, enough): (usize, u64),
+    at_once: usize,
+    enough: u64,
     time: Duration,
     stop: &Cancel,
     draw: impl Fn(u64, &mut fastrand::Rng, &Cancel) -> Result<f64> + Sync,

@@ -3,13 +3,27 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
-use super::deal::Deal;
-use super::progress::Progress;
-use super::runner::lock;
-use crate::checkpoint::Ledger;
-use crate::engine::plan::Plan;
 use crate::engine::shard::Shard;
 use crate::error::{self, Result};
+use crate::evidence::Weighing;
+use crate::run::deal::Deal;
+use crate::run::progress::Progress;
+use crate::run::runner::lock;
+
+/// The tasks that are finished.
+#[derive(Clone, Copy, Default)]
+pub struct Finished {
+    pub tasks: u64,
+    pub sum: u128,
+}
+
+impl Finished {
+    fn add(&mut self, count: u128) -> Result<()> {
+        self.sum = error::add(self.sum, count)?;
+        self.tasks += 1;
+        Ok(())
+    }
+}
 
 /// A shard's tasks, less those that a checkpoint has.
 pub struct Workload {
@@ -20,12 +34,12 @@ pub struct Workload {
     pub tasks: u64,
     pub cost: f64,
     pub resumed: Progress,
-    /// The number and the sum of the finished tasks.
-    pub finished: Mutex<(u64, u128)>,
+    finished: Mutex<Finished>,
 }
 
 impl Workload {
-    pub fn new(plan: &Plan, shard: Shard, ledger: &Ledger) -> Result<Self> {
+    pub fn new(weighing: &Weighing, shard: Shard) -> Result<Self> {
+        let Weighing { plan, ledger, .. } = weighing;
         let deal = Deal::new(plan, shard.of);
         let ours = |task: u64| deal.shard_of(task) == shard.index;
         let (tasks, cost) = match shard {
@@ -34,9 +48,12 @@ impl Workload {
                 .filter(|&task| ours(task))
                 .fold((0, 0.0), |(tasks, cost), task| (tasks + 1, cost + plan.cost(task))),
         };
-        let entries = ledger.settled()?;
-        let done = || entries.iter().filter(|entry| ours(entry.task));
-        let share = done().fold(0.0, |share, entry| share + plan.cost(entry.task) / cost).min(1.0);
+        let mut finished = Finished::default();
+        let mut share = 0.0;
+        for task in weighing.tasks().filter(|task| ours(task.number())) {
+            finished.add(task.counted().count)?;
+            share = f64::min(share + plan.cost(task.number()) / cost, 1.0);
+        }
         let earlier = ledger.counters().filter(|process| {
             shard == Shard::WHOLE
                 || [process.header.shard, process.header.shards] == [shard.index, shard.of]
@@ -44,16 +61,15 @@ impl Workload {
         let earlier =
             Duration::try_from_secs_f64(earlier.map(|process| process.wall_seconds).sum())
                 .unwrap_or_default();
-        let finished = Mutex::new((done().count() as u64, Ledger::sum(done())?));
         let resumed = Progress { share, resumed_share: share, earlier, elapsed: Duration::ZERO };
         Ok(Self {
-            recorded: entries.iter().map(|entry| entry.task).collect(),
+            recorded: weighing.tasks().map(|task| task.number()).collect(),
             deal,
             shard,
             tasks,
             cost,
             resumed,
-            finished,
+            finished: Mutex::new(finished),
         })
     }
 
@@ -67,12 +83,14 @@ impl Workload {
 
     /// Notes a finished task.
     pub fn add(&self, count: u128) -> Result<()> {
-        let mut finished = lock(&self.finished);
-        *finished = (finished.0 + 1, error::add(finished.1, count)?);
-        Ok(())
+        lock(&self.finished).add(count)
+    }
+
+    pub fn finished(&self) -> Finished {
+        *lock(&self.finished)
     }
 
     pub fn is_finished(&self) -> bool {
-        lock(&self.finished).0 == self.tasks
+        self.finished().tasks == self.tasks
     }
 }

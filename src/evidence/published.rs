@@ -1,9 +1,9 @@
 //! Known values, for checking only: no engine may import this. `tests/data/README.md` credits
 //! their sources.
 
+use super::size::SampledSize;
 use crate::board::symmetry::Symmetries;
 use crate::error::{Error, Result};
-use crate::size::SampledSize;
 
 /// Values from N = `first` on.
 pub struct Terms {
@@ -90,15 +90,6 @@ pub enum Agreement {
     /// size that sampling gives. Those are only sanity checks: nearly any wrong cell changes a total
     /// by a small multiple of 8.
     Modulo8,
-}
-
-/// A term of A000170, or of a sequence in `published.tsv`.
-pub fn published_term(name: &str, index: u32) -> Option<u128> {
-    if name == "A000170" {
-        return TOTAL.at(index);
-    }
-    let start = format!("{name}\t{index}\t");
-    include_str!("published.tsv").lines().find_map(|line| line.strip_prefix(&start)?.parse().ok())
 }
 
 /// Whether Q(N) is published.

@@ -4,10 +4,14 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::deal::Deal;
-use crate::checkpoint::{Balance, Checkpoint};
+use super::balance_book::Balance;
+use super::caveats::Caveats;
+use super::task_evidence::{TaskEvidence, TaskState};
+use super::weighing::Weighing;
+use crate::checkpoint::Checkpoint;
 use crate::engine::Engine;
 use crate::error::Result;
+use crate::run::deal::Deal;
 
 /// How far a checkpoint has come.
 #[derive(Clone, Debug, Serialize)]
@@ -29,8 +33,11 @@ pub struct Status {
     pub cpu_seconds_left: Option<f64>,
     /// What the balance says so far.
     pub balance: Balance,
-    /// The tasks whose records an audit has confirmed.
+    /// The tasks that an audit confirms, and none contradicts.
     pub tasks_audited: u64,
+    /// Where the evidence is weaker than usual.
+    #[serde(flatten)]
+    pub caveats: Caveats,
     /// Each shard on each host that has run.
     pub workers: Vec<WorkerStatus>,
 }
@@ -64,36 +71,38 @@ pub struct WorkerStatus {
 impl Checkpoint {
     /// Share done, time spent and time left, by shard and host.
     pub fn status(&self) -> Result<Status> {
-        let (plan, entries) = (&self.subject.plan, self.ledger.settled()?);
-        let mut of_process = vec![(0, 0.0, 0.0); self.ledger.processes.len()];
-        for entry in entries {
-            let (tasks, cpu_seconds, cost) = &mut of_process[entry.process as usize];
-            (*tasks, *cpu_seconds, *cost) =
-                (*tasks + 1, *cpu_seconds + entry.cpu_seconds, *cost + plan.cost(entry.task));
+        let weighing = self.weigh();
+        weighing.check_records()?;
+        let plan = weighing.plan;
+        let mut work_of_process = vec![Work::default(); self.ledger.processes.len()];
+        for record in weighing.tasks().map(|task| &task.records[0]) {
+            let work = &mut work_of_process[record.process as usize];
+            work.tasks += 1;
+            work.cpu_seconds += record.cpu_seconds;
+            work.cost += plan.cost(record.task);
         }
         let mut workers: BTreeMap<(u32, u32, &str), (WorkerStatus, f64)> = BTreeMap::new();
-        let processes = self.ledger.processes.iter().zip(&of_process);
-        for (process, (tasks, cpu_seconds, cost)) in
-            processes.filter(|(process, _)| process.header.audit.is_none())
-        {
+        let processes = self.ledger.processes.iter().zip(&work_of_process);
+        for (process, work) in processes.filter(|(process, _)| process.header.audit.is_none()) {
             let header = &process.header;
             let (worker, cost_done) =
                 workers.entry((header.shards, header.shard, &header.host)).or_default();
-            (worker.shard, worker.shards, worker.host) =
-                (header.shard, header.shards, header.host.clone());
+            worker.shard = header.shard;
+            worker.shards = header.shards;
+            worker.host = header.host.clone();
             if !worker.simd.contains(&header.simd) {
                 worker.simd.push(header.simd.clone());
             }
             worker.threads = worker.threads.max(header.threads);
-            worker.tasks_done += tasks;
-            worker.cpu_seconds += cpu_seconds;
+            worker.tasks_done += work.tasks;
+            worker.cpu_seconds += work.cpu_seconds;
             worker.wall_seconds += process.wall_seconds;
-            *cost_done += cost;
+            *cost_done += work.cost;
         }
         let mut costs_by_shards: BTreeMap<u32, Vec<Costs>> = BTreeMap::new();
         let workers = workers.into_values().map(|(worker, cost_done)| {
-            let costs =
-                costs_by_shards.entry(worker.shards).or_insert_with(|| self.costs(worker.shards));
+            let shards = worker.shards;
+            let costs = costs_by_shards.entry(shards).or_insert_with(|| costs(&weighing, shards));
             let costs = costs[worker.shard as usize];
             WorkerStatus {
                 share_done: costs.share_done(),
@@ -108,38 +117,45 @@ impl Checkpoint {
             whole.done += costs.done;
             whole.left += costs.left;
         }
-        let cpu_seconds = of_process.iter().fold(0.0, |sum, process| sum + process.1);
+        let cpu_seconds = work_of_process.iter().fold(0.0, |sum, work| sum + work.cpu_seconds);
         Ok(Status {
             n: self.n(),
             engine: self.engine(),
-            tasks_done: entries.len() as u64,
+            tasks_done: weighing.tasks().count() as u64,
             tasks_total: plan.tasks(),
             share_done: whole.share_done(),
             cpu_seconds,
             cpu_seconds_left: whole.time_left(cpu_seconds, whole.done),
-            balance: self.balance()?,
-            tasks_audited: self
-                .ledger
-                .by_task()
-                .filter(|entries| self.ledger.confirmations(entries).next().is_some())
-                .count() as u64,
+            balance: weighing.book.balance(),
+            tasks_audited: weighing.tasks_in(TaskState::Confirmed).count() as u64,
+            caveats: weighing.caveats,
             workers,
         })
     }
+}
 
-    fn costs(&self, shards: u32) -> Vec<Costs> {
-        let plan = &self.subject.plan;
-        let (deal, mut costs) = (Deal::new(plan, shards), vec![Costs::default(); shards as usize]);
-        let mut recorded = self.ledger.by_task().map(|entries| entries[0].task).peekable();
-        for task in 0..plan.tasks() {
-            let costs = &mut costs[deal.shard_of(task) as usize];
-            match recorded.next_if_eq(&task) {
-                Some(_) => costs.done += plan.cost(task),
-                None => costs.left += plan.cost(task),
-            }
+/// The tasks that one process was the first to record.
+#[derive(Clone, Copy, Default)]
+struct Work {
+    tasks: u64,
+    cpu_seconds: f64,
+    cost: f64,
+}
+
+/// Those of each shard.
+fn costs(weighing: &Weighing, shards: u32) -> Vec<Costs> {
+    let plan = weighing.plan;
+    let deal = Deal::new(plan, shards);
+    let mut costs = vec![Costs::default(); shards as usize];
+    let mut recorded = weighing.tasks().map(TaskEvidence::number).peekable();
+    for task in 0..plan.tasks() {
+        let costs = &mut costs[deal.shard_of(task) as usize];
+        match recorded.next_if_eq(&task) {
+            Some(_) => costs.done += plan.cost(task),
+            None => costs.left += plan.cost(task),
         }
-        costs
     }
+    costs
 }
 
 #[derive(Clone, Copy, Default)]

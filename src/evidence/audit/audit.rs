@@ -1,0 +1,123 @@
+//! A request to audit.
+
+use std::time::Duration;
+
+use super::selection::Selection;
+use crate::engine::cancel::Cancel;
+use crate::engine::shard::Shard;
+use crate::run::callback::Callback;
+use crate::run::progress::Progress;
+use crate::run::run_options::RunOptions;
+use crate::simd::Simd;
+
+/// Does recorded tasks again, by a method that repeats none of the count's steps. It records what
+/// it finds in the checkpoint's first folder, so that it can be resumed and spread as a count can.
+///
+/// ```
+/// use queens::{Audit, Checkpoint, Count};
+///
+/// let folder = tempfile::tempdir().unwrap();
+/// Count::new(12).checkpoint(folder.path()).run()?;
+/// let report = Audit::sample(3, 7).run(&Checkpoint::open(&[folder.path()])?)?;
+/// assert_eq!((report.tasks.len(), report.differences.len()), (3, 0));
+/// assert_eq!(Checkpoint::open(&[folder.path()])?.status()?.tasks_audited, 3);
+/// # Ok::<(), queens::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Audit {
+    pub(super) selection: Selection,
+    pub(super) shard: Shard,
+    pub(super) plain: bool,
+    pub(super) repair: bool,
+    pub(super) options: RunOptions,
+}
+
+impl Audit {
+    fn new(selection: Selection) -> Self {
+        let options = RunOptions::default();
+        Self { selection, shard: Shard::WHOLE, plain: false, repair: false, options }
+    }
+
+    /// Every recorded task.
+    pub fn all() -> Self {
+        Self::sample(usize::MAX, 0)
+    }
+
+    /// `size` recorded tasks chosen by `seed` and spread over hosts and layers, and any that has
+    /// two results.
+    pub fn sample(size: usize, seed: u64) -> Self {
+        Self::new(Selection::Sample { size, seed })
+    }
+
+    /// A sample of this share of the recorded tasks: above 0, up to 1.
+    pub fn share(share: f64, seed: u64) -> Self {
+        Self::new(Selection::Share { share, seed })
+    }
+
+    /// These tasks, even if an earlier audit has confirmed them.
+    pub fn tasks(tasks: impl IntoIterator<Item = u64>) -> Self {
+        Self::new(Selection::Tasks(tasks.into_iter().collect()))
+    }
+
+    /// Does only share `index` of `shards` of the chosen tasks, from 0. A task's number alone
+    /// decides its shard.
+    pub fn shard(self, index: u32, shards: u32) -> Self {
+        Self { shard: Shard { index, of: shards }, ..self }
+    }
+
+    /// As [`Count::threads`](crate::Count::threads).
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.options.threads = Some(threads);
+        self
+    }
+
+    /// As [`Count::simd`](crate::Count::simd).
+    pub fn simd(mut self, simd: Simd) -> Self {
+        self.options.simd = Some(simd);
+        self
+    }
+
+    /// As [`Count::memory`](crate::Count::memory).
+    pub fn memory(mut self, bytes: u64) -> Self {
+        self.options.memory = Some(bytes);
+        self
+    }
+
+    /// As [`Count::time_limit`](crate::Count::time_limit).
+    pub fn time_limit(mut self, limit: Duration) -> Self {
+        self.options.time_limit = Some(limit);
+        self
+    }
+
+    /// Whether to use plain backtracking, which shares no kernel with the parity engine and is over
+    /// a hundred times slower. The bitmask engine's audits always do.
+    pub fn plain(self, plain: bool) -> Self {
+        Self { plain, ..self }
+    }
+
+    /// Whether to count each contradicted task once more, and to record that if it agrees with the
+    /// audit. No file is edited: the new record makes the wrong records and audits void.
+    pub fn repair(self, repair: bool) -> Self {
+        Self { repair, ..self }
+    }
+
+    /// As [`Count::cancel_with`](crate::Count::cancel_with).
+    pub fn cancel_with(mut self, cancel: &Cancel) -> Self {
+        self.options.cancel = cancel.clone();
+        self
+    }
+
+    /// As [`Count::on_progress`](crate::Count::on_progress).
+    pub fn on_progress(mut self, callback: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
+        self.options.on_progress = Callback::new(callback);
+        self
+    }
+
+    /// Is told if what the audit finds cannot be recorded, or had to be saved again. A long audit
+    /// also tells it of each difference at once.
+    pub fn on_warning(mut self, callback: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        self.options.on_warning = Callback::new(callback);
+        self
+    }
+}

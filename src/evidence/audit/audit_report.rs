@@ -1,0 +1,40 @@
+//! What an audit finds.
+
+/// What an audit found.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct AuditReport {
+    /// The chosen tasks that have been done again, in order.
+    pub tasks: Vec<u64>,
+    /// How many of them an earlier audit had confirmed, so that this one passed over them.
+    pub confirmed_before: usize,
+    /// How many tasks were chosen.
+    pub tasks_total: usize,
+    /// The lines that they contradict.
+    pub differences: Vec<Difference>,
+    /// False if the audit was cancelled first, met its time limit or failed.
+    pub finished: bool,
+    /// The error that ended the audit, if it had found a difference by then. An audit that has found
+    /// none returns its error instead.
+    pub failure: Option<String>,
+}
+
+/// A line that an audit contradicts, in its count or else in its balance.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Difference {
+    /// The task's number.
+    pub task: u64,
+    /// The count in the line.
+    pub recorded: u128,
+    /// The count by the independent method.
+    pub recounted: u128,
+    /// The line's file and number.
+    pub source: String,
+    /// The host that wrote the line.
+    pub host: String,
+    /// Whether the line is an earlier audit's, and not a count's.
+    pub is_audit: bool,
+    /// Whether [`Audit::repair`](crate::Audit::repair) has made it void.
+    pub replaced: bool,
+}

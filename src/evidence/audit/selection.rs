@@ -1,0 +1,101 @@
+//! Which tasks an audit does again, and which of its shards has each.
+
+use std::collections::BTreeMap;
+
+use super::super::task_evidence::{TaskEvidence, TaskState};
+use super::super::weighing::Weighing;
+use crate::checkpoint::{Entry, of_task};
+use crate::engine::parity::check::balance::mix;
+use crate::error::{Error, Result};
+
+#[derive(Clone, Debug)]
+pub enum Selection {
+    Sample { size: usize, seed: u64 },
+    Share { share: f64, seed: u64 },
+    Tasks(Vec<u64>),
+}
+
+/// It depends on the task's number alone, since disputes come and go while the shards run. Each round
+/// of `shards` neighbours starts at another shard, so that no period in the costs falls on one.
+pub fn shard_of(task: u64, shards: u32) -> u32 {
+    let shards = u64::from(shards);
+    ((task + mix(task / shards) % shards) % shards) as u32
+}
+
+impl Selection {
+    /// The tasks, in order. A sample also has every task that is disputed.
+    pub fn tasks<'a>(&self, weighing: &'a Weighing) -> Result<Vec<TaskEvidence<'a>>> {
+        let mut numbers = match *self {
+            Self::Tasks(ref tasks) => tasks.clone(),
+            Self::Sample { size, seed } => sample(weighing, size, seed),
+            Self::Share { share, seed } if share > 0.0 && share <= 1.0 => {
+                sample(weighing, (share * weighing.tasks().count() as f64).ceil() as usize, seed)
+            }
+            Self::Share { share, .. } => {
+                return Err(Error::Invalid(format!(
+                    "a share of {share} is out of range: it is above 0, up to 1"
+                )));
+            }
+        };
+        let all = weighing.plan.tasks();
+        if numbers.is_empty() && all > 0 {
+            return Err(Error::Checkpoint(
+                "there is no recorded task to audit: count some first".into(),
+            ));
+        }
+        numbers.sort_unstable();
+        numbers.dedup();
+        let recorded = |task: u64| match weighing.task(task) {
+            Some(task) => Ok(task),
+            None if task >= all => Err(Error::Invalid(format!(
+                "there is no task {task}: this count has {all} tasks, from 0"
+            ))),
+            None => Err(Error::Checkpoint(format!("task {task} is not recorded: count it first"))),
+        };
+        numbers.into_iter().map(recorded).collect()
+    }
+}
+
+/// A task's place in the order in which a sample takes them.
+struct Ranked {
+    /// How far down its host's layer it is, from 0 to 1, or -1 for a host's first task.
+    depth: f64,
+    lot: u64,
+    task: u64,
+}
+
+/// First a task of each host, then one of each host's every layer, and then more of each in
+/// proportion to their number.
+fn sample(weighing: &Weighing, size: usize, seed: u64) -> Vec<u64> {
+    let lot = |task: u64| mix(mix(seed) ^ task);
+    let mut layers_by_host: BTreeMap<&str, BTreeMap<_, Vec<u64>>> = BTreeMap::new();
+    for task in weighing.tasks().map(TaskEvidence::number) {
+        let group = weighing.plan.parity().and_then(|plan| plan.group_of(task));
+        let layers = layers_by_host.entry(first_host(weighing, task)).or_default();
+        layers.entry(group.map(|(layer, _)| layer)).or_default().push(task);
+    }
+    let mut ranked = Vec::new();
+    for layers in layers_by_host.values_mut() {
+        let first_of_host = layers.values().flatten().copied().min_by_key(|&task| lot(task));
+        for tasks in layers.values_mut() {
+            tasks.sort_by_cached_key(|&task| lot(task));
+            for (at, &task) in tasks.iter().enumerate() {
+                let depth =
+                    if Some(task) == first_of_host { -1.0 } else { at as f64 / tasks.len() as f64 };
+                ranked.push(Ranked { depth, lot: lot(task), task });
+            }
+        }
+    }
+    ranked.sort_by(|a, b| a.depth.total_cmp(&b.depth).then(a.lot.cmp(&b.lot)));
+    let disputed = weighing.tasks_in(TaskState::Disputed).map(TaskEvidence::number);
+    ranked.iter().take(size).map(|ranked| ranked.task).chain(disputed).collect()
+}
+
+/// The host that first counted a task, even if its record is replaced: a repair must not change the
+/// sample under the shards that are still to run.
+fn first_host<'a>(weighing: &'a Weighing, task: u64) -> &'a str {
+    let ledger = weighing.ledger;
+    let records = of_task(&ledger.records, task);
+    let is_original = |record: &&Entry| ledger.voided_by(record).is_none();
+    &ledger.header(records.iter().find(is_original).unwrap_or(&records[0])).host
+}

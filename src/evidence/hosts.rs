@@ -1,0 +1,83 @@
+//! Who did the work that a checkpoint records.
+
+use std::collections::{BTreeMap, HashSet};
+
+use serde::Serialize;
+
+use super::weighing::Weighing;
+use crate::checkpoint::{Entry, Header};
+
+/// The work of one build on one host and instruction set.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct HostReport {
+    /// The host's name.
+    pub host: String,
+    /// Its CPU.
+    pub cpu: String,
+    /// The instruction set.
+    pub simd: String,
+    /// The program, with its commit if that is known.
+    pub build: String,
+    /// The tasks in which a record of its own stands.
+    pub tasks: u64,
+    /// The CPU time of all its records, even of those that are repeated or replaced.
+    pub cpu_seconds: f64,
+    /// The tasks in which an audit of its own stands.
+    pub tasks_audited: u64,
+    /// The CPU time of all its audits.
+    pub audit_cpu_seconds: f64,
+    /// The tasks in which a repair has replaced its record.
+    pub tasks_replaced: u64,
+    /// The tasks in which a repair has overruled its audit.
+    pub tasks_overruled: u64,
+}
+
+/// The host, CPU, instruction set and build.
+type Name = [String; 4];
+
+fn name(header: &Header) -> Name {
+    let build = match &header.commit {
+        Some(commit) => format!("{} ({commit})", header.program),
+        None => header.program.clone(),
+    };
+    [header.host.clone(), header.cpu.clone(), header.simd.clone(), build]
+}
+
+pub fn hosts(weighing: &Weighing) -> Vec<HostReport> {
+    let Weighing { ledger, records, audits, .. } = weighing;
+    let mut processes_by_name: BTreeMap<Name, Vec<usize>> = BTreeMap::new();
+    for (number, process) in ledger.processes.iter().enumerate() {
+        processes_by_name.entry(name(&process.header)).or_default().push(number);
+    }
+    let mut rows = Vec::new();
+    let mut row_of_process = vec![0; ledger.processes.len()];
+    for ([host, cpu, simd, build], processes) in processes_by_name {
+        for process in processes {
+            row_of_process[process] = rows.len();
+        }
+        rows.push(HostReport { host, cpu, simd, build, ..HostReport::default() });
+    }
+    let row_of = |line: &Entry| row_of_process[line.process as usize];
+
+    for record in &ledger.records {
+        rows[row_of(record)].cpu_seconds += record.cpu_seconds;
+    }
+    for audit in &ledger.audits {
+        rows[row_of(audit)].audit_cpu_seconds += audit.cpu_seconds;
+    }
+    // A task counts once in a row, however often that host did it.
+    let mut count_tasks = |lines: &[Entry], column: fn(&mut HostReport) -> &mut u64| {
+        for lines in lines.chunk_by(|line, next| line.task == next.task) {
+            for row in lines.iter().map(row_of).collect::<HashSet<usize>>() {
+                *column(&mut rows[row]) += 1;
+            }
+        }
+    };
+    count_tasks(&records.standing, |row| &mut row.tasks);
+    count_tasks(&records.void, |row| &mut row.tasks_replaced);
+    count_tasks(&audits.standing, |row| &mut row.tasks_audited);
+    count_tasks(&audits.void, |row| &mut row.tasks_overruled);
+    rows.retain(|row| row.tasks + row.tasks_replaced + row.tasks_audited + row.tasks_overruled > 0);
+    rows
+}

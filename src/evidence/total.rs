@@ -1,0 +1,60 @@
+//! A checkpoint's total, and what it takes to finish one.
+
+use std::collections::BTreeSet;
+
+use super::task_evidence::TaskEvidence;
+use super::verdict::Verdict;
+use crate::board::symmetry::Symmetries;
+use crate::checkpoint::Checkpoint;
+use crate::engine::cancel::Cancel;
+use crate::engine::shard::Shard;
+use crate::engine::symmetric::symmetries;
+use crate::error::Result;
+use crate::run::deal::Deal;
+use crate::run::run_options::RunOptions;
+
+impl Checkpoint {
+    /// What the checks say of its total. It is an error if two records of a task disagree.
+    pub fn verdict(&self) -> Result<Verdict> {
+        self.weigh().verdict()
+    }
+
+    /// Q(N), or `None` while a task is missing. It is an error if the [`Verdict`] withholds it.
+    pub fn total(&self) -> Result<Option<u128>> {
+        let verdict = self.verdict()?;
+        match verdict.total() {
+            Some(total) => Ok(Some(total)),
+            None => verdict.check().map(|()| None),
+        }
+    }
+
+    /// An error if the balance fails, or if a task has two results, from counts or audits. It names
+    /// the tasks and the audit that settles them.
+    pub fn check(&self) -> Result<()> {
+        self.verdict()?.check_tasks()
+    }
+
+    /// The total with the symmetric counts, which are searched for now, on every usable CPU.
+    pub fn symmetries(&self, cancel: &Cancel) -> Result<Option<Symmetries>> {
+        let search = |total: u128| {
+            RunOptions::until(cancel).spread(|stop| symmetries(self.subject.scheme, total, stop))
+        };
+        self.total()?.map(search).transpose()
+    }
+
+    /// Which of `shards` shards have a task missing, in order.
+    pub fn missing_shards(&self, shards: u32) -> Result<Vec<u32>> {
+        Shard { index: 0, of: shards }.check()?;
+        let weighing = self.weigh();
+        weighing.check_records()?;
+        let deal = Deal::new(weighing.plan, shards);
+        let mut recorded = weighing.tasks().map(TaskEvidence::number).peekable();
+        let mut missing = BTreeSet::new();
+        for task in (0..weighing.plan.tasks()).filter(|task| recorded.next_if_eq(task).is_none()) {
+            if missing.insert(deal.shard_of(task)) && missing.len() == shards as usize {
+                break;
+            }
+        }
+        Ok(missing.into_iter().collect())
+    }
+}

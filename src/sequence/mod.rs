@@ -1,0 +1,7 @@
+//! The sequences of the OEIS around N-queens.
+
+mod published;
+#[allow(clippy::module_inception, reason = "a type lives in the file of its name")]
+mod sequence;
+
+pub use sequence::Sequence;
