@@ -104,12 +104,7 @@ impl<'a> Verifier<'a> {
                 self.compare(Row::new("total", engine, simd), &Self::totals)?;
             }
         }
-        for simd in Simd::available() {
-            for method in [None].into_iter().chain(Method::ALL.map(Some)) {
-                let row = Row { method, ..Row::new("dark rows", Engine::Parity, simd) };
-                self.compare(row, &Self::dark_rows)?;
-            }
-        }
+        self.compare_units()?;
         let row = Row::new("distinct, half and quarter turn", Engine::Parity, Simd::best());
         self.compare(row, &Self::symmetric_counts)?;
         let row = Row::new("tree nodes", Engine::Bitmask, Simd::None);
@@ -126,6 +121,17 @@ impl<'a> Verifier<'a> {
                 "{wrong} value(s) differ from the published ones: trust no count from this build on this machine"
             ))),
         }
+    }
+
+    /// By the engine's own choice of method, and then by each in turn.
+    fn compare_units(&mut self) -> Result<()> {
+        for simd in Simd::available() {
+            for method in [None].into_iter().chain(Method::ALL.map(Some)) {
+                let row = Row { method, ..Row::new("dark rows", Engine::Parity, simd) };
+                self.compare(row, &Self::dark_rows)?;
+            }
+        }
+        Ok(())
     }
 
     /// A row with nothing to compare is left out.
@@ -264,31 +270,34 @@ impl<'a> Verifier<'a> {
 mod tests {
     use super::*;
 
-    /// The rows that fail when the counts that `is_spoilt` picks are one too high.
-    fn failing_rows(up_to: u32, is_spoilt: impl Fn(&Count, Engine) -> bool) -> Vec<Verified> {
-        let run_count = |count: Count| {
-            let outcome = count.run()?;
-            Ok(outcome.partial_count + u128::from(is_spoilt(&count, outcome.engine)))
-        };
-        let mut rows = Vec::new();
-        let result = Verifier::new(up_to, &run_count, &mut |row| rows.push(row.clone())).run();
-        assert!(matches!(result, Err(Error::Check(_))));
-        rows.retain(|row| !row.differences.is_empty());
-        rows
-    }
-
     #[test]
     fn a_wrong_engine_fails_in_its_own_rows() {
-        let rows = failing_rows(8, |count, engine| engine == Engine::Stack && count.n == 7);
-        assert_eq!((rows.len(), rows[0].engine), (1, Engine::Stack));
-        assert_eq!(rows[0].differences, ["N = 7: 41, not 40"]);
+        let wrong_at_seven = |count: Count| {
+            let outcome = count.run()?;
+            Ok(outcome.partial_count + u128::from(outcome.engine == Engine::Stack && count.n == 7))
+        };
+        let mut failed = Vec::new();
+        let mut note = |row: &Verified| {
+            failed.extend(row.differences.iter().map(|what| (row.engine, what.clone())))
+        };
+        let result = Verifier::new(8, &wrong_at_seven, &mut note).run();
+        assert!(matches!(result, Err(Error::Check(_))));
+        assert_eq!(failed, [(Engine::Stack, "N = 7: 41, not 40".to_string())]);
     }
 
     #[test]
     fn every_method_has_a_row_of_its_own_on_every_instruction_set() {
-        let rows = failing_rows(13, |count, _| matches!(count.approach, Approach::Forced(_)));
-        let found: Vec<_> = rows.iter().map(|row| (row.simd, row.method)).collect();
-        let of_set = |simd: Simd| Method::ALL.map(|method| (simd, Some(method.name())));
-        assert_eq!(found, Simd::available().into_iter().flat_map(of_set).collect::<Vec<_>>());
+        for faulty in Method::ALL {
+            let run_count = |count: Count| {
+                Ok(count.run()?.answer()? + u128::from(count.approach == Approach::Forced(faulty)))
+            };
+            let mut failed = Vec::new();
+            let mut note = |row: &Verified| {
+                failed.extend(row.differences.first().map(|_| (row.simd, row.method)))
+            };
+            Verifier::new(13, &run_count, &mut note).compare_units().unwrap();
+            let of_set = |simd: Simd| (simd, Some(faulty.name()));
+            assert_eq!(failed, Simd::available().into_iter().map(of_set).collect::<Vec<_>>());
+        }
     }
 }

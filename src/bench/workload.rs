@@ -15,17 +15,17 @@ const ROOM: usize = 2 * PASS + 3 * MAX_LANES;
 /// The open columns, the two diagonals, and the safe squares not yet tried.
 #[derive(Clone)]
 #[repr(align(64))]
-struct Level([[u32; ROOM]; 4], usize);
+struct RowBuffer([[u32; ROOM]; 4], usize);
 
 /// One thread's room for the workload.
 pub struct Workload {
     simd: Simd,
-    levels: Vec<Level>,
+    buffers: Vec<RowBuffer>,
 }
 
 impl Workload {
     pub fn new(simd: Simd) -> Self {
-        Self { simd, levels: vec![Level([[0; ROOM]; 4], 0); N + 1] }
+        Self { simd, buffers: vec![RowBuffer([[0; ROOM]; 4], 0); N + 1] }
     }
 
     /// Searches the whole tree once, checks it, and returns its nodes.
@@ -46,7 +46,7 @@ impl Workload {
         match self.simd {
             Simd::None => Ok(by_recursion(std::hint::black_box(ALL), 0, 0)),
             simd => simd
-                .dispatch(InVectors(&mut self.levels))
+                .dispatch(InVectors(&mut self.buffers))
                 .map(|(solutions, steps, _)| (solutions, steps)),
         }
     }
@@ -62,23 +62,23 @@ fn by_recursion(open: u32, left: u32, right: u32) -> (u64, u64) {
     (solutions, steps)
 }
 
-struct InVectors<'a>(&'a mut [Level]);
+struct InVectors<'a>(&'a mut [RowBuffer]);
 
 impl OnBackend for InVectors<'_> {
     /// The solutions, the steps and the passes.
     type Output = (u64, u64, u64);
 
     fn run<B: Backend>(self, backend: B) -> Self::Output {
-        let levels = self.0;
-        levels[0].0.iter_mut().zip([ALL, 0, 0, ALL]).for_each(|(words, word)| words[0] = word);
-        levels[0].1 = 1;
+        let buffers = self.0;
+        buffers[0].0.iter_mut().zip([ALL, 0, 0, ALL]).for_each(|(words, word)| words[0] = word);
+        buffers[0].1 = 1;
         backend.enter(
             #[inline(always)]
             move || {
                 let (mut top, mut row, mut solutions, mut steps, mut passes) = (0, 0, 0, 0, 0);
                 while top < N {
-                    let [parents, children, ..] = &mut levels[row..] else {
-                        unreachable!("every row has a level")
+                    let [parents, children, ..] = &mut buffers[row..] else {
+                        unreachable!("every row has a buffer")
                     };
                     if children.1 >= PASS {
                         row += 1;
@@ -98,9 +98,9 @@ impl OnBackend for InVectors<'_> {
     }
 }
 
-/// The last states of a level each place a queen on their lowest safe square.
+/// The last states of a buffer each place a queen on their lowest safe square.
 #[inline(always)]
-fn pass<B: Backend>(backend: B, parents: &mut Level, children: &mut Level) -> u64 {
+fn pass<B: Backend>(backend: B, parents: &mut RowBuffer, children: &mut RowBuffer) -> u64 {
     let end = parents.1.min(2 * PASS);
     let start = end.saturating_sub(PASS);
     let (mut read, mut kept, mut born) = (start, start, children.1);
@@ -125,14 +125,14 @@ fn pass<B: Backend>(backend: B, parents: &mut Level, children: &mut Level) -> u6
 #[inline(always)]
 fn put<B: Backend>(
     backend: B,
-    level: &mut Level,
+    buffer: &mut RowBuffer,
     at: usize,
     state: [B::Vector; 4],
     real: u32,
 ) -> usize {
     assert!(at <= ROOM - MAX_LANES);
     let lanes = state[3].nonzero_lanes() & real;
-    for (word, words) in state.into_iter().zip(&mut level.0) {
+    for (word, words) in state.into_iter().zip(&mut buffer.0) {
         backend.store_lanes(word, lanes, &mut words[at..]);
     }
     at + lanes.count_ones() as usize
@@ -149,7 +149,7 @@ mod tests {
             let mut workload = Workload::new(simd);
             assert_eq!(workload.search().unwrap(), (73_712, 4_674_889));
             assert_eq!(
-                simd.dispatch(InVectors(&mut workload.levels)).unwrap(),
+                simd.dispatch(InVectors(&mut workload.buffers)).unwrap(),
                 (73_712, 4_674_889, 18_313)
             );
         }

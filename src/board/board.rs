@@ -117,27 +117,25 @@ impl Board {
 
     /// Each pair of given pieces that attack each other. With any, there is no solution.
     pub fn clashes(&self) -> Vec<Clash> {
-        let (given, Rules { n, piece, torus }) = (self.given(), self.rules);
-        let clash = |(first, second): ((u32, u32), (u32, u32))| {
-            let attacks = |piece| {
-                Rules { n, piece, torus }.attacks(first.1, (second.0 - first.0) as i32) >> second.1
-                    & 1
-                    == 1
-            };
-            let line = match attacks(piece) {
-                false => return None,
-                true if first.0 == second.0 => Line::Row,
-                true if first.1 == second.1 => Line::Column,
-                true if attacks(Piece::Queen) => Line::Diagonal,
-                true => Line::KnightsMove,
-            };
-            let [first, second] =
-                [first, second].map(|(row, column)| (row as usize, column as usize));
-            Some(Clash { first, second, line })
+        let given = self.given();
+        let mut clashes = Vec::new();
+        for (number, &second) in given.iter().enumerate() {
+            clashes.extend(given[..number].iter().filter_map(|&first| self.clash(first, second)));
+        }
+        clashes
+    }
+
+    fn clash(&self, first: (u32, u32), second: (u32, u32)) -> Option<Clash> {
+        let attack = |piece: Piece| Rules { piece, ..self.rules }.attack_each_other(first, second);
+        let line = match attack(self.rules.piece) {
+            false => return None,
+            true if first.0 == second.0 => Line::Row,
+            true if first.1 == second.1 => Line::Column,
+            true if attack(Piece::Queen) => Line::Diagonal,
+            true => Line::KnightsMove,
         };
-        let pairs =
-            (0..given.len()).flat_map(|second| (0..second).map(move |first| (first, second)));
-        pairs.map(|(first, second)| (given[first], given[second])).filter_map(clash).collect()
+        let [first, second] = [first, second].map(|(row, column)| (row as usize, column as usize));
+        Some(Clash { first, second, line })
     }
 
     /// Whether these columns, from the first row down, solve it.

@@ -14,6 +14,19 @@ named_enum! {
     }
 }
 
+/// Every search and check takes a piece's moves from here.
+impl Piece {
+    /// Whether it attacks along the diagonal that falls to the right. All attack along the other.
+    pub(crate) const fn has_falling_diagonal(self) -> bool {
+        !matches!(self, Self::Semiqueen)
+    }
+
+    /// How many columns to either side it jumps: into a row that is one away, and two away.
+    pub(crate) const fn jumps(self) -> Option<[u32; 2]> {
+        if matches!(self, Self::Superqueen) { Some([2, 1]) } else { None }
+    }
+}
+
 /// The size of a board, and how its pieces attack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rules {
@@ -36,17 +49,23 @@ impl Rules {
             column if (0..n).contains(&column) => 1 << column,
             _ => 0,
         };
-        let is_apart = |rows: i32| below.abs() == rows || (self.torus && n - below.abs() == rows);
-        let jump = |rows: i32, columns: i32| {
-            if is_apart(rows) { square(columns) | square(-columns) } else { 0 }
-        };
-        match self.piece {
-            _ if below == 0 => self.all_columns(),
-            Piece::Semiqueen => square(0) | square(-below),
-            Piece::Queen => square(0) | square(-below) | square(below),
-            Piece::Superqueen => {
-                square(0) | square(-below) | square(below) | jump(1, 2) | jump(2, 1)
+        if below == 0 {
+            return self.all_columns();
+        }
+        let mut attacked = square(0) | square(-below);
+        if self.piece.has_falling_diagonal() {
+            attacked |= square(below);
+        }
+        for (rows, columns) in (1..).zip(self.piece.jumps().into_iter().flatten()) {
+            if below.abs() == rows || (self.torus && n - below.abs() == rows) {
+                attacked |= square(columns as i32) | square(-(columns as i32));
             }
         }
+        attacked
+    }
+
+    /// Whether pieces on these two squares attack each other. Each is a row and a column.
+    pub fn attack_each_other(self, first: (u32, u32), second: (u32, u32)) -> bool {
+        self.attacks(first.1, second.0 as i32 - first.0 as i32) >> second.1 & 1 == 1
     }
 }

@@ -3,8 +3,10 @@
 pub mod array;
 pub mod bitmask;
 pub mod bits;
+mod by_rows;
 pub mod cancel;
 pub mod general;
+pub mod parallel;
 pub mod parity;
 pub mod plan;
 pub mod resources;

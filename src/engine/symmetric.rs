@@ -1,9 +1,8 @@
 //! Searches for the solutions that a turn of the board leaves unchanged. Their queens come in
 //! twos or fours, so the searches are half or a quarter as deep as the full one.
 
-use rayon::prelude::*;
-
 use super::cancel::Cancel;
+use super::parallel;
 use super::scheme::Scheme;
 use crate::board::piece::{Piece, Rules};
 use crate::board::position::{Position, lines};
@@ -68,7 +67,7 @@ pub fn unchanged_by(turn: Turn, n: u32, piece: Piece, cancel: &Cancel) -> Result
         }
         (Some(first), _) => first.count_shared(cancel),
     };
-    Ok(2 * (0..n / 2).into_par_iter().map(count).sum::<Result<u128>>()?)
+    Ok(2 * parallel::sum(n as usize / 2, &|column| count(column as u32))?)
 }
 
 impl Orbits {
@@ -102,11 +101,15 @@ impl Orbits {
     /// These are few beside all the superqueens, which must be counted too, so it need not be fast.
     fn count_superqueens(self, pieces: Vec<(u32, u32)>, cancel: &Cancel) -> Result<u128> {
         cancel.check()?;
-        let jumps = |ours: &(u32, u32)| {
-            pieces.iter().any(|theirs| ours.0.abs_diff(theirs.0) * ours.1.abs_diff(theirs.1) == 2)
+        let rules = Rules { n: self.last + 1, piece: Piece::Superqueen, torus: false };
+        let is_attacked = |&ours: &(u32, u32)| {
+            pieces.iter().any(|&theirs| ours != theirs && rules.attack_each_other(ours, theirs))
         };
-        if pieces.iter().rev().take(4).any(jumps) || self.open_rows == 0 {
-            return Ok((!pieces.iter().any(jumps)).into());
+        // Only the last orbit is new.
+        if pieces.iter().rev().take(4).any(is_attacked) {
+            return Ok(0);
+        } else if self.open_rows == 0 {
+            return Ok(1);
         }
         let with = |column: u32| match self.with_orbit(column) {
             Some(child) => {
@@ -139,7 +142,7 @@ impl Orbits {
             return Ok(self.count().into());
         }
         let children: Vec<Self> = self.children().collect();
-        children.into_par_iter().map(|child| child.count_shared(cancel)).sum()
+        parallel::sum(children.len(), &|child| children[child].count_shared(cancel))
     }
 
     fn count(self) -> u64 {

@@ -12,6 +12,7 @@ use cpu_time::ThreadTime;
 use std::time::Instant as ThreadTime;
 
 use super::cancel::Cancel;
+use super::parallel::Once;
 use crate::error::Result;
 
 /// The stages of a task. The pieces of one stage run in parallel, after the stage before.
@@ -62,6 +63,12 @@ impl<'a> Watch<'a> {
     /// A piece must not wait for rayon, or it would be charged for whatever its thread steals.
     /// If it panics, the other threads are told to stop.
     pub fn work<R>(&self, stage: Stage, piece: impl FnOnce() -> R) -> R {
+        let mut piece = Once::new(piece);
+        self.charge(stage, &mut || piece.run());
+        piece.result()
+    }
+
+    fn charge(&self, stage: Stage, piece: &mut dyn FnMut()) {
         thread_local!(static WORKING: Cell<bool> = const { Cell::new(false) });
         if WORKING.replace(true) {
             return piece();
@@ -69,14 +76,13 @@ impl<'a> Watch<'a> {
         let start = ThreadTime::now();
         let result = catch_unwind(AssertUnwindSafe(piece));
         WORKING.set(false);
-        let result = result.unwrap_or_else(|panic| {
+        if let Err(panic) = result {
             self.cancel.cancel();
-            resume_unwind(panic)
-        });
+            resume_unwind(panic);
+        }
         let cpu = start.elapsed();
         self.cpu_nanos.fetch_add(cpu.as_nanos() as u64, Relaxed);
         self.observer.worked(stage, cpu);
-        result
     }
 
     pub fn cpu(&self) -> Duration {

@@ -1,5 +1,8 @@
 //! The rough size of Q(N), by a method that shares nothing with a count but the rules.
 
+use std::sync::OnceLock;
+
+use crate::board::MAX_N;
 use crate::engine::bitmask::guess_count;
 use crate::error::{Error, Result};
 use crate::moments::Moments;
@@ -8,6 +11,7 @@ use crate::moments::Moments;
 const MARGINS: f64 = 4.0;
 const LEAST_TOLERANCE: f64 = 0.05;
 
+#[derive(Clone, Copy)]
 pub struct SampledSize {
     n: u32,
     pub likely: f64,
@@ -15,9 +19,15 @@ pub struct SampledSize {
 }
 
 impl SampledSize {
-    /// The seed is fixed, so a verdict never changes. N = 30 takes about a second.
+    /// The seed is fixed, so a verdict never changes. N = 30 takes about a second, the first time.
     pub fn of(n: u32) -> Self {
-        let (mut random, mut moments) = (fastrand::Rng::with_seed(n.into()), Moments::default());
+        static KNOWN: [OnceLock<SampledSize>; MAX_N as usize + 1] = [const { OnceLock::new() }; _];
+        *KNOWN[n as usize].get_or_init(|| Self::sample(n))
+    }
+
+    fn sample(n: u32) -> Self {
+        let mut random = fastrand::Rng::with_seed(n.into());
+        let mut moments = Moments::default();
         // Up to N = 12 each guess is a whole search, and so exact.
         let guesses = if n <= 12 { 2 } else { 1 << (4 * (n - 6) / 5).min(17) };
         (0..guesses).for_each(|_| moments.add(guess_count(n, &mut random)));
@@ -46,7 +56,18 @@ mod tests {
 
     #[test]
     fn published_totals_have_the_size_and_a_fifth_more_or_less_has_not() {
-        for (n, total) in crate::reference::sequence("total") {
+        check_sizes(0..=22);
+    }
+
+    #[test]
+    #[ignore = "takes ten seconds"]
+    fn so_do_the_largest() {
+        check_sizes(23..=29);
+    }
+
+    fn check_sizes(boards: std::ops::RangeInclusive<u32>) {
+        for n in boards {
+            let total = crate::reference::total(n);
             let size = SampledSize::of(n);
             size.check(total).unwrap();
             // Smaller boards get few guesses, since their published totals are the better check.

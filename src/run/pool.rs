@@ -1,10 +1,11 @@
 //! A count's own threads.
 
-use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 
 use crate::engine::cancel::Cancel;
+use crate::engine::parallel::Once;
 use crate::error::{Error, Result};
 
 pub fn new_pool(threads: usize) -> Result<ThreadPool> {
@@ -18,16 +19,21 @@ pub fn on_new_pool<R: Send + Sync>(
     stop: &Cancel,
     work: impl FnOnce() -> R + Send,
 ) -> Result<R> {
-    let start = |thread: ThreadBuilder| std::thread::Builder::new().spawn(|| thread.run());
-    on_growing_pool(threads, |thread| start(thread).map(drop), stop, work)
+    let mut work = Once::new(work);
+    on_growing_pool(threads, &start_thread, stop, &mut || work.run())?;
+    Ok(work.result())
 }
 
-fn on_growing_pool<R: Send + Sync>(
+fn start_thread(thread: ThreadBuilder) -> std::io::Result<()> {
+    std::thread::Builder::new().spawn(|| thread.run()).map(drop)
+}
+
+fn on_growing_pool(
     threads: usize,
-    start: impl Fn(ThreadBuilder) -> std::io::Result<()>,
+    start: &dyn Fn(ThreadBuilder) -> std::io::Result<()>,
     stop: &Cancel,
-    work: impl FnOnce() -> R + Send,
-) -> Result<R> {
+    work: &mut (dyn FnMut() + Send),
+) -> Result<()> {
     let mut unstarted = Vec::new();
     let start_the_first = |thread: ThreadBuilder| {
         if thread.index() == 0 {
@@ -37,13 +43,16 @@ fn on_growing_pool<R: Send + Sync>(
         Ok(())
     };
     let builder = ThreadPoolBuilder::new().num_threads(threads).spawn_handler(start_the_first);
-    let (pool, result) = (builder.build().map_err(Error::threads)?, OnceLock::new());
+    let pool = builder.build().map_err(Error::threads)?;
+    let is_done = AtomicBool::new(false);
     pool.in_place_scope(|scope| {
-        scope.spawn(|_| drop(result.set(work())));
-        let mut wanted = unstarted.into_iter().take_while(|_| result.get().is_none());
-        wanted.try_for_each(&start).inspect_err(|_| stop.cancel()).map_err(Error::threads)
-    })?;
-    Ok(result.into_inner().expect("a scope waits for its work"))
+        scope.spawn(|_| {
+            work();
+            is_done.store(true, Relaxed);
+        });
+        let mut wanted = unstarted.into_iter().take_while(|_| !is_done.load(Relaxed));
+        wanted.try_for_each(start).inspect_err(|_| stop.cancel()).map_err(Error::threads)
+    })
 }
 
 #[cfg(test)]
@@ -70,12 +79,12 @@ mod tests {
                 Ok(())
             };
             let stop = Cancel::new();
-            let until_stopped = || {
+            let mut until_stopped = || {
                 while !stop.is_cancelled() {
                     std::thread::yield_now();
                 }
             };
-            let error = on_growing_pool(3, start, &stop, until_stopped).unwrap_err();
+            let error = on_growing_pool(3, &start, &stop, &mut until_stopped).unwrap_err();
             assert_eq!(error.to_string(), "cannot start the threads (no room): ask for fewer");
         }
     }

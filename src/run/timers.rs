@@ -5,6 +5,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use crate::engine::cancel::Cancel;
+use crate::engine::parallel::Once;
 use crate::error::{Error, Result};
 
 /// Calls `act` from another thread after `first`, and again after each pause that it returns.
@@ -13,8 +14,18 @@ pub fn alongside<R>(
     mut act: impl FnMut() -> Duration + Send,
     work: impl FnOnce() -> Result<R>,
 ) -> Result<R> {
+    let mut work = Once::new(work);
+    run_alongside(first, &mut act, &mut || work.run())?;
+    work.result()
+}
+
+fn run_alongside(
+    first: Duration,
+    act: &mut (dyn FnMut() -> Duration + Send),
+    work: &mut dyn FnMut(),
+) -> Result<()> {
     std::thread::scope(|threads| {
-        let (working, finished) = mpsc::channel::<()>();
+        let (_until_the_work_ends, finished) = mpsc::channel::<()>();
         let timer = move || {
             let mut pause = if first.is_zero() { act() } else { first };
             while finished.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
@@ -22,9 +33,8 @@ pub fn alongside<R>(
             }
         };
         std::thread::Builder::new().spawn_scoped(threads, timer).map_err(Error::threads)?;
-        let result = work();
-        drop(working);
-        result
+        work();
+        Ok(())
     })
 }
 

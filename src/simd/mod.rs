@@ -91,15 +91,21 @@ impl Simd {
     }
 }
 
-/// Runs `test` on this CPU's back ends, and on portable vectors of every width.
+/// Runs `test` on this CPU's back ends, and on portable vectors of every width. Under an emulator,
+/// `--cfg widest_only` spares all but the widest.
 #[cfg(test)]
 pub fn on_every_backend<W: OnBackend<Output = ()> + Copy>(test: W) {
+    if cfg!(widest_only) {
+        return Simd::best().dispatch(test).unwrap();
+    }
     for simd in Simd::available() {
         simd.dispatch(test).unwrap();
     }
     #[cfg(target_arch = "x86_64")]
-    if let Some(backend) = avx512::Avx512::<false>::detect() {
-        test.run(backend);
+    if let (Some(_), Some(older)) =
+        (avx512::Avx512::<true>::detect(), avx512::Avx512::<false>::detect())
+    {
+        test.run(older);
     }
     test.run(Portable::<4>);
     test.run(Portable::<16>);

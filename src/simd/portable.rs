@@ -1,5 +1,8 @@
 //! Vectors as arrays of integers: the back end of `--simd none`, and the one that tests the
 //! kernels at every width on any machine.
+//!
+//! The longer operations are only `#[inline]`. Forcing them into every kernel slows the build more
+//! than it speeds the count.
 
 use std::array::from_fn;
 use std::ops::{BitAnd, BitOr, BitXor};
@@ -45,7 +48,7 @@ impl<const LANES: usize> Lanes<LANES> {
         self
     }
 
-    #[inline(always)]
+    #[inline]
     fn each16(mut self, other: Self, operation: impl Fn(u16, u16) -> u16) -> Self {
         let ours: &mut [u16] = bytemuck::cast_slice_mut(&mut self.0);
         for (ours, &theirs) in ours.iter_mut().zip(bytemuck::cast_slice(&other.0)) {
@@ -55,7 +58,7 @@ impl<const LANES: usize> Lanes<LANES> {
     }
 
     /// Interleaves parts of type `T` within each 128 bits.
-    #[inline(always)]
+    #[inline]
     fn zip<T: bytemuck::Pod>(self, other: Self) -> (Self, Self) {
         let sources: [&[T]; 2] = [bytemuck::cast_slice(&self.0), bytemuck::cast_slice(&other.0)];
         let (mut low, mut high, in_a_chunk) = (self, self, 16 / size_of::<T>());
@@ -122,7 +125,7 @@ unsafe impl<const LANES: usize> Vector for Lanes<LANES> {
         self.each(self, |lane, _| (lane >> bits) & ((0xffff >> bits) * 0x1_0001))
     }
 
-    #[inline(always)]
+    #[inline]
     fn saturating_add8(self, other: Self) -> Self {
         let (mut sum, other) = (self.0.map(u32::to_le_bytes), other.0.map(u32::to_le_bytes));
         for (sum, other) in sum.as_flattened_mut().iter_mut().zip(other.as_flattened()) {
@@ -166,7 +169,7 @@ unsafe impl<const LANES: usize> Vector for Lanes<LANES> {
         self.zip::<u8>(other)
     }
 
-    #[inline(always)]
+    #[inline]
     fn partial_ones(self) -> Self {
         self.each(self, |lane, _| {
             let pairs = lane - (lane >> 1 & 0x5555_5555);
@@ -175,7 +178,7 @@ unsafe impl<const LANES: usize> Vector for Lanes<LANES> {
         })
     }
 
-    #[inline(always)]
+    #[inline]
     fn total_ones(self) -> Self {
         self.each(self, |lane, _| {
             let halves = (lane & 0x00ff_00ff) + (lane >> 8 & 0x00ff_00ff);
@@ -183,7 +186,7 @@ unsafe impl<const LANES: usize> Vector for Lanes<LANES> {
         })
     }
 
-    #[inline(always)]
+    #[inline]
     fn zip128(self, other: Self) -> (Self, Self) {
         let zipped = |lane: usize| [self.0, other.0][lane / 4 % 2][lane / 8 * 4 + lane % 4];
         (Self(from_fn(zipped)), Self(from_fn(|lane| zipped(LANES + lane))))
@@ -194,7 +197,7 @@ unsafe impl<const LANES: usize> Vector for Lanes<LANES> {
         self.each16(other, u16::wrapping_sub)
     }
 
-    #[inline(always)]
+    #[inline]
     fn zero_shorts(self) -> u32 {
         let shorts: &[u16] = bytemuck::cast_slice(&self.0);
         (0..).zip(shorts).fold(0, |mask, (at, &short)| mask | u32::from(short == 0) << at)
@@ -205,7 +208,7 @@ unsafe impl<const LANES: usize> Vector for Lanes<LANES> {
         self.zero_shorts() ^ u32::MAX >> (32 - 2 * LANES)
     }
 
-    #[inline(always)]
+    #[inline]
     unsafe fn write_shorts(self, mask: u32, mut to: *mut u16) {
         for (at, &short) in bytemuck::cast_slice::<u32, u16>(&self.0).iter().enumerate() {
             // SAFETY: `to` moves at most a short for each short, and the caller vouches for all.
@@ -216,7 +219,7 @@ unsafe impl<const LANES: usize> Vector for Lanes<LANES> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     unsafe fn read_shorts(self, mask: u32, mut from: *const u16) -> Self {
         let (mut read, mut replaced) = (self, self);
         let shorts = bytemuck::cast_slice_mut::<u32, u16>(&mut read.0).iter_mut();
@@ -233,7 +236,7 @@ unsafe impl<const LANES: usize> Vector for Lanes<LANES> {
         replaced.select(read, self)
     }
 
-    #[inline(always)]
+    #[inline]
     fn zero_lanes(self) -> u32 {
         let mut mask = 0;
         for lane in 0..LANES {
@@ -247,7 +250,7 @@ unsafe impl<const LANES: usize> Vector for Lanes<LANES> {
         self.zero_lanes() ^ ((1 << LANES) - 1)
     }
 
-    #[inline(always)]
+    #[inline]
     unsafe fn write_lanes(self, mask: u32, mut to: *mut u32) {
         for lane in 0..LANES {
             // SAFETY: `to` moves at most a lane for each lane, and the caller vouches for all.

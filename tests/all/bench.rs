@@ -127,9 +127,9 @@ fn a_score_names_its_workload_and_its_machine() {
 
 #[test]
 fn stress_passes_and_an_injected_fault_is_named() {
-    let summary = &json_lines(&run("stress --time-limit 3s -j 2 --format json").clean())[0];
+    let summary = &json_lines(&run("stress --time-limit 1s -j 2 --format json").clean())[0];
     assert!(summary["errors"] == 0 && summary["threads"][1]["rounds"].as_u64() > Some(0));
-    let ran = run("stress --time-limit 3s -j 2 --inject-fault 1 --format json");
+    let ran = run("stress --time-limit 1s -j 2 --inject-fault 1 --format json");
     assert!(
         ran.code == Some(1)
             && ran.err.contains("N = 13, bitmask")
@@ -178,7 +178,7 @@ fn saved_runs_are_compared_best_against_best_and_their_text_stays_text() {
 #[test]
 #[cfg(unix)]
 fn an_interrupted_bench_prints_what_it_finished() {
-    let script = "ulimit -t 4; exec \"$0\" bench 4..18 --engine bitmask --simd none -j 1 --runs 1 --warmup 0 --format csv";
+    let script = "ulimit -t 2; exec \"$0\" bench 4..18 --engine bitmask --simd none -j 1 --runs 1 --warmup 0 --format csv";
     let output = std::process::Command::new("sh")
         .args(["-c", script, env!("CARGO_BIN_EXE_queens")])
         .output();

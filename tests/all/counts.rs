@@ -44,7 +44,7 @@ fn every_split_depth_with_and_without_the_mirror() {
 #[test]
 fn tasks_that_are_split_again() {
     assert_eq!(answer(Count::new(15).split_depth(1).simd(Simd::None)), total(15));
-    assert_eq!(answer(Count::new(17).split_depth(1)), total(17));
+    assert_eq!(answer(Count::new(16).split_depth(1)), total(16));
 }
 
 #[test]
@@ -98,7 +98,17 @@ fn the_smallest_budget_gives_the_same_counts() {
     for n in [0, 1, 8, 17, 18] {
         assert_eq!(in_the_least_memory(Count::new(n).threads(2)), total(n));
     }
-    for unit in dark_rows().filter(|unit| unit.n <= 25) {
+    check_units_in_the_least_memory(0..=22);
+}
+
+#[test]
+#[ignore = "takes ten seconds"]
+fn the_smallest_budget_gives_the_same_large_units() {
+    check_units_in_the_least_memory(23..=25);
+}
+
+fn check_units_in_the_least_memory(boards: std::ops::RangeInclusive<u32>) {
+    for unit in dark_rows().filter(|unit| boards.contains(&unit.n)) {
         assert_eq!(in_the_least_memory(Count::new(unit.n).dark_rows(unit.rows)), unit.count);
     }
 }

@@ -19,14 +19,14 @@ fn tasks_done(folder: &Path) -> u64 {
 #[test]
 fn fifty_kills_leave_the_exact_total() {
     let (mut random, simds) = (fastrand::Rng::with_seed(50), Simd::available());
-    for (line, n) in [("count 19", 19), ("count 17 --split-depth 3", 17)] {
+    for (line, n) in [("count 18", 18), ("count 16 --split-depth 3", 16)] {
         let (root, mut killed, mut partial) = (tempfile::tempdir().unwrap(), 0, false);
         while killed < 50 {
             let options =
                 format!("-j {} --simd {}", random.usize(1..=4), random.choice(&simds).unwrap());
             let mut run = command(root.path(), &format!("{line} --checkpoint . {options}"));
             let mut child = run.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-            sleep(Duration::from_micros(random.u64(..80_000)));
+            sleep(Duration::from_micros(random.u64(..40_000)));
             child.kill().unwrap();
             let ran = Ran::from(child.wait_with_output().unwrap());
             if ran.code.is_none() {

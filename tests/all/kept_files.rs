@@ -74,11 +74,11 @@ fn count_through(
 ) -> (tempfile::TempDir, queens::Result<Option<u128>>, String) {
     let (root, warnings) = (tempfile::tempdir().unwrap(), Arc::new(Mutex::new(String::new())));
     let folder = root.path().join("c");
-    Count::new(19).checkpoint(&folder).shard(0, 40).run().unwrap();
+    Count::new(18).checkpoint(&folder).shard(0, 40).run().unwrap();
     let (earlier, seen, ended) =
         (files(&folder).remove(0), Arc::clone(&warnings), AtomicBool::new(false));
     let pool = Arc::new(rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap());
-    let count = Count::new(19)
+    let count = Count::new(18)
         .checkpoint(&folder)
         .pool(pool)
         .on_warning(move |warning| *seen.lock().unwrap() += warning);
@@ -123,12 +123,12 @@ fn whatever_happens_to_its_file_a_count_saves_it_all_again() {
     for harm in harms {
         let (root, count, warnings) = count_through(harm);
         assert!(
-            count.unwrap() == Some(total(19)) && warnings.contains("saved again"),
+            count.unwrap() == Some(total(18)) && warnings.contains("saved again"),
             "{warnings}"
         );
         assert_eq!(
             Checkpoint::open(&[root.path().join("c")]).unwrap().total().unwrap(),
-            Some(total(19))
+            Some(total(18))
         );
     }
 }

@@ -39,7 +39,7 @@ fn every_signal_that_ends_a_job_stops_cleanly() {
             "{ran:?}"
         );
     }
-    in_a_shell(tempfile::tempdir().unwrap(), "ulimit -t 6; exec \"$0\" -q count 26 -j 1")
+    in_a_shell(tempfile::tempdir().unwrap(), "ulimit -t 3; exec \"$0\" -q count 26 -j 1")
         .fails(152, &["stopped by SIGXCPU"]);
 }
 

@@ -2,7 +2,6 @@
 
 mod bitmask_plan;
 mod bitmask_worker;
-mod levels;
 mod recounter;
 mod recursive;
 mod sampling;

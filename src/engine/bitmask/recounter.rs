@@ -1,9 +1,8 @@
 //! The search for audits. It shares no code with the two that count: it goes up from the last
 //! row, and numbers the diagonals instead of shifting them.
 
-use rayon::prelude::*;
-
 use super::bitmask_plan::BitmaskPlan;
+use crate::engine::parallel;
 use crate::engine::watch::{Stage, Watch};
 use crate::engine::worker::{self, Counted, Worker};
 use crate::error::Result;
@@ -66,7 +65,7 @@ impl Lines {
         }
         let boards: Vec<Self> = self.placements(end - 1).collect();
         let share = share / boards.len() as f64;
-        boards.into_par_iter().map(|lines| lines.count_shared(first, end - 1, share, watch)).sum()
+        parallel::sum(boards.len(), &|next| boards[next].count_shared(first, end - 1, share, watch))
     }
 
     fn count(self, first: u32, end: u32) -> u64 {

@@ -1,9 +1,8 @@
 //! The recursive search: the readable reference, and the branch-heavy benchmark.
 
-use rayon::prelude::*;
-
 use super::state::State;
 use crate::engine::cancel::Cancel;
+use crate::engine::parallel;
 use crate::error::Result;
 
 /// The ways to fill the remaining rows.
@@ -41,7 +40,7 @@ pub fn tree_nodes(n: u32, cancel: &Cancel) -> Result<u128> {
             return Ok(under(state).into());
         }
         let children: Vec<State> = state.children().collect();
-        Ok(1 + children.into_par_iter().map(|child| shared(child, cancel)).sum::<Result<u128>>()?)
+        Ok(1 + parallel::sum(children.len(), &|child| shared(children[child], cancel))?)
     }
     shared(State::empty(n), cancel)
 }

@@ -25,6 +25,11 @@ impl State {
         self.open & !(self.left | self.right)
     }
 
+    /// The squares that no queen attacks yet, so many rows under the next.
+    pub fn safe_below(self, rows: u32) -> u32 {
+        self.open & !(self.left << rows | self.right >> rows)
+    }
+
     /// `queen` has the one bit of its column.
     #[inline(always)]
     pub fn with(self, queen: u32) -> Self {

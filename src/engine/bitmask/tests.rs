@@ -1,50 +1,61 @@
 use super::bitmask_plan::{BitmaskPlan, SPLIT_DEPTHS};
-use super::bitmask_worker::InVectors;
+use super::bitmask_worker::BitmaskWorker;
 use super::state::State;
-use super::{Recounter, levels, recursive, sampling, tree_nodes};
+use super::{Recounter, recursive, sampling, tree_nodes};
+use crate::engine::by_rows::InVectors;
 use crate::engine::cancel::Cancel;
 use crate::engine::watch::Watch;
-use crate::engine::worker::Worker;
+use crate::engine::worker::{Counted, Worker};
 use crate::reference;
 use crate::simd::{Backend, OnBackend, on_every_backend};
 
+/// Each small board with the recount of its tasks, and states of the largest board with their counts.
 #[derive(Clone, Copy)]
-struct AgainstTheOtherSearches;
+struct Expect<'a> {
+    boards: &'a [(BitmaskPlan, Vec<Counted>)],
+    states: &'a [(State, u64)],
+}
 
-impl OnBackend for AgainstTheOtherSearches {
+fn count_tasks(worker: &dyn Worker, plan: &BitmaskPlan) -> Vec<Counted> {
+    worker.count(&Vec::from_iter(0..plan.tasks()), &Watch::new(&Cancel::new(), &())).unwrap()
+}
+
+impl OnBackend for Expect<'_> {
     type Output = ();
 
     fn run<B: Backend>(self, backend: B) {
-        let cancel = Cancel::new();
-        let watch = Watch::new(&cancel, &());
-        for n in 0..=12 {
-            let plan = BitmaskPlan::new(n, 2, true);
-            let (worker, mut total) = (InVectors { plan: &plan, threads: 1 }.run(backend), 0);
-            for task in 0..plan.tasks() {
-                let count = worker.count(&[task], &watch).unwrap()[0].count;
-                assert_eq!(count, Recounter(&plan).count(&[task], &watch).unwrap()[0].count);
-                total += count;
-            }
-            assert_eq!(total, reference::total(n));
+        let worker =
+            |plan| BitmaskWorker { plan, in_vectors: Some(InVectors { threads: 1 }.run(backend)) };
+        for (plan, expected) in self.boards {
+            assert_eq!(&count_tasks(&worker(plan), plan), expected);
         }
-        // The last rows of the largest board use the top bits of each mask.
-        let (mut random, mut levels, mut found) =
-            (fastrand::Rng::with_seed(2), levels::Levels::new(), 0);
-        for rows in [13; 60].into_iter().chain([levels::MAX_ROWS as u32]) {
-            let (state, _) = sampling::descend(State::empty(30), rows, &mut random);
-            if state.rows_left() == rows {
-                let count = levels.count(backend, state);
-                assert_eq!(count, recursive::count(state));
-                found += count;
-            }
+        let largest = BitmaskPlan::new(30, 1, true);
+        for &(state, expected) in self.states {
+            assert_eq!(worker(&largest).search(state), expected);
         }
-        assert!(found > 0);
     }
 }
 
 #[test]
 fn vectors_of_every_width_agree_with_the_other_searches() {
-    on_every_backend(AgainstTheOtherSearches);
+    let mut boards = Vec::new();
+    for n in 0..=12 {
+        let plan = BitmaskPlan::new(n, 2, true);
+        let recounted = count_tasks(&Recounter(&plan), &plan);
+        assert_eq!(recounted.iter().map(|task| task.count).sum::<u128>(), reference::total(n));
+        boards.push((plan, recounted));
+    }
+    // The last rows of the largest board use the top bits of each mask.
+    let mut random = fastrand::Rng::with_seed(2);
+    let mut states = Vec::new();
+    for rows in [13; 60].into_iter().chain([17]) {
+        let (state, _) = sampling::descend(State::empty(30), rows, &mut random);
+        if state.rows_left() == rows {
+            states.push((state, recursive::count(state)));
+        }
+    }
+    assert!(states.iter().any(|&(_, count)| count > 0));
+    on_every_backend(Expect { boards: &boards, states: &states });
 }
 
 #[test]

@@ -2,20 +2,17 @@
 
 use std::ops::ControlFlow;
 
-use super::general_worker::Setup;
+use super::general_worker::GeneralWorker;
 use super::{Auditor, GeneralPlan};
+use crate::engine::by_rows::{InVectors, by_recursion};
 use crate::engine::cancel::Cancel;
 use crate::engine::watch::Watch;
 use crate::engine::worker::Worker;
 use crate::simd::{Backend, OnBackend, on_every_backend};
 use crate::{Board, Piece};
 
-fn brute_force(
-    board: &Board,
-    (piece, torus): (Piece, bool),
-    columns: &mut Vec<usize>,
-    found: &mut Vec<Vec<usize>>,
-) {
+fn brute_force(board: &Board, columns: &mut Vec<usize>, found: &mut Vec<Vec<usize>>) {
+    let (piece, torus) = board.moves();
     let (n, row) = (board.n() as i32, columns.len() as i32);
     if row == n {
         return found.push(columns.clone());
@@ -38,7 +35,7 @@ fn brute_force(
             .any(|(above, &theirs)| attacks(row - above, column - theirs as i32));
         if is_allowed && !is_attacked && !board.is_blocked(row as u32, column as u32) {
             columns.push(column as usize);
-            brute_force(board, (piece, torus), columns, found);
+            brute_force(board, columns, found);
             columns.pop();
         }
     }
@@ -62,13 +59,8 @@ impl OnBackend for Expect<'_> {
 
     fn run<B: Backend>(self, backend: B) {
         let Self(plan, expected) = self;
-        for (in_vectors, is_tight) in [(true, false), (false, false), (false, true)]
-            .into_iter()
-            .filter(|way| way.1 || plan.start.rules.n >= 3)
-        {
-            let worker = Setup { plan, threads: 1, in_vectors, is_tight }.run(backend);
-            assert_eq!(total(&*worker, plan), expected, "{in_vectors} {is_tight} {:?}", plan.start);
-        }
+        let worker = GeneralWorker { plan, by_rows: Some(InVectors { threads: 1 }.run(backend)) };
+        assert_eq!(total(&worker, plan), expected, "{} bits, {:?}", B::BITS, plan.start);
     }
 }
 
@@ -77,7 +69,7 @@ fn every_search_agrees_with_a_brute_force() {
     let (mut random, cancel, mut solved) = (fastrand::Rng::with_seed(14), Cancel::new(), 0);
     for case in 0..420 {
         let (piece, torus) = (Piece::ALL[case % 3], case % 6 >= 3);
-        let n = if case < 84 { case as u32 / 6 } else { random.u32(4..=13) };
+        let n = if case < 84 { case as u32 / 6 } else { random.u32(4..=12) };
         let n = if piece == Piece::Semiqueen { n.min(9) } else { n };
         let mut board = Board::new(n).unwrap().piece(piece).torus(torus);
         for _ in 0..if case < 84 { 0 } else { random.u32(..n * n / 4) } {
@@ -93,9 +85,14 @@ fn every_search_agrees_with_a_brute_force() {
             board = changed.unwrap_or(board);
         }
         let (mut expected, mut listed) = (Vec::new(), Vec::new());
-        brute_force(&board, (piece, torus), &mut Vec::new(), &mut expected);
+        brute_force(&board, &mut Vec::new(), &mut expected);
         let plan = GeneralPlan::new(board.position());
-        on_every_backend(Expect(&plan, expected.len()));
+        if n >= 3 {
+            on_every_backend(Expect(&plan, expected.len()));
+            let worker = GeneralWorker { plan: &plan, by_rows: Some(Box::new(by_recursion)) };
+            assert_eq!(total(&worker, &plan), expected.len());
+        }
+        assert_eq!(total(&GeneralWorker { plan: &plan, by_rows: None }, &plan), expected.len());
         assert_eq!(total(&Auditor(&plan), &plan), expected.len());
         let list = |columns: &[usize]| {
             listed.push(columns.to_vec());

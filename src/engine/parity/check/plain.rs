@@ -1,12 +1,11 @@
 //! The plain method: backtracking, a square at a time. It is the oracle for tests, the self-check
 //! and spot checks. It shares nothing with the search, and uses neither walks nor the spread bound.
 
-use rayon::prelude::*;
-
 use super::super::plan::sets::{EVEN_LINES, split};
 use super::super::plan::{ByParity, Colour, ParityPlan, Task, Unit};
 use super::balance;
 use crate::engine::bits::{full, members};
+use crate::engine::parallel;
 use crate::engine::resources::Resources;
 use crate::engine::watch::{Stage, Watch};
 use crate::engine::worker::{Counted, Worker};
@@ -56,12 +55,15 @@ fn place(
 
 /// A task's count and balance.
 pub fn count(task: &Task, watch: &Watch, share: f64) -> Result<Counted> {
-    let one = |&unit: &Unit| {
+    let one = |number: usize| {
+        let unit = task.units[number];
         let counted = watch.work(Stage::Search, || count_unit(task, unit, watch))?;
         watch.advance(share / task.units.len() as f64);
         Ok(counted)
     };
-    task.units.par_iter().map(one).try_reduce(|| Counted::BALANCED_ZERO, Counted::plus)
+    parallel::map(task.units.len(), one)?
+        .into_iter()
+        .try_fold(Counted::BALANCED_ZERO, Counted::plus)
 }
 
 /// Counts the dark placements by their columns. Each light one then adds those of its complement.

@@ -5,13 +5,12 @@
 //! relies on. So each layer must add up to the square of the sum of g over its sets, which plain
 //! enumeration gives. Everything is modulo 2^64.
 
-use rayon::prelude::*;
-
 use super::super::plan::sets::{half_widths, interleave, of_size};
 use super::super::plan::{ByParity, Cut, Layer, ParityPlan, Task};
 use super::balance::mix;
 use crate::engine::bits::full;
 use crate::engine::cancel::Cancel;
+use crate::engine::parallel;
 use crate::error::{Error, Result};
 
 /// Checks a whole board's plan, and returns the number of its units.
@@ -46,8 +45,9 @@ pub fn check_with(
         let Some(first) = ours.first() else {
             return fail(format!("it lacks the layer of {} dark queens", layer.dark_queens()));
         };
-        let columns = ColumnSums::new(layer, plan.task(first.2.start).cut);
-        let of_group = |(_, _, tasks): &&(Layer, u16, std::ops::Range<u64>)| {
+        let columns = ColumnSums::new(layer, plan.task(first.2.start).cut)?;
+        let of_group = |group: usize| {
+            let (_, _, tasks) = ours[group];
             let (mut sum, mut units, mut held) = (0_u64, 0, None);
             for mut task in plan.select(tasks.clone()) {
                 cancel.check()?;
@@ -66,8 +66,11 @@ pub fn check_with(
             }
             Ok((sum, units))
         };
-        let add = |a: (u64, u64), b: (u64, u64)| Ok((a.0.wrapping_add(b.0), a.1 + b.1));
-        let (found, units) = ours.par_iter().map(of_group).try_reduce(|| (0, 0), add)?;
+        let mut found = 0_u64;
+        for (sum, units) in parallel::map(ours.len(), of_group)? {
+            found = found.wrapping_add(sum);
+            all_units += units;
+        }
         let layers = 1 + u64::from(n.is_multiple_of(2) && 2 * layer.dark_queens() > n);
         if mirror_is_counted
             || found != columns.plain.wrapping_mul(columns.plain).wrapping_mul(layers)
@@ -77,7 +80,6 @@ pub fn check_with(
                 layer.dark_queens()
             ));
         }
-        all_units += units;
     }
     Ok(all_units)
 }
@@ -108,7 +110,7 @@ struct ColumnSums {
 }
 
 impl ColumnSums {
-    fn new(layer: Layer, cut: Cut) -> Self {
+    fn new(layer: Layer, cut: Cut) -> Result<Self> {
         let (n, widths, sizes) = (layer.n, half_widths(layer.n), layer.queens().dark);
         let mut odds: Vec<u32> = of_size(widths.odd, sizes.odd).collect();
         odds.sort_by_key(|&odd| cut.odd_key(odd));
@@ -121,8 +123,10 @@ impl ColumnSums {
             bands.iter().map(move |band| (ByParity { even, odd: band[0] }, sum(band)))
         };
         let evens: Vec<u32> = of_size(widths.even, sizes.even).collect();
-        let by_band: Vec<_> = evens.into_par_iter().flat_map_iter(of_even).collect();
-        Self { n, plain: by_band.iter().fold(0, |sum, band| sum.wrapping_add(band.1)), by_band }
+        let by_band =
+            parallel::map(evens.len(), |at| Ok(Vec::from_iter(of_even(evens[at]))))?.concat();
+        let plain = by_band.iter().fold(0_u64, |sum, band| sum.wrapping_add(band.1));
+        Ok(Self { n, plain, by_band })
     }
 
     /// It leaves out what the cut does not admit, as a worker does.

@@ -1,13 +1,13 @@
 //! What becomes of the children of a pass.
 
 use super::cells::{Cells, NAMING};
-use super::level::{Appender, Children};
+use super::frontier::{Appender, Children};
 use crate::simd::{Backend, MAX_SHORTS, Vector};
 
-/// The next level takes those that leave every row a square. With `twins`, a square in either one's
+/// The next frontier takes those that leave every row a square. With `twins`, a square in either one's
 /// last row will do.
 pub struct Onward<'a, B: Backend> {
-    pub level: Appender<'a, B>,
+    pub frontier: Appender<'a, B>,
     pub twins: bool,
 }
 
@@ -16,7 +16,7 @@ impl<B: Backend> Children<B> for Onward<'_, B> {
 
     #[inline(always)]
     fn are_full(&self) -> bool {
-        self.level.is_full()
+        self.frontier.is_full()
     }
 
     #[inline(always)]
@@ -34,11 +34,11 @@ impl<B: Backend> Children<B> for Onward<'_, B> {
 
     #[inline(always)]
     fn take(&mut self, live: u32, fields: &[B::Vector]) {
-        self.level.append(live, fields);
+        self.frontier.append(live, fields);
     }
 }
 
-/// Twins part, each to a level of its own last row.
+/// Twins part, each to a frontier of its own last row.
 pub struct Parting<'a, B: Backend>(pub [Appender<'a, B>; 2]);
 
 impl<B: Backend> Children<B> for Parting<'_, B> {

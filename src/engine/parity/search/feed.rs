@@ -3,7 +3,7 @@
 use super::super::list::{Diagonals, FALLING_OFFSET, SEARCHED_ROW_0, Slice};
 use super::cells::Fields;
 use super::children::Onward;
-use super::level::{Children, MAX_FIELDS};
+use super::frontier::{Children, MAX_FIELDS};
 use crate::simd::{Backend, Vector};
 
 /// Takes placements from the start of `listed` until `top` is full, and returns how many. `rows`

@@ -23,7 +23,7 @@
 mod cells;
 mod children;
 mod feed;
-mod level;
+mod frontier;
 mod searcher;
 
 pub use searcher::{Rows, Searcher};

@@ -6,7 +6,7 @@ use super::super::list::Words;
 use super::cells::{Cells, Fields};
 use super::children::{Finished, Names, Onward, Parting};
 use super::feed::feed;
-use super::level::Level;
+use super::frontier::Frontier;
 use crate::engine::watch::Watch;
 use crate::error::{Error, Result};
 use crate::simd::Backend;
@@ -25,8 +25,8 @@ impl Rows {
 }
 
 pub struct Searcher {
-    /// By the number of rows left. With twins, levels 1 and 2 have the last row of each.
-    levels: Vec<Level>,
+    /// By the number of rows left. With twins, frontiers 1 and 2 have the last row of each.
+    frontiers: Vec<Frontier>,
     cells: [Cells; 2],
     names: Box<Names>,
     placements: u64,
@@ -36,7 +36,7 @@ pub struct Searcher {
 impl Searcher {
     pub fn new() -> Self {
         Self {
-            levels: Vec::new(),
+            frontiers: Vec::new(),
             cells: [Cells::new(), Cells::new()],
             names: Box::new([0; _]),
             placements: 0,
@@ -46,7 +46,7 @@ impl Searcher {
 
     /// What it holds after a search of so many rows.
     pub fn bytes(rows: u32) -> usize {
-        (0..=rows as usize + 1).map(Level::bytes).sum::<usize>() + 2 * Cells::BYTES
+        (0..=rows as usize + 1).map(Frontier::bytes).sum::<usize>() + 2 * Cells::BYTES
     }
 
     pub fn most_slots(width: u32) -> usize {
@@ -71,9 +71,9 @@ impl Searcher {
                 || wanted.iter().for_each(|&set| cells.of_set(fields, set).fill(0)),
             );
         }
-        self.levels.extend((self.levels.len()..=top).map(Level::new));
-        for (left, level) in self.levels.iter_mut().enumerate().take(top + 1).skip(1) {
-            level.reset(&rows.backwards[if left <= tables { left - 1 } else { 0 }..left]);
+        self.frontiers.extend((self.frontiers.len()..=top).map(Frontier::new));
+        for (left, frontier) in self.frontiers.iter_mut().enumerate().take(top + 1).skip(1) {
+            frontier.reset(&rows.backwards[if left <= tables { left - 1 } else { 0 }..left]);
         }
         for (slot, Range { mut start, end }) in slots.iter().cloned().enumerate() {
             if top == 0 {
@@ -81,15 +81,16 @@ impl Searcher {
                 continue;
             }
             while start < end {
-                let (level, rest) = (&mut self.levels[top], listed.slice(start, end - start));
+                let (frontier, rest) = (&mut self.frontiers[top], listed.slice(start, end - start));
                 start += backend.enter(
                     #[inline(always)]
                     || {
-                        let mut top = Onward { level: level.appending(backend), twins: rows.twins };
+                        let mut top =
+                            Onward { frontier: frontier.appending(backend), twins: rows.twins };
                         feed(backend, (&rows.backwards, fields), (slot, rest), &mut top)
                     },
                 );
-                if self.levels[top].is_full() {
+                if self.frontiers[top].is_full() {
                     self.work_off(backend, top, false, watch)?;
                 }
             }
@@ -113,7 +114,7 @@ impl Searcher {
         *cells.first_chunk().expect("there are no more slots than that")
     }
 
-    /// Passes over a level until it has no work, and over those under it whenever they are full.
+    /// Passes over a frontier until it has no work, and over those under it whenever they are full.
     fn work_off<B: Backend>(
         &mut self,
         backend: B,
@@ -122,7 +123,7 @@ impl Searcher {
         watch: &Watch,
     ) -> Result<()> {
         let tables = 1 + usize::from(self.twins);
-        while self.levels[left].has_work(draining) {
+        while self.frontiers[left].has_work(draining) {
             if left <= tables {
                 self.finish(backend, left - 1, draining);
                 continue;
@@ -130,7 +131,7 @@ impl Searcher {
             watch.check()?;
             self.pass(backend, left, draining);
             for below in if left == tables + 1 { 1 } else { left - 1 }..left {
-                if self.levels[below].is_full() {
+                if self.frontiers[below].is_full() {
                     self.work_off(backend, below, false, watch)?;
                 }
             }
@@ -142,18 +143,18 @@ impl Searcher {
         let twins = self.twins;
         macro_rules! passes {
             ($($left:literal)+) => {
-                match &mut self.levels[..=left] {
+                match &mut self.frontiers[..=left] {
                     [_, ours, theirs, parents] if twins => backend.enter(
                         #[inline(always)]
                         || {
-                            let levels = [ours.appending(backend), theirs.appending(backend)];
-                            parents.pass::<B, 4>(backend, draining, &mut Parting(levels));
+                            let frontiers = [ours.appending(backend), theirs.appending(backend)];
+                            parents.pass::<B, 4>(backend, draining, &mut Parting(frontiers));
                         },
                     ),
                     $([.., below, parents] if left == $left => backend.enter(
                         #[inline(always)]
                         || {
-                            let mut onward = Onward { level: below.appending(backend), twins };
+                            let mut onward = Onward { frontier: below.appending(backend), twins };
                             parents.pass::<B, { $left + 1 }>(backend, draining, &mut onward);
                         },
                     ),)+
@@ -166,13 +167,13 @@ impl Searcher {
 
     /// A pass over the last row of a table. Each queen adds one to a cell.
     fn finish<B: Backend>(&mut self, backend: B, table: usize, draining: bool) {
-        let (level, cells) = (&mut self.levels[table + 1], &mut self.cells[table]);
+        let (frontier, cells) = (&mut self.frontiers[table + 1], &mut self.cells[table]);
         let names = &mut *self.names;
         self.placements += backend.enter(
             #[inline(always)]
             || {
                 let mut finished = Finished::new(backend, cells, names);
-                level.pass::<B, 2>(backend, draining, &mut finished);
+                frontier.pass::<B, 2>(backend, draining, &mut finished);
                 finished.close() as u64
             },
         );

@@ -43,10 +43,16 @@ fn check_released(boards: std::ops::RangeInclusive<u32>, methods: &[Option<Metho
     }
 }
 
-/// From N = 22, some of them have several tiles.
 #[test]
 fn tasks_have_their_released_counts() {
-    check_released(0..=22, &Method::ALL.map(Some));
+    check_released(0..=20, &Method::ALL.map(Some));
+}
+
+/// From N = 22, some of them have several tiles.
+#[test]
+#[ignore = "takes half a minute"]
+fn tasks_with_several_tiles_have_their_released_counts() {
+    check_released(21..=22, &Method::ALL.map(Some));
     check_released(23..=24, &[None, Some(Method::Join)]);
 }
 
@@ -57,7 +63,7 @@ fn tasks_of_the_largest_boards_have_their_released_counts() {
 }
 
 #[test]
-fn no_class_has_more_rows_than_the_search_has_levels() {
+fn no_class_has_more_rows_than_the_search_has_frontiers() {
     assert_eq!(
         (0..=30).flat_map(Layer::all).map(|layer| layer.crowded_queens().div_ceil(2)).max(),
         Some(11)

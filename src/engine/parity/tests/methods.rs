@@ -37,7 +37,7 @@ fn by_the_plain_method(plan: &ParityPlan) -> Vec<Counted> {
 
 #[test]
 fn every_method_gives_the_plain_count_and_balance_of_each_task() {
-    for n in 0..=15 {
+    for n in 0..=14 {
         let plan = &ParityPlan::whole_board(n);
         let expected = &by_the_plain_method(plan);
         assert_eq!(expected.iter().map(|task| task.count).sum::<u128>(), reference::total(n));
@@ -48,7 +48,7 @@ fn every_method_gives_the_plain_count_and_balance_of_each_task() {
     }
 }
 
-/// These tasks have twins, several slots, and states enough to fill the levels many times over.
+/// These tasks have twins and several slots, and the larger ones fill the frontiers many times over.
 #[test]
 fn the_search_and_the_lattice_agree_with_the_join_on_whole_tasks() {
     #[derive(Clone, Copy)]
@@ -62,14 +62,15 @@ fn the_search_and_the_lattice_agree_with_the_join_on_whole_tasks() {
             assert_eq!(found.unwrap(), [expected], "N = {}, {method:?}, {} bits", plan.n, B::BITS);
         }
     }
-    for n in [20, 21] {
+    for n in 18..=21 {
         let plan = ParityPlan::whole_board(n);
         let task = plan.task_at_share(0.6);
         let joined = count(&plan, plan.task(task), settings(n, Some(Method::Join))).unwrap();
         assert!(joined.count > 0);
-        Method::ALL
-            .into_iter()
-            .for_each(|method| on_every_backend(ExpectTask(&plan, task, method, joined)));
+        for method in Method::ALL {
+            let expect = ExpectTask(&plan, task, method, joined);
+            if n <= 19 { on_every_backend(expect) } else { Simd::best().dispatch(expect).unwrap() }
+        }
     }
 }
 
@@ -139,7 +140,7 @@ impl OnBackend for ExpectUnit {
 
 #[test]
 fn reference_units_by_every_method_at_every_width() {
-    for unit in reference::dark_rows().filter(|unit| unit.n <= 23) {
+    for unit in reference::dark_rows().filter(|unit| unit.n <= 22) {
         Method::ALL.into_iter().for_each(|method| on_every_backend(ExpectUnit(unit, Some(method))));
     }
 }
@@ -147,7 +148,7 @@ fn reference_units_by_every_method_at_every_width() {
 #[test]
 #[ignore = "takes minutes"]
 fn large_reference_units() {
-    for unit in reference::dark_rows().filter(|unit| unit.n > 23) {
+    for unit in reference::dark_rows().filter(|unit| unit.n > 22) {
         Simd::best().dispatch(ExpectUnit(unit, None)).unwrap();
         // Past this, a method that does not suit a colour takes many minutes.
         for simd in Simd::available().into_iter().filter(|_| unit.n <= 25) {

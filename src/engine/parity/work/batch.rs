@@ -9,6 +9,7 @@ use super::costs::{self, Method};
 use super::fill::{Copies, Filler, Originals, Shape};
 use super::products::{Account, MOST_UNITS_IN_AN_ACCOUNT};
 use super::settings::{Purpose, Settings};
+use crate::engine::parallel;
 use crate::engine::watch::{Stage, Watch};
 use crate::error::Result;
 use crate::simd::Backend;
@@ -46,10 +47,10 @@ impl<'a, B: Backend> Batch<'a, B> {
         let Task { layer, cut, .. } = tasks[0];
         let (n, counting) = (layer.n, settings.purpose == Purpose::Count);
         let copies = Copies { width: (counting && n.is_multiple_of(2)).then_some(n / 2) };
-        let units = || tasks.iter().flat_map(|task| task.units.iter().copied());
+        let mut kept: Vec<Unit> = tasks.iter().flat_map(|task| task.units.clone()).collect();
         let columns =
-            watch.work(Stage::Setup, || Columns::new(layer, cut, units(), copies.width.is_some()));
-        let kept: Vec<Unit> = units().filter(|&unit| columns.has_room_for(unit)).collect();
+            watch.work(Stage::Setup, || Columns::new(layer, cut, &kept, copies.width.is_some()));
+        kept.retain(|&unit| columns.has_room_for(unit));
         if kept.is_empty() {
             return Ok(None);
         }
@@ -61,32 +62,12 @@ impl<'a, B: Backend> Batch<'a, B> {
         });
         let joins = methods.dark == Method::Join || methods.light == Method::Join;
         let widest = costs::widest_tile(n, joins);
-        let originals_of = |bundle: &[u32]| {
-            let of_colour = |colour: Colour| {
-                let taken = bundle.iter().map(|&half| columns.taken(colour, Parity::Even, half));
-                taken.filter(|&half| copies.is_original(Parity::Even, half)).count()
-            };
-            of_colour(Colour::Dark).max(of_colour(Colour::Light))
-        };
         let most_tables = match joins || !counting {
             true => (kept.len(), kept.len()),
             false => Shape::most_tables(n, &kept),
         };
-        let mut tiles = columns.tiles(
-            settings.memory.tile_width(n, most_tables, columns.odd.len()).min(widest),
-            originals_of,
-        );
-
-        // With the copies of one colour first and those of the other last, each has its originals
-        // side by side.
-        let is_original = |colour: Colour, half: u32| {
-            copies.is_original(Parity::Even, columns.taken(colour, Parity::Even, half))
-        };
-        for tile in &mut tiles {
-            tile.sort_by_key(|&half| {
-                (!is_original(Colour::Dark, half), is_original(Colour::Light, half))
-            });
-        }
+        let most = settings.memory.tile_width(n, most_tables, columns.odd.len()).min(widest);
+        let tiles = cut_into_tiles(&columns, copies, most);
 
         let (accounts, members) = watch.work(Stage::Setup, || enrol(tasks, &columns, tiles.len()));
         let filler = |&colour: &Colour| {
@@ -95,7 +76,7 @@ impl<'a, B: Backend> Batch<'a, B> {
             let originals = Originals::new(colour, copies, &columns, &tiles);
             Filler::new((backend, settings), (layer, methods[colour]), originals, &classes, watch)
         };
-        let (dark, light) = rayon::join(|| filler(&Colour::Dark), || filler(&Colour::Light));
+        let (dark, light) = parallel::both(|| filler(&Colour::Dark), || filler(&Colour::Light));
         let fillers = ByColour { dark: dark?, light: light? };
         let task_numbers = tasks.iter().map(|task| task.number).collect();
         Ok(Some(Self {
@@ -126,6 +107,26 @@ impl<'a, B: Backend> Batch<'a, B> {
     pub fn cells(&self, tile: usize) -> usize {
         self.tiles[tile].len().next_multiple_of(LINE) * self.columns.odd.len()
     }
+}
+
+/// The even halves, in tiles that have at `most` so many originals of either colour.
+fn cut_into_tiles(columns: &Columns, copies: Copies, most: usize) -> Vec<Vec<u32>> {
+    let is_original = |colour: Colour, half: u32| {
+        copies.is_original(Parity::Even, columns.taken(colour, Parity::Even, half))
+    };
+    let originals_of = |bundle: &[u32]| {
+        let of_colour = |colour| bundle.iter().filter(|&&half| is_original(colour, half)).count();
+        of_colour(Colour::Dark).max(of_colour(Colour::Light))
+    };
+    let mut tiles = columns.tiles(most, &originals_of);
+    // With the copies of one colour first and those of the other last, each has its originals side
+    // by side.
+    for tile in &mut tiles {
+        tile.sort_by_key(|&half| {
+            (!is_original(Colour::Dark, half), is_original(Colour::Light, half))
+        });
+    }
+    tiles
 }
 
 /// Gives each unit its account, and one unit of each task the spot checks.

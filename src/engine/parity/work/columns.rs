@@ -31,7 +31,7 @@ fn crowded_lines(layer: Layer, dark_lines: u32) -> u32 {
 impl Columns {
     /// The sets that the cut admits, less those that the spread bound rules out for all of `units`.
     /// With `copying`, a set stays if any of its rotations and reversals does.
-    pub fn new(layer: Layer, cut: Cut, units: impl Iterator<Item = Unit>, copying: bool) -> Self {
+    pub fn new(layer: Layer, cut: Cut, units: &[Unit], copying: bool) -> Self {
         let (n, widths) = (layer.n, half_widths(layer.n));
         let reach = |parity: Parity, half: u32| {
             let lines = |half| {
@@ -45,8 +45,10 @@ impl Columns {
             admitted.map(|half| (half, reach(parity, half))).collect()
         });
         let widest = ByParity::from_fn(|parity| admitted[parity].iter().map(|set| set.1).max());
-        let need =
-            units.map(|unit| spread::columns_need(crowded_lines(layer, unit.dark_rows))).min();
+        let need = units
+            .iter()
+            .map(|unit| spread::columns_need(crowded_lines(layer, unit.dark_rows)))
+            .min();
 
         let bundles = ByParity::from_fn(|parity| -> Vec<Vec<u32>> {
             let bundle =
@@ -87,7 +89,7 @@ impl Columns {
     }
 
     /// The even halves in as few tiles of about one size as keep each within `most`, by `size`.
-    pub fn tiles(&self, most: usize, size: impl Fn(&[u32]) -> usize) -> Vec<Vec<u32>> {
+    pub fn tiles(&self, most: usize, size: &dyn Fn(&[u32]) -> usize) -> Vec<Vec<u32>> {
         let sizes: Vec<usize> = self.bundles.iter().map(|bundle| size(bundle)).collect();
         let (mut left, mut tiles) = (sizes.iter().sum::<usize>(), Vec::<Vec<u32>>::new());
         let (mut held, mut wanted) = (0, 0);

@@ -21,7 +21,7 @@ pub const TALLY_LINES: usize = MAX_TALLY_ROWS / 16;
 pub const CORE_IN_ENDINGS: f64 = 1.5;
 
 /// What a state costs the search in its last row, and with a twin, against any other state.
-pub const LAST_LEVEL: f64 = 2.0;
+pub const LAST_ROW: f64 = 2.0;
 pub const TWINS: f64 = 1.25;
 
 /// The cells of a core's tables should stay in the cache together.

@@ -4,8 +4,6 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use rayon::prelude::*;
-
 use super::super::check::spot::Spot;
 use super::super::plan::{ByParity, Colour};
 use super::batch::{Batch, Member};
@@ -14,6 +12,7 @@ use super::cell::{Cell, Cells, LINE, with_cells};
 use super::fill::Layout;
 use super::products::Products;
 use super::rooms::Rooms;
+use crate::engine::parallel;
 use crate::engine::watch::{Stage, Watch};
 use crate::engine::worker::Counted;
 use crate::error::Result;
@@ -37,6 +36,13 @@ struct Tile<'a, B: Backend> {
     watch: &'a Watch<'a>,
 }
 
+fn add(ours: Totals, theirs: Totals) -> Result<Totals> {
+    let Some((ours, theirs)) = ours.zip(theirs) else {
+        return Ok(None);
+    };
+    ours.into_iter().zip(theirs).map(|(ours, theirs)| ours.plus(theirs).map(Some)).collect()
+}
+
 impl<B: Backend> Batch<'_, B> {
     /// The whole batch is `share` of what `watch` follows.
     pub fn totals(&self, rooms: &Rooms<B>, share: f64, watch: &Watch) -> Result<Totals> {
@@ -46,12 +52,6 @@ impl<B: Backend> Batch<'_, B> {
         let at_once =
             self.settings.memory.tiles_at_once(self.layer.n, cells, size).min(self.tiles.len());
         let zeros = || Some(vec![Counted::BALANCED_ZERO; self.task_numbers.len()]);
-        let add = |ours: Totals, theirs: Totals| -> Result<Totals> {
-            let sums = |(ours, theirs): (Vec<Counted>, Vec<Counted>)| {
-                ours.into_iter().zip(theirs).map(|(a, b)| a.plus(b)).collect()
-            };
-            ours.zip(theirs).map(sums).transpose()
-        };
         // Each of these takes tile after tile, so that no more are under way than fit the memory.
         let next = AtomicUsize::new(0);
         let take_tiles = |_| {
@@ -61,7 +61,7 @@ impl<B: Backend> Batch<'_, B> {
                 add(totals, self.over_tile(number, rooms, share, watch)?)
             })
         };
-        (0..at_once).into_par_iter().with_max_len(1).map(take_tiles).try_reduce(zeros, add)
+        parallel::map(at_once, take_tiles)?.into_iter().try_fold(zeros(), add)
     }
 
     pub fn over_tile(
@@ -185,8 +185,8 @@ impl<B: Backend> Tile<'_, B> {
                 take(stand, packed, &layout, spare)
             })
         };
-        let stands = (0..filler.stands.len()).into_par_iter().with_max_len(1);
-        stands.map(|stand| watch.work(stage, || fill(stand))).try_reduce(|| true, |a, b| Ok(a && b))
+        let fit = parallel::map(filler.stands.len(), |stand| watch.work(stage, || fill(stand)))?;
+        Ok(!fit.contains(&false))
     }
 
     /// If this tile has the member's spots, checks a cell of each table, and another that is not

@@ -1,9 +1,6 @@
 //! Tables by joins. The lists are made once for a batch, and a stand is the tables of one join.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
-use rayon::prelude::*;
 
 use super::super::super::join::{Meeting, Sieve, Tally, Tree};
 use super::super::super::list::{Class, Lister, Words};
@@ -14,15 +11,18 @@ use super::super::costs::{self, GROWING_TREE_BYTES, KEPT_BYTES, MOST_IN_A_STAND,
 use super::super::settings::Settings;
 use super::groves::{Pairing, arrange};
 use super::originals::Originals;
+use crate::engine::parallel;
 use crate::engine::watch::{Stage, Watch};
 use crate::error::Result;
 use crate::simd::{Backend, MAX_LANES};
 
 pub struct ByJoin<B: Backend> {
     pairings: Vec<Pairing>,
-    /// By their rows, and then by tile.
-    probes: BTreeMap<u32, Vec<Words>>,
-    trees: BTreeMap<Vec<u32>, Tree<B>>,
+    lists: Lists,
+    /// For each of `lists.probes`, by tile.
+    probes: Vec<Vec<Words>>,
+    /// For each of `lists.groves`.
+    trees: Vec<Tree<B>>,
     even_width: u32,
     lines: usize,
     /// The cells of a packed table, over any tile.
@@ -30,6 +30,31 @@ pub struct ByJoin<B: Backend> {
     /// Whether a join is first tried without carries.
     in_bytes: bool,
     slice: usize,
+}
+
+/// The rows of the lists that some pairings need, each once and in order.
+struct Lists {
+    probes: Vec<u32>,
+    groves: Vec<Vec<u32>>,
+}
+
+impl Lists {
+    fn of(pairings: &[Pairing]) -> Self {
+        let mut probes: Vec<u32> = pairings.iter().map(|pairing| pairing.probes).collect();
+        probes.sort_unstable();
+        probes.dedup();
+        let mut groves: Vec<Vec<u32>> = pairings.iter().map(|it| it.grove.clone()).collect();
+        groves.sort_unstable();
+        groves.dedup();
+        Self { probes, groves }
+    }
+
+    /// The places of a pairing's probes and of its grove.
+    fn places(&self, pairing: &Pairing) -> [usize; 2] {
+        let probes = self.probes.binary_search(&pairing.probes);
+        let grove = self.groves.binary_search(&pairing.grove);
+        [probes, grove].map(|place| place.expect("every pairing has its lists"))
+    }
 }
 
 /// Bytes that the lists of one colour may still take.
@@ -57,8 +82,8 @@ impl<B: Backend> ByJoin<B> {
         let (pairings, table_of_unit) = watch.work(Stage::Setup, || {
             arrange(classes, (TALLY_LINES / lines).clamp(1, MOST_IN_A_STAND))
         });
-        let probes: BTreeSet<u32> = pairings.iter().map(|pairing| pairing.probes).collect();
-        let groves: BTreeSet<&Vec<u32>> = pairings.iter().map(|pairing| &pairing.grove).collect();
+        let lists = Lists::of(&pairings);
+        let Lists { probes, groves } = &lists;
         let evens: usize = originals.even.iter().map(Vec::len).sum();
         let length = |rows: u32, width: u32| costs::list_length(rows.count_ones(), width);
         let likely = length(classes[0].even, widths.even) * (probes.len() * evens) as f64
@@ -69,35 +94,33 @@ impl<B: Backend> ByJoin<B> {
         }
 
         let allowance = Allowance(settings.memory.list_bytes.into());
-        let tree = |grove: &Vec<u32>| {
-            let tree = watch
-                .work(Stage::Lists, || Self::tree(backend, grove, originals, &allowance, watch))?;
-            Ok(tree.map(|tree| (grove.clone(), tree)))
+        let tree = |grove: usize| {
+            let grow = || Self::tree(backend, &groves[grove], originals, &allowance, watch);
+            watch.work(Stage::Lists, grow)
         };
-        let tiles = |rows: u32| {
-            let tiles =
-                watch.work(Stage::Lists, || Self::probes(backend, rows, originals, &allowance));
-            watch.check().map(|()| tiles.map(|tiles| (rows, tiles)))
+        let tiles = |rows: usize| {
+            let list = || Self::probes(backend, probes[rows], originals, &allowance);
+            watch.check().map(|()| watch.work(Stage::Lists, list))
         };
-        let (groves, probes) = (Vec::from_iter(groves), Vec::from_iter(probes));
-        let (trees, probes): (Result<Option<_>>, Result<Option<_>>) = rayon::join(
-            || groves.into_par_iter().with_max_len(1).map(tree).collect(),
-            || probes.into_par_iter().with_max_len(1).map(tiles).collect(),
+        let (trees, probes) = parallel::both(
+            || parallel::map_while_some(groves.len(), tree),
+            || parallel::map_while_some(probes.len(), tiles),
         );
-        let packed_len = rows_of_a_table(originals) * LINE;
-        let (even_width, in_bytes, slice) =
-            (widths.even, costs::joins_in_bytes(n), settings.memory.slice);
-        let by = |(trees, probes)| Self {
+        let Some((trees, probes)) = trees?.zip(probes?) else {
+            return Ok(None);
+        };
+        let by = Self {
             pairings,
+            lists,
             probes,
             trees,
-            even_width,
+            even_width: widths.even,
             lines,
-            packed_len,
-            in_bytes,
-            slice,
+            packed_len: rows_of_a_table(originals) * LINE,
+            in_bytes: costs::joins_in_bytes(n),
+            slice: settings.memory.slice,
         };
-        Ok(trees?.zip(probes?).map(|lists| (by(lists), table_of_unit)))
+        Ok(Some((by, table_of_unit)))
     }
 
     fn tree(
@@ -185,8 +208,9 @@ impl<B: Backend> ByJoin<B> {
         watch: &Watch,
     ) -> Result<bool> {
         let class = Class { rows: pairing.probes, width: self.even_width };
-        let meeting = Meeting::new(class, &self.trees[&pairing.grove], pairing.rows_below);
-        let probes = &self.probes[&pairing.probes][tile];
+        let [probes, grove] = self.lists.places(pairing);
+        let meeting = Meeting::new(class, &self.trees[grove], pairing.rows_below);
+        let probes = &self.probes[probes][tile];
         let mut tally = Tally::<CARRIES>::new(runs, self.lines, bytes);
         let slices = probes.len().div_ceil(self.slice);
         let bound = |slice: usize| {

@@ -5,7 +5,7 @@
 //! are the best to leave to the end anyway.
 
 use super::super::super::search::Rows;
-use super::super::costs::{LAST_LEVEL, TWINS};
+use super::super::costs::{LAST_ROW, TWINS};
 use super::shape::tightest_first;
 
 /// `tables` has each table's number and searched rows, and `free` each row's share of free squares.
@@ -15,7 +15,7 @@ pub fn pair_up(tables: &[(usize, u32)], free: &[f64; 32], width: u32) -> (Vec<Ro
         .iter()
         .map(|&(_, rows)| {
             let (states, last) = states(rows, free, width);
-            states + (LAST_LEVEL - 1.0) * last
+            states + (LAST_ROW - 1.0) * last
         })
         .collect();
     let mut pairs = Vec::new();
@@ -28,7 +28,7 @@ pub fn pair_up(tables: &[(usize, u32)], free: &[f64; 32], width: u32) -> (Vec<Ro
                     .map(|row| squares(row.ilog2(), ours.count_ones() - 1, free, width))
                     .sum();
                 let saving =
-                    alone[first] + alone[second] - TWINS * shared - LAST_LEVEL * last * endings;
+                    alone[first] + alone[second] - TWINS * shared - LAST_ROW * last * endings;
                 pairs.push((saving, [first, second]));
             }
         }

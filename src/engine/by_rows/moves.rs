@@ -2,10 +2,8 @@
 
 use std::ops::{BitAnd, BitOr, BitXor};
 
-use crate::simd::Vector;
-
-/// The widest board whose rows fit a word.
-pub const MAX_WIDTH_BY_ROWS: u32 = 32;
+use crate::board::piece::{Piece, Rules};
+use crate::simd::{Backend, Vector};
 
 pub trait Word:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
@@ -52,19 +50,32 @@ impl Word for u32 {
 /// The taken columns, the two diagonals as the next row sees them, and the last row's piece.
 pub type Attacks<W> = [W; 4];
 
-/// The rules as constants, so that each kind of piece gets a kernel with nothing to spare.
+/// The rules as constants, so that each kind of piece gets a kernel with nothing to spare. `PIECE` is
+/// its place in [`Piece::ALL`].
 #[derive(Clone, Copy)]
-pub struct Moves<W, const SEMI: bool, const KNIGHT: bool, const TORUS: bool> {
+pub struct Moves<W, const PIECE: usize, const TORUS: bool> {
     /// At least 3.
-    pub n: u32,
-    pub all_columns: W,
+    n: u32,
+    all_columns: W,
 }
 
-impl<W: Word, const SEMI: bool, const KNIGHT: bool, const TORUS: bool>
-    Moves<W, SEMI, KNIGHT, TORUS>
-{
+impl<const PIECE: usize, const TORUS: bool> Moves<u32, PIECE, TORUS> {
+    pub fn new(rules: Rules) -> Self {
+        Self { n: rules.n, all_columns: rules.all_columns() as u32 }
+    }
+
+    #[inline(always)]
+    pub fn in_lanes<B: Backend>(self, backend: B) -> Moves<B::Vector, PIECE, TORUS> {
+        Moves { n: self.n, all_columns: backend.splat(self.all_columns) }
+    }
+}
+
+impl<W: Word, const PIECE: usize, const TORUS: bool> Moves<W, PIECE, TORUS> {
+    const HAS_FALLING: bool = Piece::ALL[PIECE].has_falling_diagonal();
+    const JUMPS: Option<[u32; 2]> = Piece::ALL[PIECE].jumps();
+
     /// Which words of the attacks a state must keep.
-    pub const KEPT: [bool; 4] = [true, !SEMI, true, KNIGHT];
+    pub const IS_KEPT: Attacks<bool> = [true, Self::HAS_FALLING, true, Self::JUMPS.is_some()];
 
     #[inline(always)]
     fn rightwards(self, squares: W, by: u32) -> W {
@@ -88,21 +99,20 @@ impl<W: Word, const SEMI: bool, const KNIGHT: bool, const TORUS: bool>
     /// The attacks once `piece` stands in the next row. It also gives what is safe of the `free`
     /// squares of the row after that, and at most what is safe of those of one more.
     #[inline(always)]
-    pub fn place(
-        self,
-        [columns, falling, rising, last]: Attacks<W>,
-        piece: W,
-        free: [W; 2],
-    ) -> (Attacks<W>, [W; 2]) {
-        let (columns, rising) = (columns | piece, self.leftwards(rising | piece, 1));
-        let falling = if SEMI { falling } else { self.rightwards(falling | piece, 1) };
-        let (mut next, mut after) = (columns | rising, columns | self.leftwards(rising, 1));
-        if !SEMI {
-            (next, after) = (next | falling, after | self.rightwards(falling, 1));
+    pub fn place(self, attacks: Attacks<W>, piece: W, free: [W; 2]) -> (Attacks<W>, [W; 2]) {
+        let [columns, mut falling, rising, last_piece] = attacks;
+        let columns = columns | piece;
+        let rising = self.leftwards(rising | piece, 1);
+        let mut next = columns | rising;
+        let mut after = columns | self.leftwards(rising, 1);
+        if Self::HAS_FALLING {
+            falling = self.rightwards(falling | piece, 1);
+            next = next | falling;
+            after = after | self.rightwards(falling, 1);
         }
-        if KNIGHT {
-            next = next | self.either_way(piece, 2) | self.either_way(last, 1);
-            after = after | self.either_way(piece, 1);
+        if let Some([near, far]) = Self::JUMPS {
+            next = next | self.either_way(piece, near) | self.either_way(last_piece, far);
+            after = after | self.either_way(piece, far);
         }
         ([columns, falling, rising, piece], [free[0].except(next), free[1].except(after)])
     }

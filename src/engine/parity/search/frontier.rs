@@ -1,13 +1,14 @@
-//! The states with one number of rows left, and the pass that takes them a row further.
+//! A *frontier* is the states with one number of rows left. This has the frontier, and
+//! the pass that takes them a row further.
 
 use super::super::list::MAX_ROWS;
 use crate::simd::{Backend, MAX_SHORTS, Vector};
 
-/// A level with this many states is worked off before it gets more. Long passes matter more than
+/// A frontier with this many states is worked off before it gets more. Long passes matter more than
 /// the first cache: 512 states cost a tenth more.
 const FULL: usize = 4096;
 
-/// A level under `FULL` gains at most a vector from each hand.
+/// A frontier under `FULL` gains at most a vector from each hand.
 const MOST: usize = FULL + 2 * MAX_SHORTS;
 
 /// The open columns, the rows of a table, and the last row of its twin.
@@ -22,7 +23,7 @@ struct Queue([u16; MOST + MAX_SHORTS]);
 /// the first, and the high half with the second. Each is there twice, to fill a lane.
 type Attacks = [u32; 2];
 
-pub struct Level {
+pub struct Frontier {
     /// By field.
     queues: Vec<Queue>,
     attacks: [Attacks; MAX_FIELDS],
@@ -47,7 +48,7 @@ pub trait Children<B: Backend> {
     fn take(&mut self, live: Self::Live, fields: &[B::Vector]);
 }
 
-impl Level {
+impl Frontier {
     /// For states with up to so many rows.
     pub fn new(rows: usize) -> Self {
         Self {
@@ -86,7 +87,7 @@ impl Level {
 
     #[inline(always)]
     pub fn appending<B: Backend>(&mut self, backend: B) -> Appender<'_, B> {
-        Appender { backend, queues: &mut self.queues, len: self.len, level_len: &mut self.len }
+        Appender { backend, queues: &mut self.queues, len: self.len, frontier_len: &mut self.len }
     }
 
     /// A pass over states with `FIELDS` fields. It ends when the children are full or the queue is
@@ -100,7 +101,7 @@ impl Level {
     ) {
         let (next, end, attacks) = (FIELDS - 1, self.len.min(MOST), self.attacks);
         let queues: &mut [Queue; FIELDS] =
-            self.queues.first_chunk_mut().expect("a level has room for its rows");
+            self.queues.first_chunk_mut().expect("a frontier has room for its rows");
         // Past the end, states have no square to try, and so no effect.
         backend.store_shorts(backend.zero(), &mut queues[next].0[end..]);
         let mut hands = [[backend.zero(); FIELDS]; 2];
@@ -166,12 +167,12 @@ fn place_queens<B: Backend, const FIELDS: usize>(
     (queens, child)
 }
 
-/// Keeps a level's length in a register while states are added.
+/// Keeps a frontier's length in a register while states are added.
 pub struct Appender<'a, B: Backend> {
     backend: B,
     queues: &'a mut [Queue],
     len: usize,
-    level_len: &'a mut usize,
+    frontier_len: &'a mut usize,
 }
 
 impl<B: Backend> Appender<'_, B> {
@@ -192,6 +193,6 @@ impl<B: Backend> Appender<'_, B> {
 impl<B: Backend> Drop for Appender<'_, B> {
     #[inline(always)]
     fn drop(&mut self) {
-        *self.level_len = self.len;
+        *self.frontier_len = self.len;
     }
 }

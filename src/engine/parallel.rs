@@ -1,0 +1,80 @@
+//! Loops whose steps idle threads of the current pool can steal, one by one.
+//!
+//! rayon's iterators are compiled anew for every closure, and so for every back end. Here they are
+//! compiled once.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use crate::error::Result;
+
+/// Calls `step` with each number under `steps`. After an error it starts no more.
+pub fn for_each(steps: usize, step: &(dyn Fn(usize) -> Result<()> + Sync)) -> Result<()> {
+    (0..steps).into_par_iter().with_max_len(1).try_for_each(step)
+}
+
+/// The same, with the results in order.
+pub fn map<T: Send>(steps: usize, step: impl Fn(usize) -> Result<T> + Sync) -> Result<Vec<T>> {
+    let results: Vec<Mutex<Option<T>>> = (0..steps).map(|_| Mutex::new(None)).collect();
+    for_each(steps, &|number| {
+        let result = step(number)?;
+        *results[number].lock().expect("only this step takes the lock") = Some(result);
+        Ok(())
+    })?;
+    Ok(results.into_iter().filter_map(|result| result.into_inner().ok()?).collect())
+}
+
+/// The same, but after a step that gives `None` it starts no more, and gives `None` too.
+pub fn map_while_some<T: Send>(
+    steps: usize,
+    step: impl Fn(usize) -> Result<Option<T>> + Sync,
+) -> Result<Option<Vec<T>>> {
+    let is_over = AtomicBool::new(false);
+    let results = map(steps, |number| {
+        let result = if is_over.load(Relaxed) { None } else { step(number)? };
+        is_over.fetch_or(result.is_none(), Relaxed);
+        Ok(result)
+    })?;
+    Ok(results.into_iter().collect())
+}
+
+/// The same, with the sum of the results.
+pub fn sum(steps: usize, step: &(dyn Fn(usize) -> Result<u128> + Sync)) -> Result<u128> {
+    Ok(map(steps, step)?.into_iter().sum())
+}
+
+/// Does two things, perhaps at once.
+pub fn both<A: Send, B: Send>(
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    fn join(first: &mut (dyn FnMut() + Send), second: &mut (dyn FnMut() + Send)) {
+        rayon::join(first, second);
+    }
+    let mut first = Once::new(first);
+    let mut second = Once::new(second);
+    join(&mut || first.run(), &mut || second.run());
+    (first.result(), second.result())
+}
+
+/// Passes a closure of any type through a function that is not generic, and keeps its result.
+pub struct Once<F, R> {
+    work: Option<F>,
+    result: Option<R>,
+}
+
+impl<F: FnOnce() -> R, R> Once<F, R> {
+    pub fn new(work: F) -> Self {
+        Self { work: Some(work), result: None }
+    }
+
+    pub fn run(&mut self) {
+        self.result = self.work.take().map(|work| work());
+    }
+
+    pub fn result(self) -> R {
+        self.result.expect("it has run once")
+    }
+}
