@@ -95,7 +95,7 @@ pub use verify::{Verified, verify};
 pub mod internal {
     #[cfg(feature = "cli")]
     pub use crate::bench::{Burner, Stress};
-    pub use crate::bench::{Case, Machine, Measurement, Pieces, Score, Sweep, WORKLOAD};
+    pub use crate::bench::{Case, Machine, Measurement, Score, Subtasks, Sweep, WORKLOAD};
     pub use crate::board::drawing::sheet;
     pub use crate::engine::shard::MAX_SHARDS;
     pub use crate::machine::{MAX_THREADS, address_space_left};

@@ -38,7 +38,8 @@ impl Board {
 
     /// It lets `pickle` and `multiprocessing` make the board again.
     fn __getnewargs_ex__<'py>(&self, py: Python<'py>) -> PyResult<((u32,), Bound<'py, PyDict>)> {
-        let (options, (piece, torus)) = (PyDict::new(py), self.0.moves());
+        let options = PyDict::new(py);
+        let (piece, torus) = self.0.moves();
         options.set_item("queens", self.0.given())?;
         options.set_item("blocked", self.0.blocked())?;
         options.set_item("piece", piece.name())?;

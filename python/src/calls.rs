@@ -36,14 +36,16 @@ pub fn interruptible<T: Send>(
     mut poll: impl FnMut() -> PyResult<()>,
     work: impl FnOnce(&Cancel) -> queens::Result<T> + Send,
 ) -> PyResult<T> {
-    let (cancel, (working, ended)) = (&Cancel::new(), mpsc::channel::<()>());
+    let cancel = &Cancel::new();
+    let (working, ended) = mpsc::channel::<()>();
     let ended = Mutex::new(ended);
     std::thread::scope(|scope| {
         let worker = std::thread::Builder::new().spawn_scoped(scope, move || {
             let _until_it_ends = working;
             work(cancel)
         })?;
-        let (mut polled, mut is_over) = (Ok(()), false);
+        let mut polled = Ok(());
+        let mut is_over = false;
         while !is_over {
             is_over = py.detach(|| {
                 ended.lock().unwrap().recv_timeout(POLL) != Err(mpsc::RecvTimeoutError::Timeout)

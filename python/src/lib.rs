@@ -27,37 +27,42 @@ use options::{Options, duration};
 #[pyfunction]
 #[pyo3(signature = (n, **options))]
 fn count(n: &Bound<PyAny>, options: Option<&Bound<PyDict>>) -> PyResult<Option<u128>> {
-    let (py, mut options) = (n.py(), Options::new(n.py(), options)?);
+    let py = n.py();
+    let mut options = Options::new(n.py(), options)?;
     let board = options.board(n)?;
-    let dark_rows: Option<u32> = options.take("dark_rows")?;
     let mut count = options.resources(Count::of(&board))?;
-    count = dark_rows.into_iter().fold(count, Count::dark_rows);
-    count = options.take("distinct")?.into_iter().fold(count, Count::distinct);
-    count = options.take::<PathBuf>("checkpoint")?.into_iter().fold(count, Count::checkpoint);
-    count =
-        options.take("shard")?.into_iter().fold(count, |count, (index, of)| count.shard(index, of));
-    count = options
-        .take("time_limit")?
-        .map(duration)
-        .transpose()?
-        .into_iter()
-        .fold(count, Count::time_limit);
+    if let Some(rows) = options.take("dark_rows")? {
+        count = count.dark_rows(rows);
+    }
+    if let Some(distinct) = options.take("distinct")? {
+        count = count.distinct(distinct);
+    }
+    if let Some(folder) = options.take::<PathBuf>("checkpoint")? {
+        count = count.checkpoint(folder);
+    }
+    if let Some((index, shards)) = options.take("shard")? {
+        count = count.shard(index, shards);
+    }
+    if let Some(seconds) = options.take("time_limit")? {
+        count = count.time_limit(duration(seconds)?);
+    }
     let progress: Option<Py<PyAny>> = options.take("progress")?;
     options.finish()?;
 
     // Both are passed on from the caller's thread, so that an exception has somewhere to go.
     let news: Arc<Mutex<(Option<f64>, Vec<String>)>> = Arc::default();
-    let (shares, warnings) = (Arc::clone(&news), Arc::clone(&news));
+    let shares = Arc::clone(&news);
+    let warnings = Arc::clone(&news);
     let count = count
         .on_progress(move |progress| shares.lock().unwrap().0 = Some(progress.share))
         .on_warning(move |warning| warnings.lock().unwrap().1.push(warning.into()));
     let pass_on = || {
         let (share, warnings) = std::mem::take(&mut *news.lock().unwrap());
         warnings.iter().try_for_each(|warning| warn(py, warning))?;
-        progress
-            .iter()
-            .zip(share)
-            .try_for_each(|(progress, share)| progress.call1(py, (share,)).map(drop))
+        if let (Some(progress), Some(share)) = (&progress, share) {
+            progress.call1(py, (share,))?;
+        }
+        Ok(())
     };
     let outcome = interruptible(py, pass_on, |cancel| {
         let outcome = count.cancel_with(cancel).run()?;
@@ -137,7 +142,8 @@ fn clashes(columns: Vec<i64>) -> PyResult<Vec<String>> {
 /// A term of an OEIS sequence such as "A051223", or a list of them for several indexes.
 #[pyfunction]
 fn sequence<'py>(name: &str, indexes: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
-    let (py, sequence) = (indexes.py(), Sequence::named(name).or_raise()?);
+    let py = indexes.py();
+    let sequence = Sequence::named(name).or_raise()?;
     let term = |index: &Bound<PyAny>| {
         let index = options::whole(index)?;
         interruptible(py, || Ok(()), |cancel| sequence.term(index, cancel))
@@ -159,7 +165,8 @@ fn estimate<'py>(
     seconds: f64,
     options: Option<&Bound<'py, PyDict>>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let (mut options, sampling) = (Options::new(n.py(), options)?, duration(seconds)?);
+    let mut options = Options::new(n.py(), options)?;
+    let sampling = duration(seconds)?;
     let count = options.resources(Count::new(options::whole(n)?))?;
     options.finish()?;
     let estimate =

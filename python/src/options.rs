@@ -62,21 +62,39 @@ impl<'py> Options<'py> {
                 board = mark(board, whole(&row)?, whole(&column)?).or_raise()?;
             }
         }
-        board = self.named("piece")?.into_iter().fold(board, Board::piece);
-        Ok(self.take("torus")?.into_iter().fold(board, Board::torus))
+        if let Some(piece) = self.named("piece")? {
+            board = board.piece(piece);
+        }
+        if let Some(torus) = self.take("torus")? {
+            board = board.torus(torus);
+        }
+        Ok(board)
     }
 
     pub fn resources(&mut self, mut count: Count) -> PyResult<Count> {
-        count = self.named("engine")?.into_iter().fold(count, Count::engine);
-        count = self.named("simd")?.into_iter().fold(count, Count::simd);
-        count = self.take("threads")?.into_iter().fold(count, Count::threads);
-        count = self.take("split_depth")?.into_iter().fold(count, Count::split_depth);
-        count = self.take("mirror")?.into_iter().fold(count, Count::mirror);
-        let memory = self.pop("memory")?.map(|size| size.to_string().parse::<bytesize::ByteSize>());
-        let memory = memory
-            .transpose()
-            .map_err(|_| invalid("memory must be bytes, or a size such as '512MiB'"))?;
-        Ok(memory.into_iter().fold(count, |count, size| count.memory(size.as_u64())))
+        if let Some(engine) = self.named("engine")? {
+            count = count.engine(engine);
+        }
+        if let Some(simd) = self.named("simd")? {
+            count = count.simd(simd);
+        }
+        if let Some(threads) = self.take("threads")? {
+            count = count.threads(threads);
+        }
+        if let Some(rows) = self.take("split_depth")? {
+            count = count.split_depth(rows);
+        }
+        if let Some(mirror) = self.take("mirror")? {
+            count = count.mirror(mirror);
+        }
+        if let Some(size) = self.pop("memory")? {
+            let size: bytesize::ByteSize = size
+                .to_string()
+                .parse()
+                .map_err(|_| invalid("memory must be bytes, or a size such as '512MiB'"))?;
+            count = count.memory(size.as_u64());
+        }
+        Ok(count)
     }
 
     /// An option is never silently ignored.

@@ -31,7 +31,8 @@ impl Case {
         mut after_run: impl FnMut(),
     ) -> Result<Measurement> {
         let request = self.count().pool(Arc::new(new_pool(self.threads)?)).cancel_with(cancel);
-        let (mut count, mut seconds) = (0, Vec::new());
+        let mut count = 0;
+        let mut seconds = Vec::new();
         for _ in 0..warmup + runs.max(1) {
             let start = Instant::now();
             count = request.run()?.count().ok_or(Error::Stopped)?;

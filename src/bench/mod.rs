@@ -3,19 +3,19 @@
 
 mod case;
 mod measurement;
-mod pieces;
 mod score;
 #[cfg(feature = "cli")]
 mod stress;
+mod subtasks;
 mod threads;
 mod workload;
 
 pub use case::{Case, Sweep};
 pub use measurement::Measurement;
-pub use pieces::Pieces;
 pub use score::Score;
 #[cfg(feature = "cli")]
 pub use stress::{Burner, Stress};
+pub use subtasks::Subtasks;
 pub use workload::WORKLOAD;
 
 use crate::machine;

@@ -26,15 +26,18 @@ pub struct Score {
 impl Score {
     /// Each thread works by itself, and all look at the same clock.
     pub fn measure(simd: Simd, threads: usize, time: Duration, cancel: &Cancel) -> Result<Self> {
-        let (simd, slice) = (simd.require()?, time.as_secs_f64() / SLICES as f64);
+        let simd = simd.require()?;
+        let slice = time.as_secs_f64() / SLICES as f64;
         let of_threads = on_each_thread(threads, cancel, |_, start: Instant, stop: &Cancel| {
-            let (mut workload, mut nodes, cpu) =
-                (Workload::new(simd), [0.0; SLICES], ThreadTime::now());
+            let mut workload = Workload::new(simd);
+            let mut nodes = [0.0; SLICES];
+            let cpu = ThreadTime::now();
             let first = start.elapsed().as_secs_f64() / slice;
             let mut from = first;
             while from < SLICES as f64 {
                 stop.check()?;
-                let (round, to) = (workload.round()? as f64, start.elapsed().as_secs_f64() / slice);
+                let round = workload.round()? as f64;
+                let to = start.elapsed().as_secs_f64() / slice;
                 // A round counts in each slice by the share of its time that it spent there.
                 for (number, nodes) in nodes.iter_mut().enumerate() {
                     let inside = to.min(number as f64 + 1.0) - from.max(number as f64);

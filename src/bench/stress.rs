@@ -130,8 +130,8 @@ impl Stress {
 
     /// Works until `cancel` is cancelled.
     pub fn run(&self, cancel: &Cancel) -> Result<()> {
-        let (cores, threads) =
-            (core_affinity::get_core_ids().unwrap_or_default(), lock(&self.burners).len());
+        let cores = core_affinity::get_core_ids().unwrap_or_default();
+        let threads = lock(&self.burners).len();
         let burn = |thread: usize, start: Instant, stop: &Cancel| -> Result<()> {
             let core = cores.get(thread % cores.len().max(1)).copied();
             // The engines spread their work over the current pool, so each thread is one of its own.
@@ -155,7 +155,8 @@ impl Stress {
         let trial @ Trial { scheme, approach, simd } = self.trials[number];
         let published = trial.published();
         let begun = Instant::now();
-        let (plan, watch) = (scheme.plan(), Watch::new(stop, &()));
+        let plan = scheme.plan();
+        let watch = Watch::new(stop, &());
         let worker = worker(&plan, approach, Resources { simd, ..self.resources })?;
         let found: Result<u128> =
             (0..plan.tasks()).map(|task| Ok(worker.count(&[task], &watch)?[0].count)).sum();
@@ -165,13 +166,14 @@ impl Stress {
             Err(Error::Stopped) => return Err(Error::Stopped),
             Err(error) => Some(error.to_string()),
         };
-        let (seconds, mut burners) =
-            (begun.elapsed().max(Duration::from_nanos(1)).as_secs_f64(), lock(&self.burners));
+        let seconds = begun.elapsed().max(Duration::from_nanos(1)).as_secs_f64();
+        let mut burners = lock(&self.burners);
         let (burner, times) = &mut burners[thread];
         burner.rounds += 1;
         let Some(what) = fault else {
             let mut best = lock(&self.best);
-            (times[number], best[number]) = (Some(seconds), best[number].min(seconds));
+            times[number] = Some(seconds);
+            best[number] = best[number].min(seconds);
             return Ok(());
         };
         burner.errors += 1;
@@ -182,7 +184,8 @@ impl Stress {
     }
 
     pub fn burners(&self) -> Vec<Burner> {
-        let (burners, best) = (lock(&self.burners), lock(&self.best));
+        let burners = lock(&self.burners);
+        let best = lock(&self.best);
         let with_speed = |(burner, times): &(Burner, Vec<Option<f64>>)| {
             let pairs = times.iter().zip(&*best).filter_map(|(time, best)| Some((*best, (*time)?)));
             let sums = pairs.reduce(|sums, pair| (sums.0 + pair.0, sums.1 + pair.1));

@@ -14,7 +14,9 @@ pub fn on_each_thread<R: Send>(
     cancel: &Cancel,
     work: impl Fn(usize, Instant, &Cancel) -> Result<R> + Sync,
 ) -> Result<Vec<R>> {
-    let (threads, stop, start) = (check_threads(Some(threads))?, &cancel.child(), &OnceLock::new());
+    let threads = check_threads(Some(threads))?;
+    let stop = &cancel.child();
+    let start = &OnceLock::new();
     std::thread::scope(|scope| {
         let work = &work;
         let spawn = |number: usize| {

@@ -10,14 +10,14 @@ pub const WORKLOAD: &str = "bitmask-13-v1";
 const N: usize = 13;
 const ALL: u32 = (1 << N) - 1;
 const PASS: usize = 256;
-const ROOM: usize = 2 * PASS + 3 * MAX_LANES;
+const CAPACITY: usize = 2 * PASS + 3 * MAX_LANES;
 
 /// The open columns, the two diagonals, and the safe squares not yet tried.
 #[derive(Clone)]
 #[repr(align(64))]
-struct RowBuffer([[u32; ROOM]; 4], usize);
+struct RowBuffer([[u32; CAPACITY]; 4], usize);
 
-/// One thread's room for the workload.
+/// One thread's buffers for the workload.
 pub struct Workload {
     simd: Simd,
     buffers: Vec<RowBuffer>,
@@ -25,7 +25,7 @@ pub struct Workload {
 
 impl Workload {
     pub fn new(simd: Simd) -> Self {
-        Self { simd, buffers: vec![RowBuffer([[0; ROOM]; 4], 0); N + 1] }
+        Self { simd, buffers: vec![RowBuffer([[0; CAPACITY]; 4], 0); N + 1] }
     }
 
     /// Searches the whole tree once, checks it, and returns its nodes.
@@ -53,11 +53,15 @@ impl Workload {
 }
 
 fn by_recursion(open: u32, left: u32, right: u32) -> (u64, u64) {
-    let (mut safe, mut solutions, mut steps) = (open & !(left | right), u64::from(open == 0), 0);
+    let mut safe = open & !(left | right);
+    let mut solutions = u64::from(open == 0);
+    let mut steps = 0;
     while safe != 0 {
         let queen = safe & safe.wrapping_neg();
         let under = by_recursion(open ^ queen, (left | queen) << 1, (right | queen) >> 1);
-        (safe, solutions, steps) = (safe ^ queen, solutions + under.0, steps + under.1 + 1);
+        safe ^= queen;
+        solutions += under.0;
+        steps += under.1 + 1;
     }
     (solutions, steps)
 }
@@ -75,7 +79,11 @@ impl OnBackend for InVectors<'_> {
         backend.enter(
             #[inline(always)]
             move || {
-                let (mut top, mut row, mut solutions, mut steps, mut passes) = (0, 0, 0, 0, 0);
+                let mut top = 0;
+                let mut row = 0;
+                let mut solutions = 0;
+                let mut steps = 0;
+                let mut passes = 0;
                 while top < N {
                     let [parents, children, ..] = &mut buffers[row..] else {
                         unreachable!("every row has a buffer")
@@ -85,11 +93,13 @@ impl OnBackend for InVectors<'_> {
                     } else if parents.1 >= PASS || (row == top && parents.1 > 0) {
                         let placed = pass(backend, parents, children);
                         solutions += if row == N - 1 { placed } else { 0 };
-                        (steps, passes) = (steps + placed, passes + 1);
+                        steps += placed;
+                        passes += 1;
                     } else if row > top {
                         row -= 1;
                     } else {
-                        (top, row) = (top + 1, top + 1);
+                        top += 1;
+                        row = top;
                     }
                 }
                 (solutions, steps, passes)
@@ -103,13 +113,17 @@ impl OnBackend for InVectors<'_> {
 fn pass<B: Backend>(backend: B, parents: &mut RowBuffer, children: &mut RowBuffer) -> u64 {
     let end = parents.1.min(2 * PASS);
     let start = end.saturating_sub(PASS);
-    let (mut read, mut kept, mut born) = (start, start, children.1);
+    let mut read = start;
+    let mut kept = start;
+    let mut born = children.1;
     while read < end {
         let [open, left, right, untried] = &parents.0;
-        let (open, untried) = (backend.load(&open[read..]), backend.load(&untried[read..]));
-        let (left, right) = (backend.load(&left[read..]), backend.load(&right[read..]));
-        let (rest, real) =
-            (untried & untried.wrapping_sub(backend.splat(1)), backend.first_lanes(end - read));
+        let open = backend.load(&open[read..]);
+        let untried = backend.load(&untried[read..]);
+        let left = backend.load(&left[read..]);
+        let right = backend.load(&right[read..]);
+        let rest = untried & untried.wrapping_sub(backend.splat(1));
+        let real = backend.first_lanes(end - read);
         let queen = untried ^ rest;
         let child = [open ^ queen, (left | queen).shift_left(1), (right | queen).shift_right(1)];
         let safe = child[0].without(child[1] | child[2]);
@@ -117,7 +131,8 @@ fn pass<B: Backend>(backend: B, parents: &mut RowBuffer, children: &mut RowBuffe
         kept = put(backend, parents, kept, [open, left, right, rest], real);
         read += B::LANES;
     }
-    (parents.1, children.1) = (kept, born);
+    parents.1 = kept;
+    children.1 = born;
     (end - start) as u64
 }
 
@@ -130,7 +145,7 @@ fn put<B: Backend>(
     state: [B::Vector; 4],
     real: u32,
 ) -> usize {
-    assert!(at <= ROOM - MAX_LANES);
+    assert!(at <= CAPACITY - MAX_LANES);
     let lanes = state[3].nonzero_lanes() & real;
     for (word, words) in state.into_iter().zip(&mut buffer.0) {
         backend.store_lanes(word, lanes, &mut words[at..]);

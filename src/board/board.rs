@@ -68,7 +68,8 @@ impl Board {
     }
 
     fn check_square(&self, row: u32, column: u32, is_taken: bool) -> Result<()> {
-        let (n, square) = (self.n(), format!("row {row}, column {column}"));
+        let n = self.n();
+        let square = format!("row {row}, column {column}");
         match row < n && column < n {
             true if is_taken => Err(Error::Invalid(format!(
                 "{square} has a queen and is blocked: drop one of the two"

@@ -51,7 +51,8 @@ impl fmt::Display for Clash {
 /// # Ok::<(), queens::Error>(())
 /// ```
 pub fn clashes(columns: &[usize]) -> crate::Result<Vec<Clash>> {
-    let (n, mut found) = (columns.len(), Vec::new());
+    let n = columns.len();
+    let mut found = Vec::new();
     // For each column, rising and falling diagonal: one more than the last row that took it.
     let mut taken = [n, 2 * n, 2 * n].map(|lines| vec![0; lines]);
     for (row, &column) in columns.iter().enumerate() {

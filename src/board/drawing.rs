@@ -30,7 +30,8 @@ pub fn sheet(
     problem: Option<&Board>,
     clashes: &[Clash],
 ) -> String {
-    let (side, across) = (SQUARE * n, boards.len().min(boards.len().isqrt().max(4)));
+    let side = SQUARE * n;
+    let across = boards.len().min(boards.len().isqrt().max(4));
     let [width, height] =
         [across, boards.len().div_ceil(across.max(1))].map(|boards| GAP + boards * (side + GAP));
     let mut svg = String::new();
@@ -57,10 +58,9 @@ pub fn sheet(
         for (problem, square) in
             problem.iter().flat_map(|problem| (0..n * n).map(move |square| (problem, square)))
         {
-            let ((row, column), [x, y]) = (
-                ((square / n) as u32, (square % n) as u32),
-                [square % n, square / n].map(|line| SQUARE * line),
-            );
+            let row = (square / n) as u32;
+            let column = (square % n) as u32;
+            let [x, y] = [square % n, square / n].map(|line| SQUARE * line);
             if problem.is_blocked(row, column) {
                 line(format_args!(
                     r##"<path d="M{x} {y}h40v40h-40z" fill="#55504c"/><path d="M{x} {y}m12 12 16 16m0-16-16 16" stroke="#c9c2ba" stroke-width="2.5"/>"##

@@ -95,7 +95,8 @@ fn from_grid(lines: &Lines) -> Result<Board> {
 type Parameter = (usize, Vec<(usize, u32)>);
 
 fn parameters<'a>(lines: &Lines<'a>) -> Result<HashMap<&'a str, Parameter>> {
-    let (mut all, mut current): (HashMap<&str, Parameter>, _) = (HashMap::new(), None);
+    let mut all: HashMap<&str, Parameter> = HashMap::new();
+    let mut current = None;
     for &(number, line) in lines.iter().filter(|(_, line)| !line.starts_with("language")) {
         // Essence's comments start with $, and MiniZinc's with %.
         let code = line.split(['$', '%']).next().unwrap_or_default();

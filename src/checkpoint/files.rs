@@ -29,8 +29,8 @@ pub fn to_read(given: &Path, warn: &mut impl FnMut(String)) -> Result<Vec<PathBu
     }
     let entries =
         fs::read_dir(given).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let (mut paths, mut wanted): (Vec<PathBuf>, _) =
-        (entries.map_err(Error::file(given))?, Vec::new());
+    let mut paths: Vec<PathBuf> = entries.map_err(Error::file(given))?;
+    let mut wanted = Vec::new();
     paths.sort();
     for path in paths {
         let is_ours = has_extension(&path, &[COUNT_EXTENSION, AUDIT_EXTENSION]);

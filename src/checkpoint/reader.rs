@@ -40,7 +40,8 @@ pub fn read(path: &Path, report: impl FnMut(u64, Found) -> Result<()>) -> Result
         // A crash can leave any number of NUL bytes where the last writes should be.
         let mut read = usize::MAX;
         while read > 0 && !line.ends_with(b"\n") && line.len() < MAX_LINE_BYTES {
-            let (start, mut part) = (line.len(), file.by_ref().take(1 << 16));
+            let start = line.len();
+            let mut part = file.by_ref().take(1 << 16);
             read = part.read_until(b'\n', &mut line).map_err(Error::file(path))?;
             if line[start..].contains(&0) {
                 line.retain(|&byte| byte != 0);
@@ -108,8 +109,9 @@ impl<F: FnMut(u64, Found) -> Result<()>> Reader<'_, F> {
             )));
         }
         let header: Option<Header> = unseal("", text);
-        (self.salt, self.warned, self.short_line) =
-            (header.as_ref().map(Header::salt), false, None);
+        self.salt = header.as_ref().map(Header::salt);
+        self.warned = false;
+        self.short_line = None;
         match header {
             Some(header) => (self.report)(number, Found::Header(Box::new(header))),
             None if text.ends_with(b"}") => {

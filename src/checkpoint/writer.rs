@@ -113,7 +113,8 @@ impl<'a> Writer<'a> {
 
     /// Hands the record to the system at once, so that it outlives a killed process.
     pub fn append(&self, record: &Record) -> Result<()> {
-        let (line, mut state) = (seal(&self.header.salt(), record), self.state());
+        let line = seal(&self.header.salt(), record);
+        let mut state = self.state();
         state.text.extend(line.bytes());
         match state.file.as_deref().ok_or(Error::Stopped)?.write_all(line.as_bytes()) {
             Ok(()) => Ok(()),
@@ -125,7 +126,8 @@ impl<'a> Writer<'a> {
     pub fn secure(&self, at_the_end: bool) -> Result<()> {
         // Syncing can take seconds, and must not hold up the threads that append.
         let file = self.state().file.clone().ok_or(Error::Stopped)?;
-        let (synced, mut state) = (file.sync_data(), self.state());
+        let synced = file.sync_data();
+        let mut state = self.state();
         let thorough = at_the_end || state.text.len() <= READ_BACK_BYTES;
         let is_intact = match thorough {
             true => fs::read(&state.path).is_ok_and(|text| text == state.text),
@@ -157,7 +159,9 @@ impl<'a> Writer<'a> {
         state.file = None;
         let text = std::mem::take(&mut state.text);
         let (file, path) = self.new_file(state, &text)?;
-        (state.file, state.path, state.text) = (Some(Arc::new(file)), path, text);
+        state.file = Some(Arc::new(file));
+        state.path = path;
+        state.text = text;
         Ok(())
     }
 
@@ -247,7 +251,8 @@ mod tests {
 
     #[test]
     fn a_file_system_that_cannot_sync_gets_one_warning() {
-        let (folder, warnings) = (tempfile::tempdir().unwrap(), Mutex::new(Vec::new()));
+        let folder = tempfile::tempdir().unwrap();
+        let warnings = Mutex::new(Vec::new());
         let warn = |warning: &str| warnings.lock().unwrap().push(warning.to_owned());
         let resources = Resources { simd: crate::Simd::None, threads: 1, memory: 0 };
         let header = Header::new(Scheme::Parity { n: 8 }, 1, Shard::WHOLE, resources);

@@ -1,44 +1,23 @@
 //! Arguments in, a command run, an exit code out.
 
-mod audit;
-mod bench;
-mod check;
-mod cluster;
-mod count;
-mod count_line;
-mod estimate;
+mod commands;
 mod exit;
-mod folders;
-mod help;
-mod list;
-mod merge;
+mod options;
 mod output;
-mod parse;
-mod plan;
-mod problem;
 mod process;
-mod progress;
-mod report;
-mod resources;
-mod score;
-mod sequence;
 mod signals;
-mod solutions;
-mod solve;
-mod status;
-mod stress;
-mod table;
-mod terminal;
-mod trace;
-mod verdict;
-mod verify;
 
 use std::ffi::OsString;
 use std::io::Write;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use commands::{
+    audit, bench, check, cluster, count, estimate, list, merge, plan, report, score, sequence,
+    solve, status, stress, trace, verify,
+};
 use exit::Exit;
+use options::help;
 pub use solve::LARGEST as LARGEST_SOLVED;
 
 /// Counts the solutions of the N-queens problem, fast and exactly

@@ -34,7 +34,8 @@ impl Signals {
 
     /// A signal that was set to be ignored, as by `nohup`, stays ignored.
     pub fn catch() -> std::io::Result<Self> {
-        let (stop, caught) = (Arc::<AtomicBool>::default(), Arc::<AtomicUsize>::default());
+        let stop = Arc::<AtomicBool>::default();
+        let caught = Arc::<AtomicUsize>::default();
         for &signal in ENDING.iter().filter(|&&signal| !process::ignores(signal)) {
             flag::register_usize(signal, Arc::clone(&caught), signal as usize)?;
             flag::register(signal, Arc::clone(&stop))?;

@@ -221,7 +221,8 @@ impl Count {
     }
 
     fn scheme_of(&self, start: Position) -> Result<Scheme> {
-        let (rules, is_empty) = (start.rules, start == Position::empty(start.rules));
+        let rules = start.rules;
+        let is_empty = start == Position::empty(start.rules);
         if is_empty && rules.piece == Piece::Queen && !rules.torus {
             check_size(self.n)?;
         }

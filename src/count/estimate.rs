@@ -158,7 +158,7 @@ impl Count {
         let guess = |_, random: &mut fastrand::Rng, _: &Cancel| {
             Ok((0..64).map(|_| guess_count(self.n, random)).sum::<f64>() / 64.0)
         };
-        // A small board needs no more samples than a few for each of its pieces.
+        // A small board needs no more samples than a few for each of its subtasks.
         let enough = 1 << (self.n / 2 + 4);
         let at_once = cpus.min(worker.batches_at_once());
         let (times, guesses) = self.options.on_pool(cpus, &stop, || {
@@ -167,8 +167,8 @@ impl Count {
             Ok((times, sample(cpus, enough, sampling.mul_f64(COUNT_SHARE), &stop, guess)?))
         })?;
 
-        let (core_seconds, count) =
-            (Interval::around(times, MACHINE_MARGIN), Interval::around(guesses, 0.0));
+        let core_seconds = Interval::around(times, MACHINE_MARGIN);
+        let count = Interval::around(guesses, 0.0);
         let tasks = plan.tasks().max(1) as f64;
         let long_task = |(whole, cost): &(Moments, f64)| whole.mean() * cost / plan.total_cost();
         let long_task_seconds =
@@ -212,9 +212,11 @@ fn sample(
     stop: &Cancel,
     draw: impl Fn(u64, &mut fastrand::Rng, &Cancel) -> Result<f64> + Sync,
 ) -> Result<Moments> {
-    let (start, drawn, moments) =
-        (Instant::now(), AtomicU64::new(0), Mutex::new(Moments::default()));
-    let (over, failure) = (stop.child(), Mutex::new(None));
+    let start = Instant::now();
+    let drawn = AtomicU64::new(0);
+    let moments = Mutex::new(Moments::default());
+    let over = stop.child();
+    let failure = Mutex::new(None);
     let end_if_due = || {
         if start.elapsed() >= time && lock(&moments).samples >= LEAST_SAMPLES {
             over.cancel();

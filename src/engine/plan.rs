@@ -36,12 +36,12 @@ impl Plan {
     }
 
     /// A rougher cost, which is the same on every machine and in every version.
-    pub fn heft(&self, task: u64) -> f64 {
-        self.parity().map_or(1.0, |plan| plan.heft(task))
+    pub fn frozen_cost(&self, task: u64) -> f64 {
+        self.parity().map_or(1.0, |plan| plan.frozen_cost(task))
     }
 
-    pub fn total_heft(&self) -> f64 {
-        self.parity().map_or(self.tasks() as f64, ParityPlan::total_heft)
+    pub fn total_frozen_cost(&self) -> f64 {
+        self.parity().map_or(self.tasks() as f64, ParityPlan::total_frozen_cost)
     }
 
     /// The task that holds this share of the total cost, counting from task 0. There must be one.

@@ -88,7 +88,8 @@ impl Orbits {
 
     /// The squares that [`with_orbit`](Self::with_orbit) fills.
     fn orbit(self, column: u32) -> Vec<(u32, u32)> {
-        let (row, last) = (self.open_rows.trailing_zeros(), self.last);
+        let row = self.open_rows.trailing_zeros();
+        let last = self.last;
         let images = [
             (row, column),
             (last - row, last - column),
@@ -122,7 +123,8 @@ impl Orbits {
 
     /// Places a queen in the first open row, and its images under the turn.
     fn with_orbit(self, column: u32) -> Option<Self> {
-        let (row, last) = (self.open_rows.trailing_zeros(), self.last);
+        let row = self.open_rows.trailing_zeros();
+        let last = self.last;
         let pair = self.with_queen(row, column)?.with_queen(last - row, last - column)?;
         match self.turn {
             Turn::Half => Some(pair),

@@ -38,7 +38,8 @@ impl TextbookPlan {
     }
 
     fn count_task(&self, task: u64, watch: &Watch) -> Result<u128> {
-        let (n, mut positions) = (self.n as usize, Vec::new());
+        let n = self.n as usize;
+        let mut positions = Vec::new();
         for column in [task as usize / n.max(1), task as usize % n.max(1)].into_iter().take(n) {
             if array::attacker(&positions, column).is_some() {
                 return Ok(0);

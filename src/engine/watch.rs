@@ -7,7 +7,7 @@ use std::time::Duration;
 
 #[cfg(not(windows))]
 use cpu_time::ThreadTime;
-// There the thread's clock ticks every 16 ms, which is longer than many pieces.
+// There the thread's clock ticks every 16 ms, which is longer than many subtasks.
 #[cfg(windows)]
 use std::time::Instant as ThreadTime;
 
@@ -15,7 +15,7 @@ use super::cancel::Cancel;
 use super::parallel::Once;
 use crate::error::Result;
 
-/// The stages of a task. The pieces of one stage run in parallel, after the stage before.
+/// The stages of a task. The subtasks of one stage run in parallel, after the stage before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
     Setup,
@@ -30,7 +30,7 @@ pub trait Observer: Sync {
     /// Another `share` of the task is done.
     fn advanced(&self, _share: f64) {}
 
-    /// One thread ran a piece that cannot be split.
+    /// One thread ran a subtask that cannot be split.
     fn worked(&self, _stage: Stage, _cpu: Duration) {}
 }
 
@@ -59,22 +59,22 @@ impl<'a> Watch<'a> {
         self.observer.advanced(share);
     }
 
-    /// Runs a piece of the task and charges its CPU time; a piece within a piece is charged once.
-    /// A piece must not wait for rayon, or it would be charged for whatever its thread steals.
+    /// Runs a subtask of the task and charges its CPU time; a subtask within a subtask is charged once.
+    /// A subtask must not wait for rayon, or it would be charged for whatever its thread steals.
     /// If it panics, the other threads are told to stop.
-    pub fn work<R>(&self, stage: Stage, piece: impl FnOnce() -> R) -> R {
-        let mut piece = Once::new(piece);
-        self.charge(stage, &mut || piece.run());
-        piece.result()
+    pub fn work<R>(&self, stage: Stage, subtask: impl FnOnce() -> R) -> R {
+        let mut subtask = Once::new(subtask);
+        self.charge(stage, &mut || subtask.run());
+        subtask.result()
     }
 
-    fn charge(&self, stage: Stage, piece: &mut dyn FnMut()) {
+    fn charge(&self, stage: Stage, subtask: &mut dyn FnMut()) {
         thread_local!(static WORKING: Cell<bool> = const { Cell::new(false) });
         if WORKING.replace(true) {
-            return piece();
+            return subtask();
         }
         let start = ThreadTime::now();
-        let result = catch_unwind(AssertUnwindSafe(piece));
+        let result = catch_unwind(AssertUnwindSafe(subtask));
         WORKING.set(false);
         if let Err(panic) = result {
             self.cancel.cancel();

@@ -1,5 +1,7 @@
 //! The verdict on a total.
 
+use std::fmt;
+
 use super::balance_book::{Balance, BalanceBook};
 use super::caveats::Caveats;
 use super::published::{check_known_values, is_published};
@@ -135,9 +137,11 @@ impl Verdict {
     pub(crate) fn failures(&self) -> Vec<String> {
         self.failures.iter().map(|failure| failure.error().to_string()).collect()
     }
+}
 
-    /// What the checks found, as phrases for a closing line.
-    pub(crate) fn remarks(&self) -> Vec<String> {
+/// What the checks found, as phrases with semicolons between them. There may be none.
+impl fmt::Display for Verdict {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let published = match self.published {
             Published::Agrees => Some("agrees with the published value"),
             Published::Differs if self.total().is_some() => {
@@ -157,7 +161,9 @@ impl Verdict {
             Balance::Unavailable | Balance::Incomplete => None,
         };
         let caveats = (!self.caveats.is_empty()).then(|| self.caveats.to_string());
-        published.into_iter().chain(balance).map(String::from).chain(caveats).collect()
+        let phrases: Vec<&str> =
+            [published, balance, caveats.as_deref()].into_iter().flatten().collect();
+        formatter.write_str(&phrases.join("; "))
     }
 }
 

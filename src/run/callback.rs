@@ -18,7 +18,9 @@ impl<T: ?Sized> Callback<T> {
     }
 
     pub fn call(&self, value: &T) {
-        self.0.iter().for_each(|callback| callback(value));
+        if let Some(callback) = &self.0 {
+            callback(value);
+        }
     }
 }
 

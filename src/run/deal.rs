@@ -16,7 +16,7 @@ const LEAST_STRETCHES: u64 = 8;
 pub struct Deal {
     shards: u64,
     stretch: u64,
-    /// Each task's shard, if they are balanced by heft.
+    /// Each task's shard, if they are balanced by cost.
     balanced: Option<Vec<u32>>,
 }
 
@@ -48,16 +48,16 @@ fn scramble(round: u64) -> u64 {
 
 /// Gives the heaviest task left to the shard with the least work.
 fn balance(plan: &Plan, shards: u32) -> Vec<u32> {
-    let scale = (1_u64 << 40) as f64 / plan.total_heft();
-    let heft = |task: u64| (plan.heft(task) * scale) as u64 + 1;
+    let scale = (1_u64 << 40) as f64 / plan.total_frozen_cost();
+    let cost = |task: u64| (plan.frozen_cost(task) * scale) as u64 + 1;
     let mut tasks: Vec<u64> = (0..plan.tasks()).collect();
-    tasks.sort_by_cached_key(|&task| (Reverse(heft(task)), scramble(task)));
+    tasks.sort_by_cached_key(|&task| (Reverse(cost(task)), scramble(task)));
     let mut loads: BinaryHeap<_> =
         (0..shards).take(tasks.len()).map(|shard| Reverse((0, shard))).collect();
     let mut dealt = vec![0; tasks.len()];
     for task in tasks {
         let mut least = loads.peek_mut().expect("there is a shard");
-        least.0.0 += heft(task);
+        least.0.0 += cost(task);
         dealt[task as usize] = least.0.1;
     }
     dealt
@@ -83,7 +83,8 @@ mod tests {
     #[test]
     fn the_largest_boards_are_dealt_evenly_in_stretches() {
         let plan = Scheme::Parity { n: 29 }.plan();
-        let (deal, mut costs) = (Deal::new(&plan, 100), [0.0; 100]);
+        let deal = Deal::new(&plan, 100);
+        let mut costs = [0.0; 100];
         (0..plan.tasks()).for_each(|task| costs[deal.shard_of(task) as usize] += plan.cost(task));
         assert!(costs.iter().all(|cost| (100.0 * cost / plan.total_cost() - 1.0).abs() < 0.03));
         assert!((160..176).all(|task| deal.shard_of(task) == deal.shard_of(160)));

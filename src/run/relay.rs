@@ -25,8 +25,10 @@ impl Relay {
         if !callback.is_set() {
             return Ok(Self(None));
         }
-        let ((sender, reports), (ended, end)) = (mpsc::sync_channel(1), mpsc::channel());
-        let (callback, stop) = (callback.clone(), stop.clone());
+        let (sender, reports) = mpsc::sync_channel(1);
+        let (ended, end) = mpsc::channel();
+        let callback = callback.clone();
+        let stop = stop.clone();
         let relay = move || {
             let calls = AssertUnwindSafe(move || {
                 reports.iter().for_each(|progress| callback.call(&progress))

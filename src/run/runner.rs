@@ -34,23 +34,23 @@ struct Queue<'a> {
     failure: Option<Error>,
 }
 
-/// Where one batch after another is worked out. It has a cache line of its own.
+/// The progress of one batch after another. It has a cache line of its own.
 #[derive(Default)]
 #[repr(align(128))]
-struct Seat {
+struct BatchProgress {
     share: AtomicU64,
     cost: AtomicU64,
 }
 
 const WHOLE_SHARE: f64 = (1_u64 << 62) as f64;
 
-impl Observer for Seat {
+impl Observer for BatchProgress {
     fn advanced(&self, share: f64) {
         self.share.fetch_add((share * WHOLE_SHARE) as u64, Relaxed);
     }
 }
 
-impl Seat {
+impl BatchProgress {
     fn share(&self) -> f64 {
         self.share.load(Relaxed) as f64 / WHOLE_SHARE
     }
@@ -68,21 +68,23 @@ impl Runner<'_> {
         let queue =
             Mutex::new(Queue { tasks: tasks.peekable(), finished_cost: 0.0, failure: None });
         let at_once = self.worker.batches_at_once().min(rayon::current_num_threads());
-        let (seats, start): (Vec<Seat>, _) =
-            ((0..at_once).map(|_| Seat::default()).collect(), Instant::now());
+        let under_way: Vec<BatchProgress> =
+            (0..at_once).map(|_| BatchProgress::default()).collect();
+        let start = Instant::now();
         let report = || {
-            let cost = lock(&queue).finished_cost + seats.iter().map(Seat::cost_done).sum::<f64>();
+            let cost = lock(&queue).finished_cost
+                + under_way.iter().map(BatchProgress::cost_done).sum::<f64>();
             tick(cost);
             TICK
         };
         alongside(Duration::ZERO, report, || {
             rayon::scope(|scope| {
-                seats.iter().for_each(|seat| self.spawn(scope, seat, &queue, true))
+                under_way.iter().for_each(|progress| self.spawn(scope, progress, &queue, true))
             });
             Ok(())
         })?;
         let mut queue = lock(&queue);
-        let furthest = seats.iter().map(Seat::share).fold(0.0, f64::max);
+        let furthest = under_way.iter().map(BatchProgress::share).fold(0.0, f64::max);
         let first_task = Duration::try_from_secs_f64(start.elapsed().as_secs_f64() / furthest).ok();
         queue.failure.take().map_or(Ok(first_task.filter(|_| queue.finished_cost == 0.0)), Err)
     }
@@ -91,7 +93,7 @@ impl Runner<'_> {
     fn spawn<'s>(
         &'s self,
         scope: &rayon::Scope<'s>,
-        seat: &'s Seat,
+        progress: &'s BatchProgress,
         queue: &'s Mutex<Queue>,
         is_first: bool,
     ) {
@@ -100,12 +102,12 @@ impl Runner<'_> {
             if batch.is_empty() {
                 return;
             }
-            match catch_unwind(AssertUnwindSafe(|| self.work_out(&batch, seat))) {
+            match catch_unwind(AssertUnwindSafe(|| self.work_out(&batch, progress))) {
                 Ok(Ok(cost)) => {
                     let mut state = lock(queue);
                     state.finished_cost += cost;
-                    seat.share.store(0, Relaxed);
-                    self.spawn(scope, seat, queue, false);
+                    progress.share.store(0, Relaxed);
+                    self.spawn(scope, progress, queue, false);
                 }
                 Ok(Err(error)) => {
                     if !matches!(error, Error::Stopped) {
@@ -121,9 +123,10 @@ impl Runner<'_> {
         });
     }
 
-    /// A seat's first batch is one task, so that even a short time limit gets something done.
+    /// The first batches have one task each, so that even a short time limit gets something done.
     fn next_batch(&self, queue: &Mutex<Queue>, is_first: bool) -> Vec<u64> {
-        let (mut queue, mut batch) = (lock(queue), Vec::new());
+        let mut queue = lock(queue);
+        let mut batch = Vec::new();
         let may_add = |batch: &[u64], task: u64| match batch {
             [] => !self.stop.is_cancelled(),
             _ => !is_first && self.worker.may_add(batch, task),
@@ -135,10 +138,10 @@ impl Runner<'_> {
     }
 
     /// Returns the batch's cost.
-    fn work_out(&self, batch: &[u64], seat: &Seat) -> Result<f64> {
-        let (cost, watch): (f64, _) =
-            (batch.iter().map(|&task| self.plan.cost(task)).sum(), Watch::new(self.stop, seat));
-        seat.cost.store(cost.to_bits(), Relaxed);
+    fn work_out(&self, batch: &[u64], progress: &BatchProgress) -> Result<f64> {
+        let cost: f64 = batch.iter().map(|&task| self.plan.cost(task)).sum();
+        let watch = Watch::new(self.stop, progress);
+        progress.cost.store(cost.to_bits(), Relaxed);
         let results = self.worker.count(batch, &watch).map_err(|error| match error {
             Error::Check(what) => Error::Check(format!(
                 "on host {}, {what}. Nothing of it is recorded: run `queens verify` there",
@@ -186,7 +189,8 @@ mod tests {
     }
 
     fn run(fault: fn() -> Error) -> Result<Option<Duration>> {
-        let (plan, stop) = (Scheme::Parity { n: 12 }.plan(), Cancel::new());
+        let plan = Scheme::Parity { n: 12 }.plan();
+        let stop = Cancel::new();
         let finish = |_, _, _| Err(Error::Invalid("a task was recorded".into()));
         let runner = Runner { plan: &plan, worker: &Faulty(fault), stop: &stop, finish: &finish };
         new_pool(2)?.install(|| runner.run(&mut (0..5), |_| {}))

@@ -137,7 +137,8 @@ impl Sequence {
 
     /// Refuses an index that it does not have.
     pub fn check_index(&self, index: u32) -> Result<()> {
-        let (first, last) = (self.indexes.start(), self.indexes.end());
+        let first = self.indexes.start();
+        let last = self.indexes.end();
         let refusal = || {
             Error::Invalid(format!(
                 "{} has no term {index} here: its indexes are {first} to {last}",

@@ -64,7 +64,8 @@ static COMPRESS: Permutations = {
     let mut table = [[0; 8]; 256];
     let mut mask: usize = 0;
     while mask < 256 {
-        let (mut rest, mut to) = (mask, 0);
+        let mut rest = mask;
+        let mut to = 0;
         while rest != 0 {
             table[mask][to] = rest.trailing_zeros();
             rest &= rest - 1;

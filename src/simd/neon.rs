@@ -50,7 +50,8 @@ static COMPRESS: [[u8; 16]; 16] = {
     let mut table = [[0; 16]; 16];
     let mut mask: usize = 0;
     while mask < 16 {
-        let (mut byte, mut to) = (0, 0);
+        let mut byte = 0;
+        let mut to = 0;
         while byte < 16 {
             if mask >> (byte / 4) & 1 == 1 {
                 table[mask][to] = byte;
@@ -112,7 +113,8 @@ unsafe impl Vector for Quad {
     unsafe fn read_shorts(self, mask: u32, from: *const u16) -> Self {
         // SAFETY: `self` proves the feature and the caller `from`. A table row is one vector.
         unsafe {
-            let (packed, order) = (vld1q_u8(from.cast()), vld1q_u8(UNPACK.of_chunk(mask, 0)));
+            let packed = vld1q_u8(from.cast());
+            let order = vld1q_u8(UNPACK.of_chunk(mask, 0));
             Self(vreinterpretq_u32_u8(vqtbx1q_u8(vreinterpretq_u8_u32(self.0), packed, order)))
         }
     }
@@ -134,7 +136,8 @@ unsafe impl Vector for Quad {
 
     register_methods! {
         fn wrapping_sub16(self, other: Self) -> Self {
-            let (a, b) = (vreinterpretq_u16_u32(self.0), vreinterpretq_u16_u32(other.0));
+            let a = vreinterpretq_u16_u32(self.0);
+            let b = vreinterpretq_u16_u32(other.0);
             Self(vreinterpretq_u32_u16(vsubq_u16(a, b)))
         }
         fn without(self, other: Self) -> Self {
@@ -157,14 +160,16 @@ unsafe impl Vector for Quad {
             Self(vreinterpretq_u32_u16(vshlq_u16(halves, vdupq_n_s16(-(bits as i16)))))
         }
         fn saturating_add8(self, other: Self) -> Self {
-            let (a, b) = (vreinterpretq_u8_u32(self.0), vreinterpretq_u8_u32(other.0));
+            let a = vreinterpretq_u8_u32(self.0);
+            let b = vreinterpretq_u8_u32(other.0);
             Self(vreinterpretq_u32_u8(vqaddq_u8(a, b)))
         }
         fn has_a_top_bit8(self) -> bool {
             vmaxvq_u8(vreinterpretq_u8_u32(self.0)) >= 0x80
         }
         fn zip16(self, other: Self) -> (Self, Self) {
-            let (a, b) = (vreinterpretq_u16_u32(self.0), vreinterpretq_u16_u32(other.0));
+            let a = vreinterpretq_u16_u32(self.0);
+            let b = vreinterpretq_u16_u32(other.0);
             let low = vreinterpretq_u32_u16(vzip1q_u16(a, b));
             (Self(low), Self(vreinterpretq_u32_u16(vzip2q_u16(a, b))))
         }
@@ -172,20 +177,24 @@ unsafe impl Vector for Quad {
             vmaxvq_u32(self.0) != 0
         }
         fn low_product16(self, other: Self) -> Self {
-            let (a, b) = (vreinterpretq_u16_u32(self.0), vreinterpretq_u16_u32(other.0));
+            let a = vreinterpretq_u16_u32(self.0);
+            let b = vreinterpretq_u16_u32(other.0);
             Self(vreinterpretq_u32_u16(vmulq_u16(a, b)))
         }
         fn min16(self, other: Self) -> Self {
-            let (a, b) = (vreinterpretq_u16_u32(self.0), vreinterpretq_u16_u32(other.0));
+            let a = vreinterpretq_u16_u32(self.0);
+            let b = vreinterpretq_u16_u32(other.0);
             Self(vreinterpretq_u32_u16(vminq_u16(a, b)))
         }
         fn high_product16(self, other: Self) -> Self {
-            let (a, b) = (vreinterpretq_u16_u32(self.0), vreinterpretq_u16_u32(other.0));
+            let a = vreinterpretq_u16_u32(self.0);
+            let b = vreinterpretq_u16_u32(other.0);
             let low = vreinterpretq_u16_u32(vmull_u16(vget_low_u16(a), vget_low_u16(b)));
             Self(vreinterpretq_u32_u16(vuzp2q_u16(low, vreinterpretq_u16_u32(vmull_high_u16(a, b)))))
         }
         fn zip8(self, other: Self) -> (Self, Self) {
-            let (a, b) = (vreinterpretq_u8_u32(self.0), vreinterpretq_u8_u32(other.0));
+            let a = vreinterpretq_u8_u32(self.0);
+            let b = vreinterpretq_u8_u32(other.0);
             let low = vreinterpretq_u32_u8(vzip1q_u8(a, b));
             (Self(low), Self(vreinterpretq_u32_u8(vzip2q_u8(a, b))))
         }

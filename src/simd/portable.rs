@@ -61,7 +61,9 @@ impl<const LANES: usize> Lanes<LANES> {
     #[inline]
     fn zip<T: bytemuck::Pod>(self, other: Self) -> (Self, Self) {
         let sources: [&[T]; 2] = [bytemuck::cast_slice(&self.0), bytemuck::cast_slice(&other.0)];
-        let (mut low, mut high, in_a_chunk) = (self, self, 16 / size_of::<T>());
+        let mut low = self;
+        let mut high = self;
+        let in_a_chunk = 16 / size_of::<T>();
         let zipped: [&mut [T]; 2] =
             [bytemuck::cast_slice_mut(&mut low.0), bytemuck::cast_slice_mut(&mut high.0)];
         for part in 0..LANES / 4 * in_a_chunk {
@@ -127,7 +129,8 @@ unsafe impl<const LANES: usize> Vector for Lanes<LANES> {
 
     #[inline]
     fn saturating_add8(self, other: Self) -> Self {
-        let (mut sum, other) = (self.0.map(u32::to_le_bytes), other.0.map(u32::to_le_bytes));
+        let mut sum = self.0.map(u32::to_le_bytes);
+        let other = other.0.map(u32::to_le_bytes);
         for (sum, other) in sum.as_flattened_mut().iter_mut().zip(other.as_flattened()) {
             *sum = sum.saturating_add(*other);
         }
@@ -221,7 +224,8 @@ unsafe impl<const LANES: usize> Vector for Lanes<LANES> {
 
     #[inline]
     unsafe fn read_shorts(self, mask: u32, mut from: *const u16) -> Self {
-        let (mut read, mut replaced) = (self, self);
+        let mut read = self;
+        let mut replaced = self;
         let shorts = bytemuck::cast_slice_mut::<u32, u16>(&mut read.0).iter_mut();
         for (at, (short, replaced)) in
             shorts.zip(bytemuck::cast_slice_mut::<u32, u16>(&mut replaced.0)).enumerate()

@@ -14,9 +14,11 @@ pub static PACK: Shuffles = shuffles(true);
 pub static UNPACK: Shuffles = shuffles(false);
 
 const fn shuffles(packing: bool) -> Shuffles {
-    let (mut table, mut mask) = ([[NO_BYTE; 16]; 256], 0);
+    let mut table = [[NO_BYTE; 16]; 256];
+    let mut mask = 0;
     while mask < 256 {
-        let (mut spread, mut packed) = (0, 0);
+        let mut spread = 0;
+        let mut packed = 0;
         while spread < 16 {
             if mask >> (spread / 2) & 1 == 1 {
                 let (from, to) = if packing { (spread, packed) } else { (packed, spread) };

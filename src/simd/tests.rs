@@ -24,7 +24,9 @@ impl OnBackend for Operations {
             let mut draw = || -> Vec<u32> {
                 (0..B::LANES).map(|_| random.u32(..) * u32::from(random.u8(..4) > 0)).collect()
             };
-            let (a, b, c) = (draw(), draw(), draw());
+            let a = draw();
+            let b = draw();
+            let c = draw();
             let [x, y, z] = [&a, &b, &c].map(|lanes| backend.load(lanes));
             let expect = |vector: B::Vector, rule: fn(u32, u32, u32) -> u32| {
                 assert_eq!(
@@ -47,7 +49,8 @@ impl OnBackend for Operations {
             expect(x.full_add(y, z).0, |a, b, c| a ^ b ^ c);
             expect(x.full_add(y, z).1, |a, b, c| (a & b) | (b & c) | (a & c));
 
-            let (ours, theirs) = (bytes(&a), bytes(&b));
+            let ours = bytes(&a);
+            let theirs = bytes(&b);
             let sums: Vec<u8> =
                 ours.iter().zip(&theirs).map(|(a, b)| a.saturating_add(*b)).collect();
             assert_eq!(bytes(&lanes(x.saturating_add8(y))), sums);
@@ -73,7 +76,8 @@ impl OnBackend for Operations {
             let nonzero: u32 = (0..B::LANES).map(|lane| u32::from(a[lane] != 0) << lane).sum();
             assert_eq!((x.nonzero_lanes(), x.zero_lanes()), (nonzero, nonzero ^ B::ALL_LANES));
             assert_eq!((x.any(), backend.zero().any()), (nonzero != 0, false));
-            let (mask, mut packed) = (random.u32(..) & B::ALL_LANES, [7; MAX_LANES + 1]);
+            let mask = random.u32(..) & B::ALL_LANES;
+            let mut packed = [7; MAX_LANES + 1];
             backend.store_lanes(x, mask, &mut packed);
             let chosen: Vec<u32> =
                 (0..B::LANES).filter(|lane| mask >> lane & 1 == 1).map(|lane| a[lane]).collect();
@@ -97,7 +101,8 @@ impl OnBackend for Shorts {
     type Output = ();
 
     fn run<B: Backend>(self, backend: B) {
-        let (mut random, shorts) = (fastrand::Rng::with_seed(2), 2 * B::LANES);
+        let mut random = fastrand::Rng::with_seed(2);
+        let shorts = 2 * B::LANES;
         let all = u32::MAX >> (32 - shorts);
         for round in 0..500 {
             let mask = [0, all].get(round).copied().unwrap_or(random.u32(..) & all);
@@ -116,7 +121,9 @@ impl OnBackend for Shorts {
             );
 
             let mut draw = || -> Vec<u16> { (0..=shorts).map(|_| random.u16(..)).collect() };
-            let (mut expected, queue, mut found) = (draw(), draw(), vec![0; shorts]);
+            let mut expected = draw();
+            let queue = draw();
+            let mut found = vec![0; shorts];
             let refilled = backend.refill_shorts(backend.load_shorts(&expected), mask, &queue[1..]);
             backend.store_shorts(refilled, &mut found);
             places.iter().zip(&queue[1..]).for_each(|(&at, &short)| expected[at] = short);

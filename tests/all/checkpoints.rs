@@ -158,8 +158,10 @@ fn a_record_counts_under_no_other_header() {
 #[test]
 fn files_as_people_save_them_read_as_clean() {
     let saved = Saved::new();
-    let (header, all) = (&saved.lines[0], saved.lines.concat());
-    let (first, second) = (saved.lines[..6].concat(), header.clone() + &saved.lines[6..].concat());
+    let header = &saved.lines[0];
+    let all = saved.lines.concat();
+    let first = saved.lines[..6].concat();
+    let second = header.clone() + &saved.lines[6..].concat();
     saved.add("notes.txt", "not JSON");
     fs::create_dir(saved.file.with_file_name("folder.jsonl")).unwrap();
     for text in [
@@ -244,14 +246,16 @@ fn missing_shards_are_listed_for_sbatch() {
 #[test]
 fn every_truncation_and_seeded_bit_flips_give_the_total_or_an_error() {
     let saved = Saved::new();
-    let (bytes, mut random) = (saved.lines.concat().into_bytes(), fastrand::Rng::with_seed(4));
+    let bytes = saved.lines.concat().into_bytes();
+    let mut random = fastrand::Rng::with_seed(4);
     let flipped = (0..1500).map(|_| {
         let mut flipped = bytes.clone();
         (0..random.usize(1..=3))
             .for_each(|_| flipped[random.usize(..bytes.len())] ^= 1 << random.u8(..8));
         flipped
     });
-    let (mut totals, mut resumed) = (0, 0);
+    let mut totals = 0;
+    let mut resumed = 0;
     for (case, damaged) in
         (0..=bytes.len()).map(|len| bytes[..len].to_vec()).chain(flipped).enumerate()
     {

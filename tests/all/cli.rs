@@ -137,7 +137,8 @@ fn a_closed_pipe_ends_the_program_quietly() {
 
 #[test]
 fn every_command_has_examples_and_completions() {
-    let (script, overview) = (run("completions bash").clean(), run("--help").clean());
+    let script = run("completions bash").clean();
+    let overview = run("--help").clean();
     for name in
         "count estimate status merge audit report plan cluster list solve check sequence trace verify score stress bench completions".split(' ')
     {

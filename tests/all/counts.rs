@@ -160,7 +160,8 @@ fn estimates_of_the_count_and_their_intervals() {
         [(2, Engine::Parity), (16, Engine::Parity), (16, Engine::Bitmask), (24, Engine::Parity)]
     {
         let estimate = Count::new(n).engine(engine).estimate(Duration::from_millis(500)).unwrap();
-        let (count, published) = (estimate.count, total(n) as f64);
+        let count = estimate.count;
+        let published = total(n) as f64;
         // Four times the interval, so that chance does not fail the test.
         assert!(
             (count.likely - published).abs() <= 4.0 * (count.high - count.likely),

@@ -12,7 +12,8 @@ fn json_says_what_was_checked_and_what_was_counted() {
     let saved = Saved::new();
     let agrees = json!({ "published": "agrees", "balance": "holds" });
     assert_eq!(saved.json("merge c").1["checks"], agrees);
-    let (fresh, again) = (saved.json("count 12").1, saved.json("count 12 --checkpoint c").1);
+    let fresh = saved.json("count 12").1;
+    let again = saved.json("count 12 --checkpoint c").1;
     assert_eq!(
         [&fresh["checks"], &fresh["tasks_counted"], &again["tasks_counted"]],
         [&agrees, &json!(12), &json!(0)]

@@ -18,9 +18,12 @@ fn tasks_done(folder: &Path) -> u64 {
 
 #[test]
 fn fifty_kills_leave_the_exact_total() {
-    let (mut random, simds) = (fastrand::Rng::with_seed(50), Simd::available());
+    let mut random = fastrand::Rng::with_seed(50);
+    let simds = Simd::available();
     for (line, n) in [("count 18", 18), ("count 16 --split-depth 3", 16)] {
-        let (root, mut killed, mut partial) = (tempfile::tempdir().unwrap(), 0, false);
+        let root = tempfile::tempdir().unwrap();
+        let mut killed = 0;
+        let mut partial = false;
         while killed < 50 {
             let options =
                 format!("-j {} --simd {}", random.usize(1..=4), random.choice(&simds).unwrap());
@@ -86,7 +89,8 @@ fn progress_and_time_go_on_from_where_they_were() {
     let count = Count::new(17).checkpoint(root.path()).on_progress(move |progress| {
         seen.lock().unwrap().get_or_insert(*progress);
     });
-    let (outcome, first) = (count.run().unwrap(), first.lock().unwrap().unwrap());
+    let outcome = count.run().unwrap();
+    let first = first.lock().unwrap().unwrap();
     assert!((first.resumed_share - 0.5).abs() < 0.01 && first.share >= first.resumed_share);
     assert!(!first.earlier.is_zero() && outcome.elapsed > first.earlier);
 }

@@ -40,7 +40,8 @@ fn capitals_and_files_named_themselves_are_read() {
 #[test]
 fn any_number_of_nul_bytes_is_a_torn_tail() {
     let saved = Saved::new();
-    let (text, zeros) = (saved.lines.concat(), "\0".repeat(2 << 20));
+    let text = saved.lines.concat();
+    let zeros = "\0".repeat(2 << 20);
     saved.write(text.clone() + &zeros);
     assert_eq!(saved.run("merge c").clean(), total_line(12));
     saved.write(text[..text.len() - 30].to_owned() + &zeros);
@@ -72,11 +73,13 @@ fn a_dangling_link_is_named_as_the_cause() {
 fn count_through(
     harm: fn(&Path, &Path),
 ) -> (tempfile::TempDir, queens::Result<Option<u128>>, String) {
-    let (root, warnings) = (tempfile::tempdir().unwrap(), Arc::new(Mutex::new(String::new())));
+    let root = tempfile::tempdir().unwrap();
+    let warnings = Arc::new(Mutex::new(String::new()));
     let folder = root.path().join("c");
     Count::new(18).checkpoint(&folder).shard(0, 40).run().unwrap();
-    let (earlier, seen, ended) =
-        (files(&folder).remove(0), Arc::clone(&warnings), AtomicBool::new(false));
+    let earlier = files(&folder).remove(0);
+    let seen = Arc::clone(&warnings);
+    let ended = AtomicBool::new(false);
     let pool = Arc::new(rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap());
     let count = Count::new(18)
         .checkpoint(&folder)

@@ -64,7 +64,8 @@ impl BitmaskPlan {
     /// A prefix that is its own mirror image has only queens in the middle column. Its next
     /// queen keeps to the left half, or to the middle.
     fn extensions(&self, prefix: Prefix) -> impl Iterator<Item = Prefix> + use<> {
-        let (n, halve) = (self.n, self.mirror && prefix.weight == 1);
+        let n = self.n;
+        let halve = self.mirror && prefix.weight == 1;
         let allowed = if halve { full(n.div_ceil(2)) } else { u32::MAX };
         members(prefix.state.safe() & allowed).map(move |column| {
             let mut longer = prefix;

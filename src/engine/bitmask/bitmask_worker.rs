@@ -1,4 +1,4 @@
-//! Splits a task further, into pieces that idle threads can steal and a stop need not wait for.
+//! Splits a task further, into subtasks that idle threads can steal and a stop need not wait for.
 
 use super::bitmask_plan::BitmaskPlan;
 use super::state::State;
@@ -29,9 +29,9 @@ pub fn new_worker(plan: &BitmaskPlan, resources: Resources) -> Result<Box<dyn Wo
 }
 
 impl BitmaskWorker<'_> {
-    /// A piece with this many rows left takes about a millisecond. On a larger board more queens
+    /// A subtask with this many rows left takes about a millisecond. On a larger board more queens
     /// attack those rows, so it takes more of them.
-    fn piece_rows(&self) -> u32 {
+    fn subtask_rows(&self) -> u32 {
         13 + u32::from(self.in_vectors.is_some()) + self.plan.n.saturating_sub(17) / 3
     }
 
@@ -46,7 +46,7 @@ impl BitmaskWorker<'_> {
 
     fn completions(&self, state: State, share: f64, watch: &Watch) -> Result<u128> {
         watch.check()?;
-        if state.rows_left() <= self.piece_rows() {
+        if state.rows_left() <= self.subtask_rows() {
             let found = watch.work(Stage::Search, || self.search(state));
             watch.advance(share);
             return Ok(found.into());
@@ -72,10 +72,10 @@ impl Worker for BitmaskWorker<'_> {
         watch: &Watch,
     ) -> Result<f64> {
         let start = self.plan.prefix(batch[0]).state;
-        let (piece, pieces) = sampling::descend(start, self.piece_rows(), random);
-        if pieces > 0.0 {
-            self.completions(piece, 0.0, watch)?;
+        let (subtask, subtasks) = sampling::descend(start, self.subtask_rows(), random);
+        if subtasks > 0.0 {
+            self.completions(subtask, 0.0, watch)?;
         }
-        Ok(watch.cpu().as_secs_f64() * pieces)
+        Ok(watch.cpu().as_secs_f64() * subtasks)
     }
 }

@@ -12,7 +12,8 @@ pub fn count(state: State) -> u64 {
 
 /// Takes the masks one by one, so that they stay in registers.
 fn search(open: u32, left: u32, right: u32) -> u64 {
-    let (mut state, mut found) = (State { open, left, right }, 0);
+    let mut state = State { open, left, right };
+    let mut found = 0;
     loop {
         let mut safe = state.safe();
         if safe == 0 {

@@ -15,7 +15,8 @@ pub fn descend(mut state: State, rows: u32, random: &mut fastrand::Rng) -> (Stat
         let Some(child) = state.children().nth(random.usize(..choices.max(1))) else {
             return (state, 0.0);
         };
-        (state, weight) = (child, weight * choices as f64);
+        state = child;
+        weight *= choices as f64;
     }
     (state, weight)
 }

@@ -8,9 +8,9 @@ use crate::board::MAX_N;
 pub struct Solutions {
     n: usize,
     /// The rows that still have safe squares to try, the deepest last.
-    forks: [Fork; ROOM],
+    forks: [Fork; CAPACITY],
     fork_count: usize,
-    columns: [usize; ROOM],
+    columns: [usize; CAPACITY],
     empty_board_is_due: bool,
 }
 
@@ -22,16 +22,16 @@ struct Fork {
 }
 
 /// A power of two past the largest board, so that an index needs no check.
-const ROOM: usize = (MAX_N as usize + 1).next_power_of_two();
+const CAPACITY: usize = (MAX_N as usize + 1).next_power_of_two();
 
 impl Solutions {
     pub(crate) fn new(n: u32) -> Self {
         let state = State::empty(n);
         Self {
             n: n as usize,
-            forks: [Fork { state, untried: state.safe(), row: 0 }; ROOM],
+            forks: [Fork { state, untried: state.safe(), row: 0 }; CAPACITY],
             fork_count: usize::from(n > 0),
-            columns: [0; ROOM],
+            columns: [0; CAPACITY],
             empty_board_is_due: n == 0,
         }
     }
@@ -44,15 +44,16 @@ impl Solutions {
         let mut forks = self.fork_count;
         while forks > 0 {
             forks -= 1;
-            let Fork { mut state, mut untried, mut row } = self.forks[forks % ROOM];
+            let Fork { mut state, mut untried, mut row } = self.forks[forks % CAPACITY];
             while untried != 0 {
                 let rest = untried & (untried - 1);
                 // Always written, and kept only if it has squares left: that saves a branch.
-                self.forks[forks % ROOM] = Fork { state, untried: rest, row };
+                self.forks[forks % CAPACITY] = Fork { state, untried: rest, row };
                 forks += usize::from(rest != 0);
-                self.columns[row % ROOM] = untried.trailing_zeros() as usize;
+                self.columns[row % CAPACITY] = untried.trailing_zeros() as usize;
                 state = state.with(untried & untried.wrapping_neg());
-                (untried, row) = (state.safe(), row + 1);
+                untried = state.safe();
+                row += 1;
             }
             if state.open == 0 {
                 self.fork_count = forks;

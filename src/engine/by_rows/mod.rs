@@ -7,7 +7,7 @@ mod moves;
 mod recursion;
 mod vectors;
 
-use super::spares::Spares;
+use super::scratch::Scratch;
 use crate::board::piece::{Piece, Rules};
 use crate::simd::{Backend, OnBackend};
 use moves::Moves;
@@ -54,10 +54,10 @@ impl OnBackend for InVectors {
     type Output = Search;
 
     fn run<B: Backend>(self, backend: B) -> Search {
-        let spares = Spares::new(self.threads);
+        let scratch = Scratch::new(self.threads);
         Box::new(move |rules, free| match free {
             [_] => by_recursion(rules, free),
-            _ => spares.with(
+            _ => scratch.with(
                 Vec::new,
                 |states| with_moves!(rules, moves => vectors::count(backend, moves, free, states)),
             ),

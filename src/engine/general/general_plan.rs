@@ -35,7 +35,8 @@ pub struct GeneralPlan {
 
 impl GeneralPlan {
     pub fn new(start: Position) -> Self {
-        let (rules, is_empty) = (start.rules, start == Position::empty(start.rules));
+        let rules = start.rules;
+        let is_empty = start == Position::empty(start.rules);
         let is_mirrored =
             |row: &u64| row.reverse_bits().checked_shr(64 - rules.n).unwrap_or(0) == *row;
         let symmetry = match rules.piece {
@@ -66,8 +67,10 @@ impl GeneralPlan {
     }
 
     fn extensions(&self, prefix: &Prefix) -> Vec<Prefix> {
-        let (position, rules) = (self.position_of(prefix), self.start.rules);
-        let (n, first) = (rules.n, prefix.pieces.first().map(|piece| u32::from(piece.1)));
+        let position = self.position_of(prefix);
+        let rules = self.start.rules;
+        let n = rules.n;
+        let first = prefix.pieces.first().map(|piece| u32::from(piece.1));
         let row = match (prefix.symmetry, first) {
             (Symmetry::HalfTurn, Some(_)) => n - 1,
             _ => position.tightest_row().expect("a row is open"),

@@ -1,4 +1,4 @@
-//! Counts a board's tasks by the search that suits it, in pieces that idle threads can steal.
+//! Counts a board's tasks by the search that suits it, in subtasks that idle threads can steal.
 
 use super::general_plan::GeneralPlan;
 use super::tight::Tight;
@@ -15,7 +15,7 @@ use crate::simd::Simd;
 const OPEN_SHARE: f64 = 0.45;
 
 /// So many rows of a board take milliseconds at most.
-const PIECE_ROWS: u32 = 13;
+const SUBTASK_ROWS: u32 = 13;
 
 pub struct GeneralWorker<'a> {
     pub plan: &'a GeneralPlan,
@@ -49,7 +49,7 @@ impl Worker for GeneralWorker<'_> {
         worker::each(batch, |task| {
             let (position, weight) = self.plan.task(task);
             let found = match &self.by_rows {
-                Some(search) => count_in_pieces(search, &position, 1.0, watch)?,
+                Some(search) => count_in_subtasks(search, &position, 1.0, watch)?,
                 None => count_tight(&position, watch)?,
             };
             Ok(u128::from(weight) * found)
@@ -61,7 +61,7 @@ fn count_tight(position: &Position, watch: &Watch) -> Result<u128> {
     watch.work(Stage::Search, || Tight::new(position.rules).count(position, watch.cancel()))
 }
 
-fn count_in_pieces(
+fn count_in_subtasks(
     search: &Search,
     position: &Position,
     share: f64,
@@ -75,10 +75,10 @@ fn count_in_pieces(
     let rows = &position.free[first as usize..=position.open_rows.ilog2() as usize];
     // The search does not see a jump from the last rows round to the first.
     let wraps = rules.torus && rules.piece.jumps().is_some() && rows.len() + 2 > rules.n as usize;
-    if wraps || position.open_rows.count_ones() > PIECE_ROWS + rules.n.saturating_sub(14) / 3 {
+    if wraps || position.open_rows.count_ones() > SUBTASK_ROWS + rules.n.saturating_sub(14) / 3 {
         let children: Vec<Position> = position.children(first).collect();
         let share = share / children.len() as f64;
-        let count = |child: usize| count_in_pieces(search, &children[child], share, watch);
+        let count = |child: usize| count_in_subtasks(search, &children[child], share, watch);
         return parallel::sum(children.len(), &count);
     }
     let free: Vec<u32> = rows.iter().map(|&row| row as u32).collect();

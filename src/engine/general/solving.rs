@@ -42,7 +42,8 @@ impl Board {
         mut visitor: impl FnMut(&[usize]) -> ControlFlow<()>,
     ) -> Result<()> {
         let position = self.position();
-        let (tight, random) = (Tight::new(position.rules), fastrand::Rng::with_seed(0));
+        let tight = Tight::new(position.rules);
+        let random = fastrand::Rng::with_seed(0);
         InOrder { tight, random, cancel, visitor: &mut visitor }.visit(&position, None).map(drop)
     }
 }

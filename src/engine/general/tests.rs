@@ -13,7 +13,8 @@ use crate::{Board, Piece};
 
 fn brute_force(board: &Board, columns: &mut Vec<usize>, found: &mut Vec<Vec<usize>>) {
     let (piece, torus) = board.moves();
-    let (n, row) = (board.n() as i32, columns.len() as i32);
+    let n = board.n() as i32;
+    let row = columns.len() as i32;
     if row == n {
         return found.push(columns.clone());
     }
@@ -66,14 +67,18 @@ impl OnBackend for Expect<'_> {
 
 #[test]
 fn every_search_agrees_with_a_brute_force() {
-    let (mut random, cancel, mut solved) = (fastrand::Rng::with_seed(14), Cancel::new(), 0);
+    let mut random = fastrand::Rng::with_seed(14);
+    let cancel = Cancel::new();
+    let mut solved = 0;
     for case in 0..420 {
-        let (piece, torus) = (Piece::ALL[case % 3], case % 6 >= 3);
+        let piece = Piece::ALL[case % 3];
+        let torus = case % 6 >= 3;
         let n = if case < 84 { case as u32 / 6 } else { random.u32(4..=12) };
         let n = if piece == Piece::Semiqueen { n.min(9) } else { n };
         let mut board = Board::new(n).unwrap().piece(piece).torus(torus);
         for _ in 0..if case < 84 { 0 } else { random.u32(..n * n / 4) } {
-            let (row, column) = (random.u32(..n), random.u32(..n));
+            let row = random.u32(..n);
+            let column = random.u32(..n);
             let changed = match (random.u8(..12), case % 5) {
                 (_, 0) => board
                     .clone()
@@ -84,7 +89,8 @@ fn every_search_agrees_with_a_brute_force() {
             };
             board = changed.unwrap_or(board);
         }
-        let (mut expected, mut listed) = (Vec::new(), Vec::new());
+        let mut expected = Vec::new();
+        let mut listed = Vec::new();
         brute_force(&board, &mut Vec::new(), &mut expected);
         let plan = GeneralPlan::new(board.position());
         if n >= 3 {

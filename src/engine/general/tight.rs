@@ -51,7 +51,8 @@ impl Tight {
             })
         };
         let node = Node { open: [0; 2], free: [[0; WIDTH]; 2] };
-        let (n, spared) = (rules.n as usize, (0..rules.n).map(spared_by).collect());
+        let n = rules.n as usize;
+        let spared = (0..rules.n).map(spared_by).collect();
         Self {
             n,
             spared,
@@ -86,7 +87,8 @@ impl Tight {
         random: &mut fastrand::Rng,
         cancel: &Cancel,
     ) -> Result<Option<Position>> {
-        let (mut solution, mut steps) = (None, 256_u64);
+        let mut solution = None;
+        let mut steps = 256_u64;
         loop {
             let found = &mut |free: &[u64; WIDTH]| {
                 solution = Some(Position { open_rows: 0, free: *free, ..*position });
@@ -116,7 +118,8 @@ impl Tight {
     /// The line to branch on, or `None` if one has no square.
     #[inline(always)]
     fn choose(&mut self, depth: usize) -> Option<(usize, usize)> {
-        let (node, mut best) = (&self.nodes[depth], u64::MAX);
+        let node = &self.nodes[depth];
+        let mut best = u64::MAX;
         for side in 0..2 {
             for line in 0..self.n.next_multiple_of(8).min(WIDTH) {
                 // A line with one square goes first, as it costs no branch. Floats above zero are in
@@ -131,7 +134,8 @@ impl Tight {
                 best = best.min(u64::from(score) << 8 | (side * WIDTH + line) as u64 | closed);
             }
         }
-        let (side, line) = (best as usize / WIDTH % 2, best as usize % WIDTH);
+        let side = best as usize / WIDTH % 2;
+        let line = best as usize % WIDTH;
         if best >> 8 > 0 {
             return Some((side, line));
         }

@@ -28,14 +28,17 @@ pub fn placements(
     };
     let mut rows: Vec<(u32, u32)> = members(classes.even | classes.odd).map(squares).collect();
     // The middle rows lose their squares soonest, so they go first.
-    let (sum, len) = (rows.iter().map(|(row, _)| row).sum::<u32>(), rows.len() as u32);
+    let sum = rows.iter().map(|(row, _)| row).sum::<u32>();
+    let len = rows.len() as u32;
     rows.sort_by_key(|(row, _)| (row * len).abs_diff(sum));
-    place(&rows, (0, 0, 0), watch, found)
+    place(&rows, 0, 0, 0, watch, found)
 }
 
 fn place(
     rows: &[(u32, u32)],
-    (columns, falling, rising): (u32, u64, u64),
+    columns: u32,
+    falling: u64,
+    rising: u64,
     watch: &Watch,
     found: &mut impl FnMut(u32),
 ) -> Result<()> {
@@ -47,8 +50,9 @@ fn place(
         watch.check()?;
     }
     for column in members(squares & !(columns | (falling >> (32 - row) | rising >> row) as u32)) {
-        let (falls, rises) = (1 << (column + 32 - row), 1 << (column + row));
-        place(rest, (columns | 1 << column, falling | falls, rising | rises), watch, found)?;
+        let falls = 1 << (column + 32 - row);
+        let rises = 1 << (column + row);
+        place(rest, columns | 1 << column, falling | falls, rising | rises, watch, found)?;
     }
     Ok(())
 }
@@ -68,7 +72,8 @@ pub fn count(task: &Task, watch: &Watch, share: f64) -> Result<Counted> {
 
 /// Counts the dark placements by their columns. Each light one then adds those of its complement.
 fn count_unit(task: &Task, unit: Unit, watch: &Watch) -> Result<Counted> {
-    let (n, unit) = (task.layer.n, Unit { mirrored: false, ..unit });
+    let n = task.layer.n;
+    let unit = Unit { mirrored: false, ..unit };
     let mut cells: foldhash::HashMap<u32, [u32; 2]> = Default::default();
     placements(unit.classes(n, Colour::Dark), full(n), watch, &mut |columns| {
         cells.entry(columns).or_default()[0] += 1;

@@ -24,7 +24,9 @@ pub fn check_with(
     cancel: &Cancel,
     spoil: &(dyn Fn(&mut Task) + Sync),
 ) -> Result<u64> {
-    let (n, groups, mut all_units) = (plan.n, plan.groups(), 0);
+    let n = plan.n;
+    let groups = plan.groups();
+    let mut all_units = 0;
     let fail = |what: String| {
         Err(Error::Check(format!("the plan for N = {n} fails its own test: {what}")))
     };
@@ -48,7 +50,9 @@ pub fn check_with(
         let columns = ColumnSums::new(layer, plan.task(first.2.start).cut)?;
         let of_group = |group: usize| {
             let (_, _, tasks) = ours[group];
-            let (mut sum, mut units, mut held) = (0_u64, 0, None);
+            let mut sum = 0_u64;
+            let mut units = 0;
+            let mut held = None;
             for mut task in plan.select(tasks.clone()) {
                 cancel.check()?;
                 spoil(&mut task);
@@ -111,7 +115,9 @@ struct ColumnSums {
 
 impl ColumnSums {
     fn new(layer: Layer, cut: Cut) -> Result<Self> {
-        let (n, widths, sizes) = (layer.n, half_widths(layer.n), layer.queens().dark);
+        let n = layer.n;
+        let widths = half_widths(layer.n);
+        let sizes = layer.queens().dark;
         let mut odds: Vec<u32> = of_size(widths.odd, sizes.odd).collect();
         odds.sort_by_key(|&odd| cut.odd_key(odd));
         let bands: Vec<&[u32]> = odds.chunk_by(|&a, &b| cut.odd_key(a) == cut.odd_key(b)).collect();

@@ -21,8 +21,8 @@ impl Spot {
     pub fn check(&self, n: u32, watch: &Watch) -> Result<()> {
         let Self { task, unit, colour, dark_columns, found } = *self;
         let complement = if colour == Colour::Dark { 0 } else { full(n) };
-        let (classes, columns) =
-            (unit.classes(n, colour), interleave(dark_columns.even, dark_columns.odd) ^ complement);
+        let classes = unit.classes(n, colour);
+        let columns = interleave(dark_columns.even, dark_columns.odd) ^ complement;
         let mut expected = 0;
         plain::placements(classes, columns, watch, &mut |_| expected += 1)?;
         if found == expected {

@@ -164,7 +164,8 @@ impl Lister {
         shape: impl Fn([B::Vector; 3]) -> [B::Vector; K],
     ) {
         let mut pending = [(Queens::default(), set, set); MAX_ROWS + 1];
-        let (mut depth, deepest) = (0, set.count_ones() as usize - self.stock_rows);
+        let mut depth = 0;
+        let deepest = set.count_ones() as usize - self.stock_rows;
         if deepest == 0 {
             return self.complete(backend, Queens::default(), set, to, &shape);
         }
@@ -202,7 +203,8 @@ impl Lister {
         shape: &impl Fn([B::Vector; 3]) -> [B::Vector; K],
     ) {
         let range = &self.stock_of_set[set as usize];
-        let (falling, rising) = (backend.splat(queens.falling), backend.splat(queens.rising));
+        let falling = backend.splat(queens.falling);
+        let rising = backend.splat(queens.rising);
         let first = backend.splat(queens.columns as u32);
         to.append_filtered::<B, 3, K>(
             backend,

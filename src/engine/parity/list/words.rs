@@ -62,18 +62,17 @@ impl Words {
         let sources = from.pointers::<IN>();
         let targets = self.arrays.each_mut().map(|array| array.as_mut_ptr());
         let last = from.len.saturating_sub(1) / B::LANES * B::LANES;
-        let (mut read, mut written) = (0, self.len);
+        let mut read = 0;
+        let mut written = self.len;
         // SAFETY: `pointers` checked that a vector fits after any `read` up to `len`. No more are
         // written than read, and `reserve` made that room and a vector.
         unsafe {
             while read < last {
-                written +=
-                    filter(backend, (sources, read), (targets, written), B::ALL_LANES, &choose);
+                written += filter(backend, sources, read, targets, written, B::ALL_LANES, &choose);
                 read += B::LANES;
             }
             let lanes = backend.first_lanes(from.len - last);
-            self.len =
-                written + filter(backend, (sources, last), (targets, written), lanes, &choose);
+            self.len = written + filter(backend, sources, last, targets, written, lanes, &choose);
         }
     }
 
@@ -94,8 +93,10 @@ impl Words {
 #[inline(always)]
 unsafe fn filter<B: Backend, const IN: usize, const OUT: usize>(
     backend: B,
-    (sources, read): ([*const u32; IN], usize),
-    (targets, written): ([*mut u32; 3], usize),
+    sources: [*const u32; IN],
+    read: usize,
+    targets: [*mut u32; 3],
+    written: usize,
     lanes: u32,
     choose: &impl Fn([B::Vector; IN]) -> (B::Vector, [B::Vector; OUT]),
 ) -> usize {

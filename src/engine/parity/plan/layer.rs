@@ -39,7 +39,8 @@ impl Layer {
 
     /// The column sets of a whole table.
     pub fn cells(self) -> u64 {
-        let (widths, queens) = (half_widths(self.n), self.queens().dark);
+        let widths = half_widths(self.n);
+        let queens = self.queens().dark;
         choose(widths.even, queens.even) * choose(widths.odd, queens.odd)
     }
 

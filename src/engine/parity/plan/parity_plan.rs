@@ -121,17 +121,17 @@ impl ParityPlan {
         self.total_cost
     }
 
-    pub fn heft(&self, task: u64) -> f64 {
+    pub fn frozen_cost(&self, task: u64) -> f64 {
         match &self.tasks {
             Tasks::Lone { .. } => 1.0,
-            Tasks::Board(rectangles) => rectangle_of(rectangles, task).task_heft,
+            Tasks::Board(rectangles) => rectangle_of(rectangles, task).frozen_task_cost,
         }
     }
 
-    pub fn total_heft(&self) -> f64 {
+    pub fn total_frozen_cost(&self) -> f64 {
         match &self.tasks {
             Tasks::Lone { .. } => 1.0,
-            Tasks::Board(rectangles) => rectangles.iter().map(Rectangle::heft).sum(),
+            Tasks::Board(rectangles) => rectangles.iter().map(Rectangle::frozen_cost).sum(),
         }
     }
 

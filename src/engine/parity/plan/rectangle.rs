@@ -28,7 +28,7 @@ pub struct Rectangle {
     families: ByParity<Arc<Family>>,
     pub tasks: Range<u64>,
     /// What each task counts for when shards are dealt.
-    pub task_heft: f64,
+    pub frozen_task_cost: f64,
 }
 
 impl Rectangle {
@@ -49,7 +49,8 @@ impl Rectangle {
                         layer,
                         families: ByParity { even: Arc::clone(even), odd: Arc::clone(odd) },
                         tasks: first..first + tasks,
-                        task_heft: unit_heft(layer, even.share_to_key) * (work + 16.0),
+                        frozen_task_cost: frozen_unit_cost(layer, even.share_to_key)
+                            * (work + 16.0),
                     });
                 }
             }
@@ -61,16 +62,16 @@ impl Rectangle {
         self.families.even.key
     }
 
-    pub fn heft(&self) -> f64 {
-        self.task_heft * (self.tasks.end - self.tasks.start) as f64
+    pub fn frozen_cost(&self) -> f64 {
+        self.frozen_task_cost * (self.tasks.end - self.tasks.start) as f64
     }
 
     pub fn task_cost(&self) -> f64 {
-        self.task_heft * cost_per_heft(self.layer)
+        self.frozen_task_cost * cost_correction(self.layer)
     }
 
     pub fn cost(&self) -> f64 {
-        self.heft() * cost_per_heft(self.layer)
+        self.frozen_cost() * cost_correction(self.layer)
     }
 
     pub fn units(&self) -> Vec<Unit> {
@@ -99,22 +100,23 @@ fn units_per_task(layer: Layer) -> usize {
     units as usize
 }
 
-/// The heft of a unit whose key cut leaves this share of each half's column sets. It deals
+/// The frozen cost of a unit whose key cut leaves this share of each half's column sets. It deals
 /// the shards, so it is as frozen as the numbering, and it uses only operations that IEEE 754
 /// fixes exactly: every machine and every version must deal the same shards.
-fn unit_heft(layer: Layer, share: f64) -> f64 {
+fn frozen_unit_cost(layer: Layer, share: f64) -> f64 {
     let (odd_half, fixed) = match layer.n % 2 {
         0 => (share.sqrt() * share.sqrt().sqrt().sqrt(), 0.03),
         _ => (1.0, 0.1),
     };
-    let (n, queens) = (f64::from(layer.n), f64::from(layer.crowded_queens()));
+    let n = f64::from(layer.n);
+    let queens = f64::from(layer.crowded_queens());
     let cramping = queens * (queens + 1.0) / (n * (n + 1.0) / 2.0).max(1.0);
     (share * odd_half + fixed) * ((1.33 - cramping) / 0.58).clamp(0.02, 1.0)
 }
 
-/// A heft overrates crowded layers, where the search is fast. This is fitted to timed samples of
+/// The frozen cost overrates crowded layers, where the search is fast. This is fitted to timed samples of
 /// N = 19 to 30. It steers only progress and sampling, so it is free to follow the kernels.
-fn cost_per_heft(layer: Layer) -> f64 {
+fn cost_correction(layer: Layer) -> f64 {
     let crowding = f64::from(layer.crowded_queens()) / f64::from(layer.n.max(1));
     let (slope, least) = if layer.n <= 22 { (4.0, 0.6) } else { (7.0, 0.3) };
     (1.0 - slope * (crowding - 0.52)).clamp(least, 1.0)
@@ -125,7 +127,8 @@ fn families(keys: &Keys, layer: Layer, parity: Parity) -> Vec<Arc<Family>> {
     for half in of_size(half_widths(layer.n)[parity], layer.queens().dark[parity]) {
         by_key.entry(keys.of_half(parity, half)).or_default().push(half);
     }
-    let (all, mut to_key): (usize, usize) = (by_key.values().map(Vec::len).sum(), 0);
+    let all: usize = by_key.values().map(Vec::len).sum();
+    let mut to_key: usize = 0;
     let family = |(key, members): (u16, Vec<u32>)| {
         to_key += members.len();
         Family { key, members, share_to_key: to_key as f64 / all as f64 }

@@ -41,7 +41,8 @@ impl Unit {
 
 /// The least of the mirror images of these rows, and how many there are.
 fn orbit(n: u32, rows: u32) -> (u32, u32) {
-    let (flipped, complement) = (reverse(rows, n), if n.is_multiple_of(2) { full(n) } else { 0 });
+    let flipped = reverse(rows, n);
+    let complement = if n.is_multiple_of(2) { full(n) } else { 0 };
     let images = [rows, flipped, rows ^ complement, flipped ^ complement];
     let unchanged = images.iter().filter(|&&image| image == rows).count() as u32;
     (images.into_iter().fold(rows, u32::min), 4 / unchanged)

@@ -11,13 +11,17 @@ use crate::simd::{Backend, Vector};
 #[inline(always)]
 pub fn feed<B: Backend>(
     backend: B,
-    (rows, fields): (&[u32], Fields),
-    (slot, listed): (usize, Slice),
+    rows: &[u32],
+    fields: Fields,
+    slot: usize,
+    listed: Slice,
     top: &mut Onward<B>,
 ) -> usize {
     let all = backend.splat(fields.open(0) * 0x1_0001);
     let mut state = [all | backend.splat(slot as u32 * 0x1_0001); MAX_FIELDS];
-    let (falling, rising, mut read) = (listed.padded(0), listed.padded(1), 0);
+    let falling = listed.padded(0);
+    let rising = listed.padded(1);
+    let mut read = 0;
     while read < listed.len() && !top.are_full() {
         let later = listed.len().min(read + B::LANES);
         let first = [backend.load(&falling[read..]), backend.load(&rising[read..])];

@@ -8,7 +8,7 @@ use crate::simd::{Backend, MAX_SHORTS, Vector};
 /// the first cache: 512 states cost a tenth more.
 const FULL: usize = 4096;
 
-/// A frontier under `FULL` gains at most a vector from each hand.
+/// A frontier under `FULL` gains at most a vector from each of the two loaded ones.
 const MOST: usize = FULL + 2 * MAX_SHORTS;
 
 /// The open columns, the rows of a table, and the last row of its twin.
@@ -28,7 +28,7 @@ pub struct Frontier {
     queues: Vec<Queue>,
     attacks: [Attacks; MAX_FIELDS],
     /// The two vectors of states that the last pass held.
-    hands: [[[u16; MAX_SHORTS]; MAX_FIELDS]; 2],
+    loaded: [[[u16; MAX_SHORTS]; MAX_FIELDS]; 2],
     /// Whether any of those has a square left to try.
     is_busy: bool,
     read: usize,
@@ -54,7 +54,7 @@ impl Frontier {
         Self {
             queues: vec![Queue([0; _]); rows + 1],
             attacks: [[0; 2]; _],
-            hands: [[[0; _]; _]; 2],
+            loaded: [[[0; _]; _]; 2],
             is_busy: false,
             read: 0,
             len: 0,
@@ -67,8 +67,10 @@ impl Frontier {
 
     /// Empties it, for states that have these rows left, the last first.
     pub fn reset(&mut self, rows: &[u32]) {
-        (self.read, self.len, self.is_busy) = (0, 0, false);
-        self.hands.iter_mut().for_each(|hand| hand[rows.len()].fill(0));
+        self.read = 0;
+        self.len = 0;
+        self.is_busy = false;
+        self.loaded.iter_mut().for_each(|states| states[rows.len()].fill(0));
         let Some((next, later)) = rows.split_last() else { return };
         for (attacks, row) in self.attacks[1..].iter_mut().zip(later) {
             let apart = row.abs_diff(*next);
@@ -80,7 +82,7 @@ impl Frontier {
         self.len >= FULL
     }
 
-    /// Whether a pass has something to do. Only when `draining` are the states in hand enough.
+    /// Whether a pass has something to do. Only when `draining` are the loaded states enough.
     pub fn has_work(&self, draining: bool) -> bool {
         self.len > 0 || (draining && self.is_busy)
     }
@@ -91,7 +93,7 @@ impl Frontier {
     }
 
     /// A pass over states with `FIELDS` fields. It ends when the children are full or the queue is
-    /// empty, or if `draining`, when the states in hand are done too.
+    /// empty, or if `draining`, when the loaded states are done too.
     #[inline(always)]
     pub fn pass<B: Backend, const FIELDS: usize>(
         &mut self,
@@ -99,19 +101,22 @@ impl Frontier {
         draining: bool,
         children: &mut impl Children<B>,
     ) {
-        let (next, end, attacks) = (FIELDS - 1, self.len.min(MOST), self.attacks);
+        let next = FIELDS - 1;
+        let end = self.len.min(MOST);
+        let attacks = self.attacks;
         let queues: &mut [Queue; FIELDS] =
             self.queues.first_chunk_mut().expect("a frontier has room for its rows");
         // Past the end, states have no square to try, and so no effect.
         backend.store_shorts(backend.zero(), &mut queues[next].0[end..]);
-        let mut hands = [[backend.zero(); FIELDS]; 2];
-        for (hand, kept) in hands.iter_mut().zip(&self.hands) {
-            for (field, kept) in hand.iter_mut().zip(kept) {
+        let mut loaded = [[backend.zero(); FIELDS]; 2];
+        for (states, kept) in loaded.iter_mut().zip(&self.loaded) {
+            for (field, kept) in states.iter_mut().zip(kept) {
                 *field = backend.load_shorts(kept);
             }
         }
-        // Each refill waits for the one before, so two hands take turns.
-        let ([mut left, mut right], mut read) = (hands, self.read.min(end));
+        // Each refill waits for the one before, so two vectors take turns.
+        let [mut left, mut right] = loaded;
+        let mut read = self.read.min(end);
         while !children.are_full() && (read < end || (draining && (left[next] | right[next]).any()))
         {
             read = end.min(read + refill(backend, &mut left, queues, read));
@@ -123,8 +128,8 @@ impl Frontier {
             children.take(first_live, &first[..next]);
             children.take(second_live, &second[..next]);
         }
-        for (hand, kept) in [left, right].iter().zip(&mut self.hands) {
-            for (&field, kept) in hand.iter().zip(kept) {
+        for (states, kept) in [left, right].iter().zip(&mut self.loaded) {
+            for (&field, kept) in states.iter().zip(kept) {
                 backend.store_shorts(field, kept);
             }
         }
@@ -133,16 +138,16 @@ impl Frontier {
     }
 }
 
-/// Replaces the states in hand that have no square left to try, and returns their number.
+/// Replaces the loaded states that have no square left to try, and returns their number.
 #[inline(always)]
 fn refill<B: Backend, const FIELDS: usize>(
     backend: B,
-    hand: &mut [B::Vector; FIELDS],
+    states: &mut [B::Vector; FIELDS],
     queues: &[Queue; FIELDS],
     read: usize,
 ) -> usize {
-    let done = hand[FIELDS - 1].zero_shorts();
-    for (field, queue) in hand.iter_mut().zip(queues) {
+    let done = states[FIELDS - 1].zero_shorts();
+    for (field, queue) in states.iter_mut().zip(queues) {
         *field = backend.refill_shorts(*field, done, &queue.0[read..]);
     }
     done.count_ones() as usize
@@ -152,12 +157,13 @@ fn refill<B: Backend, const FIELDS: usize>(
 #[inline(always)]
 fn place_queens<B: Backend, const FIELDS: usize>(
     backend: B,
-    hand: &mut [B::Vector; FIELDS],
+    states: &mut [B::Vector; FIELDS],
     attacks: &[Attacks; MAX_FIELDS],
 ) -> (B::Vector, [B::Vector; FIELDS]) {
-    let (next, mut child) = (FIELDS - 1, *hand);
-    hand[next] = child[next] & child[next].wrapping_sub16(backend.splat(0x1_0001));
-    let queens = child[next] ^ hand[next];
+    let next = FIELDS - 1;
+    let mut child = *states;
+    states[next] = child[next] & child[next].wrapping_sub16(backend.splat(0x1_0001));
+    let queens = child[next] ^ states[next];
     child[0] = child[0] ^ queens;
     for row in 1..next {
         let [low, high] = attacks[row];

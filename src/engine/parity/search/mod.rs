@@ -5,13 +5,13 @@
 //! to its cell.
 //!
 //! A *state* with n rows left has n + 1 *fields* of 16 bits: its open columns, and the free squares
-//! of each row. There is a queue of states for each number of rows left, with an array for each
-//! field. In a *pass*, vectors hold states *in hand*, and each step gives every one of them a queen
+//! of each row. The states with one number of rows left are a *frontier*, which has a queue for each
+//! field. In a *pass*, vectors are *loaded* with states, and each step gives every one of them a queen
 //! on the lowest square of its next row that it has not tried:
 //!
 //! ```text
 //!                    refill those with           keep the children that
-//!   queue, n rows    no square left     in hand  leave every row a square   queue, n - 1 rows
+//!   queue, n rows    no square left     loaded   leave every row a square   queue, n - 1 rows
 //!   . . . . d e f    ---------------->  a d c e  ------------------------>  . . . a' c' e'
 //! ```
 //!
@@ -26,4 +26,4 @@ mod feed;
 mod frontier;
 mod searcher;
 
-pub use searcher::{Rows, Searcher};
+pub use searcher::{ColumnSets, Rows, Searcher};

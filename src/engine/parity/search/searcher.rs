@@ -1,4 +1,4 @@
-//! One thread's working room, and the search from the listed placements to the cells.
+//! One thread's buffers, and the search from the listed placements to the cells.
 
 use std::ops::Range;
 
@@ -22,6 +22,13 @@ impl Rows {
     pub fn tables(&self) -> usize {
         1 + usize::from(self.twins)
     }
+}
+
+/// The sets of columns whose cells are wanted, out of `width` columns.
+#[derive(Clone, Copy)]
+pub struct ColumnSets<'a> {
+    pub width: u32,
+    pub wanted: &'a [u32],
 }
 
 pub struct Searcher {
@@ -53,18 +60,24 @@ impl Searcher {
         Fields::new(width).slots()
     }
 
-    /// Counts, for each of `slots` and each of the `wanted` sets of columns out of `width`, the
+    /// Counts, for each of `slots` and each wanted set of `columns`, the
     /// placements on `rows` that tolerate a listed one of that slot.
     pub fn search<B: Backend>(
         &mut self,
         backend: B,
-        (rows, width, wanted): (&Rows, u32, &[u32]),
-        (listed, slots): (&Words, &[Range<usize>]),
+        rows: &Rows,
+        columns: ColumnSets,
+        listed: &Words,
+        slots: &[Range<usize>],
         watch: &Watch,
     ) -> Result<()> {
-        let (top, tables, fields) = (rows.backwards.len(), rows.tables(), Fields::new(width));
+        let ColumnSets { width, wanted } = columns;
+        let top = rows.backwards.len();
+        let tables = rows.tables();
+        let fields = Fields::new(width);
         assert!(slots.len() <= fields.slots());
-        (self.twins, self.placements) = (rows.twins, 0);
+        self.twins = rows.twins;
+        self.placements = 0;
         for cells in &mut self.cells[..tables] {
             backend.enter(
                 #[inline(always)]
@@ -81,13 +94,14 @@ impl Searcher {
                 continue;
             }
             while start < end {
-                let (frontier, rest) = (&mut self.frontiers[top], listed.slice(start, end - start));
+                let frontier = &mut self.frontiers[top];
+                let rest = listed.slice(start, end - start);
                 start += backend.enter(
                     #[inline(always)]
                     || {
                         let mut top =
                             Onward { frontier: frontier.appending(backend), twins: rows.twins };
-                        feed(backend, (&rows.backwards, fields), (slot, rest), &mut top)
+                        feed(backend, &rows.backwards, fields, slot, rest, &mut top)
                     },
                 );
                 if self.frontiers[top].is_full() {
@@ -108,7 +122,8 @@ impl Searcher {
     pub fn found<const SLOTS: usize>(
         &mut self,
         table: usize,
-        (width, columns): (u32, u32),
+        width: u32,
+        columns: u32,
     ) -> [u32; SLOTS] {
         let cells = self.cells[table].of_set(Fields::new(width), columns);
         *cells.first_chunk().expect("there are no more slots than that")
@@ -167,7 +182,8 @@ impl Searcher {
 
     /// A pass over the last row of a table. Each queen adds one to a cell.
     fn finish<B: Backend>(&mut self, backend: B, table: usize, draining: bool) {
-        let (frontier, cells) = (&mut self.frontiers[table + 1], &mut self.cells[table]);
+        let frontier = &mut self.frontiers[table + 1];
+        let cells = &mut self.cells[table];
         let names = &mut *self.names;
         self.placements += backend.enter(
             #[inline(always)]

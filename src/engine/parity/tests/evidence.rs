@@ -24,12 +24,13 @@ fn the_largest_plans_pass_their_own_test() {
 /// Against backtracking that does not use it: every placement keeps the bound.
 #[test]
 fn the_spread_bound_drops_no_placement() {
-    let (mut dropped_layers, mut dropped_cells) = (0, 0);
+    let mut dropped_layers = 0;
+    let mut dropped_cells = 0;
     for (n, colour) in (1..=14).flat_map(|n| Colour::BOTH.map(|colour| (n, colour))) {
         for rows in (0..=full(n)).filter(|rows| 2 * rows.count_ones() > n) {
             let dark_rows = if colour == Colour::Dark { rows } else { rows ^ full(n) };
-            let (has_room, need) =
-                (spread::has_room(n, rows.count_ones()), spread::columns_need(rows));
+            let has_room = spread::has_room(n, rows.count_ones());
+            let need = spread::columns_need(rows);
             let mut keeps_the_bound =
                 |columns: u32| assert!(has_room && spread::from_centre(n, columns) >= need);
             watched(|watch| {
@@ -59,13 +60,16 @@ fn caught_by(
     spoil: &(dyn Fn(&mut Task) + Sync),
     fault: Option<fn(u32, usize, u32) -> u32>,
 ) -> [bool; 4] {
-    let (plan, n) = (ParityPlan::whole_board(17), 17);
+    let plan = ParityPlan::whole_board(17);
+    let n = 17;
     let spoilt = |number: u64| {
         let mut task = plan.task(number);
         spoil(&mut task);
         task
     };
-    let (mut spots, mut audit, mut balance) = (false, false, false);
+    let mut spots = false;
+    let mut audit = false;
+    let mut balance = false;
     // One thread, so that the seed places every spot.
     rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(|| {
         fastrand::seed(5);

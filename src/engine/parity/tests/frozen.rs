@@ -6,7 +6,8 @@ use super::*;
 #[test]
 fn the_numbering_of_tasks_is_frozen() {
     let fingerprint = |n: u32| {
-        let (plan, mut crc) = (ParityPlan::whole_board(n), crc32fast::Hasher::new());
+        let plan = ParityPlan::whole_board(n);
+        let mut crc = crc32fast::Hasher::new();
         for task in plan.select((0..plan.tasks()).step_by(plan.tasks() as usize / 40 + 1)) {
             crc.update(&task.cut.key().unwrap().to_le_bytes());
             task.units.iter().for_each(|unit| {
@@ -28,7 +29,8 @@ fn released_tasks() -> impl Iterator<Item = (u32, u64, u128)> {
 
 fn check_released(boards: std::ops::RangeInclusive<u32>, methods: &[Option<Method>]) {
     for n in boards {
-        let (plan, mut total) = (ParityPlan::whole_board(n), 0);
+        let plan = ParityPlan::whole_board(n);
+        let mut total = 0;
         for (_, task, released) in released_tasks().filter(|task| task.0 == n) {
             for &method in methods {
                 assert_eq!(

@@ -3,7 +3,7 @@
 use super::super::join::{Meeting, Sieve, Tally, Tree};
 use super::super::lattice::{Climber, Core, Subsets};
 use super::super::list::{Class, Lister, SEARCHED_ROW_0, Words};
-use super::super::search::{Rows, Searcher};
+use super::super::search::{ColumnSets, Rows, Searcher};
 use super::*;
 use crate::simd::on_every_backend;
 
@@ -17,11 +17,13 @@ struct LargeCell;
 
 impl LargeCell {
     fn join_is_full<B: Backend, const CARRIES: bool>(backend: B, copies: usize) -> Option<u32> {
-        let (lister, mut probes, mut theirs) =
-            (Lister::new(backend, CORNER), Words::default(), Words::default());
+        let lister = Lister::new(backend, CORNER);
+        let mut probes = Words::default();
+        let mut theirs = Words::default();
         (0..copies).for_each(|_| lister.probes(backend, 0b1, 0, &mut probes));
         lister.signatures(backend, 0b100, 0, &mut theirs);
-        let (mut sieve, mut counters) = (Sieve::new(backend), [0; 128]);
+        let mut sieve = Sieve::new(backend);
+        let mut counters = [0; 128];
         let mut tally = Tally::<CARRIES>::new(1, 1, &mut counters);
         watched(|watch| {
             let tree = Tree::new(backend, CORNER, theirs, watch).unwrap();
@@ -49,21 +51,32 @@ impl OnBackend for LargeCell {
             [Some(127), Some(128), Some(300), Some(32_000), None]
         );
 
-        let (lister, mut listed) = (Lister::new(backend, CORNER), Words::default());
+        let lister = Lister::new(backend, CORNER);
+        let mut listed = Words::default();
         (0..COPIES).for_each(|_| lister.diagonals(backend, 0b1, &mut listed));
         // No two queens on these rows and columns attack each other or the corner: six orders fit.
-        let (rows, columns) = ([0, 1, 2].map(|row| SEARCHED_ROW_0 + row), 0b1_0010_0100 << 1);
-        let (mut searcher, rows) = (Searcher::new(), Rows { backwards: rows.into(), twins: false });
+        let rows = [0, 1, 2].map(|row| SEARCHED_ROW_0 + row);
+        let columns = 0b1_0010_0100 << 1;
+        let mut searcher = Searcher::new();
+        let rows = Rows { backwards: rows.into(), twins: false };
         let slots = [0..COPIES, 0..1];
         watched(|watch| {
-            searcher.search(backend, (&rows, 10, &[columns]), (&listed, &slots), watch)
+            searcher.search(
+                backend,
+                &rows,
+                ColumnSets { width: 10, wanted: &[columns] },
+                &listed,
+                &slots,
+                watch,
+            )
         })
         .unwrap();
-        assert_eq!(searcher.found(0, (10, columns)), [6 * COPIES as u32, 6, 0]);
+        assert_eq!(searcher.found(0, 10, columns), [6 * COPIES as u32, 6, 0]);
 
-        let (mut climber, mut cell) = (Climber::new(backend, 1 << 14), [0]);
-        let (subsets, core) =
-            (Subsets::new(10, &[columns]), Core::new(Vec::new(), &[0b111 << SEARCHED_ROW_0]));
+        let mut climber = Climber::new(backend, 1 << 14);
+        let mut cell = [0];
+        let subsets = Subsets::new(10, &[columns]);
+        let core = Core::new(Vec::new(), &[0b111 << SEARCHED_ROW_0]);
         watched(|watch| {
             climber.climb((&subsets, &core), (&listed, std::slice::from_ref(&(0..COPIES))), watch)
         })

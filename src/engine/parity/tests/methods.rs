@@ -111,7 +111,8 @@ fn a_gibibyte_a_thread_leaves_the_largest_board_wide_tiles_and_large_levels() {
     for threads in [1, 2, 4, 8, 32, 128] {
         let resources = Resources { simd: Simd::best(), threads, memory: (threads as u64) << 30 };
         let memory = Memory::share_out(30, &plan.layers(), false, resources).unwrap();
-        let (tables, lines) = (16 * memory.tasks_in_a_batch, choose(15, 8) as usize);
+        let tables = 16 * memory.tasks_in_a_batch;
+        let lines = choose(15, 8) as usize;
         assert!(memory.tile_width(30, (tables, tables), lines) >= 64, "{memory:?}");
         assert!(memory.level_states >= 20_000_000, "{memory:?}");
     }
@@ -246,14 +247,15 @@ fn the_shares_of_a_batch_add_up_to_one() {
             *self.0.lock().unwrap() += share;
         }
     }
-    let (plan, cancel) = (ParityPlan::whole_board(18), Cancel::new());
+    let plan = ParityPlan::whole_board(18);
+    let cancel = Cancel::new();
     for method in Method::ALL {
         let settings = Settings {
             memory: Memory { held_bytes: 100_000, ..ROOMY },
             ..settings(18, Some(method))
         };
-        let (worker, sum) =
-            (ParityWorker::new(crate::simd::Portable::<8>, &plan, settings, 1), Sum(0.0.into()));
+        let worker = ParityWorker::new(crate::simd::Portable::<8>, &plan, settings, 1);
+        let sum = Sum(0.0.into());
         worker.count_tasks(&[plan.task(0)], &Watch::new(&cancel, &sum)).unwrap();
         assert!((sum.0.into_inner().unwrap() - 1.0).abs() < 1e-9, "{method:?}");
     }

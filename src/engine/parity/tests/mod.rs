@@ -4,6 +4,7 @@ mod evidence;
 mod frozen;
 mod kernels;
 mod methods;
+mod worked_example;
 
 use super::plan::{ParityPlan, Task};
 use super::work::{Memory, Method, ParityWorker, Purpose, Settings};

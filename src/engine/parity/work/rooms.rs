@@ -5,19 +5,19 @@ use std::sync::Mutex;
 use super::buffer::Buffer;
 use super::fill::FillingRoom;
 use super::settings::Settings;
-use crate::engine::spares::Spares;
+use crate::engine::scratch::Scratch;
 use crate::simd::Backend;
 
 pub struct Rooms<B: Backend> {
     /// For each thread, the buffers of its methods and one spread table.
-    of_threads: Spares<(FillingRoom<B>, Buffer)>,
+    of_threads: Scratch<(FillingRoom<B>, Buffer)>,
     /// Buffers for the held tables of a tile, while no tile has them.
     idle: Mutex<Vec<Buffer>>,
 }
 
 impl<B: Backend> Rooms<B> {
     pub fn new(threads: usize) -> Self {
-        Self { of_threads: Spares::new(threads), idle: Mutex::default() }
+        Self { of_threads: Scratch::new(threads), idle: Mutex::default() }
     }
 
     /// `work` must not wait for rayon.

@@ -117,7 +117,7 @@ impl<B: Backend> Tile<'_, B> {
             .map(Mutex::new)
             .collect();
         self.for_each_stand((colour, Stage::Search), &|stand, packed, layout, _| {
-            let mut tables = places[stand].lock().expect("only this piece takes the lock");
+            let mut tables = places[stand].lock().expect("only this subtask takes the lock");
             for (place, to) in tables.chunks_exact_mut(cells).enumerate() {
                 with_cells!(packed.part(place, self.packed_len(colour)), packed => layout.spread(batch.backend, packed, to));
             }

@@ -2,9 +2,6 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::super::super::join::{Meeting, Sieve, Tally, Tree};
-use super::super::super::list::{Class, Lister, Words};
-use super::super::super::plan::ByParity;
 use super::super::buffer::Buffer;
 use super::super::cell::{Cells, LINE};
 use super::super::costs::{self, GROWING_TREE_BYTES, KEPT_BYTES, MOST_IN_A_STAND, TALLY_LINES};
@@ -12,6 +9,9 @@ use super::super::settings::Settings;
 use super::groves::{Pairing, arrange};
 use super::originals::Originals;
 use crate::engine::parallel;
+use crate::engine::parity::join::{Meeting, Sieve, Tally, Tree};
+use crate::engine::parity::list::{Class, Lister, Words};
+use crate::engine::parity::plan::ByParity;
 use crate::engine::watch::{Stage, Watch};
 use crate::error::Result;
 use crate::simd::{Backend, MAX_LANES};

@@ -1,10 +1,10 @@
 //! Tables by the lattice. A stand is the tables with the same listed rows.
 
-use super::super::super::lattice::{Climber, Core, Subsets};
-use super::super::super::list::{Class, Lister, Words};
 use super::cores::share_cores;
 use super::originals::Originals;
 use super::shape::{Shape, by_listed_rows};
+use crate::engine::parity::lattice::{Climber, Core, Subsets};
+use crate::engine::parity::list::{Class, Lister, Words};
 use crate::engine::watch::Watch;
 use crate::error::Result;
 use crate::simd::Backend;

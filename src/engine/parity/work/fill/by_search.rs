@@ -1,12 +1,12 @@
 //! Tables by search. A stand is the tables with the same listed rows.
 
-use super::super::super::list::{Class, Lister, Words};
-use super::super::super::search::{Rows, Searcher};
 use super::super::buffer::Buffer;
 use super::super::cell::{Cell, Cells, LINE};
 use super::originals::Originals;
 use super::shape::{Shape, by_listed_rows};
 use super::twins::pair_up;
+use crate::engine::parity::list::{Class, Lister, Words};
+use crate::engine::parity::search::{ColumnSets, Rows, Searcher};
 use crate::engine::watch::Watch;
 use crate::error::Result;
 use crate::simd::Backend;
@@ -97,8 +97,10 @@ impl BySearch {
             for rows in searches {
                 searcher.search(
                     backend,
-                    (rows, originals.widths.odd, &originals.odd),
-                    (listed, &slots),
+                    rows,
+                    ColumnSets { width: originals.widths.odd, wanted: &originals.odd },
+                    listed,
+                    &slots,
                     watch,
                 )?;
                 for (twin, table) in (0..rows.tables()).zip(&mut tables) {
@@ -132,7 +134,7 @@ fn write_table<B: Backend, C: Cell, const SLOTS: usize>(
         move || {
             let (mut all_bits, width) = ([0; SLOTS], originals.widths.odd);
             for (line, &odd) in lines.iter_mut().zip(&originals.odd) {
-                let found = searcher.found::<SLOTS>(twin, (width, odd));
+                let found = searcher.found::<SLOTS>(twin, width, odd);
                 let to = &mut line[first..][..SLOTS];
                 for slot in 0..SLOTS {
                     (to[slot], all_bits[slot]) = (C::of(found[slot]), all_bits[slot] | found[slot]);

@@ -12,8 +12,8 @@
 //! halves that lack their last. Only the lesser of each pair is an *original*. Moves from any cell
 //! lead to one with two original halves, and only those cells are worked out: about 56% of all.
 
-use super::super::super::plan::sets::reverse;
-use super::super::super::plan::{ByParity, Parity};
+use crate::engine::parity::plan::sets::reverse;
+use crate::engine::parity::plan::{ByParity, Parity};
 
 /// Each move slides the queens by one of at most 30 columns.
 const LONGEST_PATH: usize = 32;

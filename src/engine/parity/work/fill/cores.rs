@@ -1,9 +1,9 @@
 //! Which tables of a stand share a core.
 
-use super::super::super::lattice::{Core, LAST_ROWS};
 use super::super::costs::{CORE_IN_ENDINGS, MOST_IN_A_CORE};
 use super::shape::tightest_first;
 use crate::engine::bits::members;
+use crate::engine::parity::lattice::{Core, LAST_ROWS};
 
 /// Takes a table that is left, and gives it the core that costs least for each table served.
 /// `left` has each table's number and searched rows, and `free` each row's share of free squares.

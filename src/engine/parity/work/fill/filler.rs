@@ -2,11 +2,6 @@
 
 use std::ops::Range;
 
-use super::super::super::join::Sieve;
-use super::super::super::lattice::Climber;
-use super::super::super::list::Words;
-use super::super::super::plan::{ByParity, Layer};
-use super::super::super::search::Searcher;
 use super::super::buffer::Buffer;
 use super::super::cell::{Cells, LINE};
 use super::super::costs::{self, Method};
@@ -17,6 +12,11 @@ use super::by_search::BySearch;
 use super::originals::Originals;
 use super::shape::Shape;
 use super::slots::put_alike_together;
+use crate::engine::parity::join::Sieve;
+use crate::engine::parity::lattice::Climber;
+use crate::engine::parity::list::Words;
+use crate::engine::parity::plan::{ByParity, Layer};
+use crate::engine::parity::search::Searcher;
 use crate::engine::watch::{Stage, Watch};
 use crate::error::Result;
 use crate::simd::Backend;

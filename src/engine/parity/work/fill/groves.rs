@@ -5,8 +5,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::super::super::plan::ByParity;
-use super::super::super::plan::sets::split;
+use crate::engine::parity::plan::ByParity;
+use crate::engine::parity::plan::sets::split;
 
 /// One join. Its tally has a table for each class of the grove, one under the other.
 pub struct Pairing {

@@ -1,9 +1,9 @@
 //! From a packed table to a spread one, which has every cell of its tile.
 
-use super::super::super::plan::{ByParity, Parity};
 use super::super::cell::{Cell, LINE};
 use super::super::columns::Columns;
 use super::originals::Originals;
+use crate::engine::parity::plan::{ByParity, Parity};
 use crate::simd::Backend;
 
 /// The cells that are moved together.

@@ -1,8 +1,8 @@
 //! The column sets that one colour's tables are really worked out on.
 
-use super::super::super::plan::{ByParity, Colour, Parity};
 use super::super::columns::Columns;
 use super::copies::Copies;
+use crate::engine::parity::plan::{ByParity, Colour, Parity};
 
 /// Halves as this colour takes them.
 pub struct Originals {

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::super::super::list::{Class, SEARCHED_ROW_0, share_free};
-use super::super::super::plan::sets::{reverse, split};
-use super::super::super::plan::{ByParity, Colour, Unit};
 use super::super::costs::MOST_IN_A_STAND;
 use crate::engine::bits::members;
+use crate::engine::parity::list::{Class, SEARCHED_ROW_0, share_free};
+use crate::engine::parity::plan::sets::{reverse, split};
+use crate::engine::parity::plan::{ByParity, Colour, Unit};
 
 /// The rows of one colour, measured from the first listed row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -4,9 +4,9 @@
 //! share all the search before it. Neighbours in a walk are twins by their outermost rows, which
 //! are the best to leave to the end anyway.
 
-use super::super::super::search::Rows;
 use super::super::costs::{LAST_ROW, TWINS};
 use super::shape::tightest_first;
+use crate::engine::parity::search::Rows;
 
 /// `tables` has each table's number and searched rows, and `free` each row's share of free squares.
 /// It returns the searches, and the numbers in the order of their tables.

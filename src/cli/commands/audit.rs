@@ -1,0 +1,221 @@
+//! `queens audit`
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use queens::{Audit, AuditReport, Difference, Simd};
+use serde_json::json;
+
+use crate::cli::exit::Exit;
+use crate::cli::options::folders::Folders;
+use crate::cli::options::parse::{self, Auto};
+use crate::cli::options::resources::With;
+use crate::cli::output::progress::{Gauge, Meter};
+use crate::cli::output::{TextOrJson, plural, print, print_json, ranges, tell, warn};
+use crate::cli::signals::Signals;
+
+/// Do recorded tasks again by another method, and record what is confirmed
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  queens audit q23
+  queens audit q22 --all
+  queens audit q26 --share 2% --shard 0/8 --time-limit 3h50m
+  queens audit q26 --task 17,40-52 --repair")]
+pub struct Arguments {
+    #[command(flatten)]
+    folders: Folders,
+
+    /// How many tasks to choose, spread over hosts and layers; any with two results are added
+    #[arg(long, value_name = "K", default_value = "8", group = "choice")]
+    #[arg(value_parser = |text: &str| parse::whole(text, 1..=1_000_000_000_usize))]
+    sample: usize,
+
+    /// The same as a share of the recorded tasks, such as 2%
+    #[arg(long, value_name = "P%", value_parser = parse::share, group = "choice")]
+    share: Option<f64>,
+
+    /// Do these tasks, such as 17,40-52, even if they are confirmed
+    #[arg(long, value_name = "T,...", value_delimiter = ',', value_parser = parse::tasks)]
+    #[arg(group = "choice", conflicts_with = "seed")]
+    task: Vec<RangeInclusive<u64>>,
+
+    /// Do every recorded task
+    #[arg(long, group = "choice", conflicts_with = "seed")]
+    all: bool,
+
+    /// Fixes the choice of tasks [default: 0 with --share, --shard or --time-limit; else random]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+
+    /// Do only share I of M of the chosen tasks, with I from 0
+    #[arg(long, value_name = "I/M", value_parser = parse::shard)]
+    shard: Option<(u32, u32)>,
+
+    /// Stop cleanly after this long, such as 90s or 3h50m
+    #[arg(long, value_name = "TIME", value_parser = parse::time)]
+    time_limit: Option<Duration>,
+
+    /// Count each wrong task once more, and if that agrees with the audit, replace what is wrong
+    #[arg(long)]
+    repair: bool,
+
+    /// Use plain backtracking, which shares no kernel with the count and is far slower
+    #[arg(long, conflicts_with = "simd")]
+    plain: bool,
+
+    /// The instruction set: auto is the widest that this CPU has
+    #[arg(long, default_value = "auto", value_parser = parse::simd())]
+    simd: Auto<Simd>,
+
+    /// Threads, 1 to 4096 [default: the CPUs this process may use]
+    #[arg(short = 'j', long, value_name = "T", value_parser = parse::threads)]
+    threads: Option<usize>,
+
+    /// The most the process may hold, such as 512MiB or 4GB [default: half of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = parse::memory)]
+    memory: Option<u64>,
+
+    /// How to print the findings
+    #[arg(long, value_enum, default_value = "text")]
+    format: TextOrJson,
+}
+
+impl Arguments {
+    pub fn run(self, quiet: bool) -> anyhow::Result<Exit> {
+        let signals = Signals::catch()?;
+        signals.finish(self.audit(&signals, quiet))
+    }
+
+    /// An audit that may be resumed or spread must choose the same tasks each time.
+    fn seed(&self) -> Option<u64> {
+        let is_repeated = self.share.is_some() || self.shard.is_some() || self.time_limit.is_some();
+        let by_default = || if is_repeated { 0 } else { fastrand::u32(..).into() };
+        (!self.all && self.task.is_empty()).then(|| self.seed.unwrap_or_else(by_default))
+    }
+
+    fn audit(&self, signals: &Signals, quiet: bool) -> anyhow::Result<Exit> {
+        let start = Instant::now();
+        let seed = self.seed();
+        let meter = Arc::new(Meter::new(quiet));
+        let checkpoint = self.folders.open(&signals.cancel)?;
+        let display = Arc::clone(&meter);
+        let audit = match (seed, self.share) {
+            (Some(seed), Some(share)) => Audit::share(share, seed),
+            (Some(seed), None) => Audit::sample(self.sample, seed),
+            (None, _) if self.all => Audit::all(),
+            (None, _) => Audit::tasks(self.task.iter().cloned().flatten()),
+        };
+        let report = audit
+            .with(self.shard, |audit, (index, shards)| audit.shard(index, shards))
+            .with(
+                self.time_limit.map(|limit| limit.saturating_sub(start.elapsed())),
+                Audit::time_limit,
+            )
+            .with(self.threads, Audit::threads)
+            .with(self.simd.0, Audit::simd)
+            .with(self.memory, Audit::memory)
+            .plain(self.plain)
+            .repair(self.repair)
+            .cancel_with(&signals.cancel)
+            .on_warning(|warning| warn(warning))
+            .on_progress(move |progress| display.show(&[Gauge::new("audit".into(), progress)]))
+            .run(&checkpoint);
+        meter.clear();
+        let report = report?;
+        let printed = match self.format {
+            TextOrJson::Text => print(self.text(&report, seed)).map_err(Into::into),
+            TextOrJson::Json => print_json(&json(&report, seed)),
+        };
+        // What is wrong comes first, since standard output may be on the disk that is full.
+        let unprinted = printed.as_ref().err().map(|error| format!("{error:#}"));
+        let failures: Vec<String> =
+            [standing(&report), report.failure.clone(), unprinted].into_iter().flatten().collect();
+        anyhow::ensure!(failures.is_empty(), "{}", failures.join("\n"));
+        if report.finished {
+            return Ok(Exit::Done);
+        }
+        let (why, exit) = match signals.cancel.is_cancelled() {
+            true => (format!("was stopped by {}", signals.name()), signals.exit()),
+            false => ("met its time limit".into(), Exit::Unfinished),
+        };
+        let seed = seed.map_or(String::new(), |seed| format!(", with --seed {seed},"));
+        tell(format_args!(
+            "The audit {why} with {} of {} tasks done. Run it again{seed} to go on from what it recorded.",
+            report.tasks.len(),
+            report.tasks_total
+        ));
+        Ok(exit)
+    }
+
+    fn text(&self, report: &AuditReport, seed: Option<u64>) -> String {
+        let mut text: String = report.differences.iter().map(difference_line).collect();
+        let audited = plural(report.tasks.len(), "task");
+        text += &format!("{audited} audited, {} wrong", report.differences.len());
+        match (seed, self.share) {
+            (Some(seed), Some(share)) => {
+                text += &format!(" (seed {seed}, a sample of {}%)", (100.0 * share) as f32)
+            }
+            (Some(seed), None) => {
+                let tasks: Vec<String> = report.tasks.iter().map(u64::to_string).collect();
+                text += &format!(" (seed {seed}: {})", tasks.join(" "));
+            }
+            (None, _) => {}
+        }
+        if report.confirmed_before > 0 {
+            text += &format!("; {} of them by an earlier audit", report.confirmed_before);
+        }
+        text
+    }
+}
+
+fn difference_line(wrong: &Difference) -> String {
+    let Difference { task, source, recorded, recounted, .. } = wrong;
+    let what = match recorded == recounted {
+        true => "the right count, but a wrong balance".into(),
+        false => format!("{recorded}, but it is {recounted}"),
+    };
+    let (done, repair) =
+        if wrong.is_audit { ("audited", "; overruled") } else { ("counted", "; replaced") };
+    let repair = if wrong.replaced { repair } else { "" };
+    let host = wrong.host.escape_debug();
+    format!("task {task} differs: {source} has {what} ({done} on {host}{repair})\n")
+}
+
+/// Names the wrong lines that this audit has not made void, if there are any.
+fn standing(report: &AuditReport) -> Option<String> {
+    let standing = || report.differences.iter().filter(|wrong| !wrong.replaced);
+    let places: Vec<String> =
+        standing().map(|wrong| format!("task {} ({})", wrong.task, wrong.source)).collect();
+    (!places.is_empty()).then(|| {
+        format!(
+            "wrong results are recorded for {}: `queens audit` on the same folders, with `--task {} --repair`, replaces them",
+            places.join(", "),
+            ranges(standing().map(|wrong| wrong.task))
+        )
+    })
+}
+
+fn json(report: &AuditReport, seed: Option<u64>) -> serde_json::Value {
+    let differences = report.differences.iter().map(|wrong| {
+        json!({
+            "task": wrong.task,
+            "source": wrong.source,
+            "host": wrong.host,
+            "recorded": wrong.recorded.to_string(),
+            "recounted": wrong.recounted.to_string(),
+            "audit": wrong.is_audit,
+            "replaced": wrong.replaced,
+        })
+    });
+    json!({
+        "seed": seed.map(|seed| seed.to_string()),
+        "tasks": report.tasks,
+        "tasks_total": report.tasks_total,
+        "tasks_counted": report.tasks.len() - report.confirmed_before,
+        "differences": differences.collect::<Vec<_>>(),
+        "finished": report.finished,
+        "failure": report.failure,
+    })
+}

@@ -1,0 +1,112 @@
+//! `queens estimate`
+
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use queens::{Count, Estimate, Interval};
+use serde_json::json;
+
+use crate::cli::exit::Exit;
+use crate::cli::options::parse;
+use crate::cli::options::resources::Resources;
+use crate::cli::output::table::Table;
+use crate::cli::output::{TextOrJson, duration, figure, plural, print, print_json, tell};
+use crate::cli::signals::Signals;
+
+/// Project the time, memory and result of a count from samples of its real work
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  queens estimate 24
+  queens estimate 28 --seconds 120 --format json")]
+pub struct Arguments {
+    /// The size of the board, 0 to 30
+    #[arg(value_parser = parse::board, allow_negative_numbers = true)]
+    n: u32,
+
+    /// How long to sample
+    #[arg(long, value_name = "S", default_value = "10", value_parser = parse::seconds, allow_negative_numbers = true)]
+    seconds: f64,
+
+    #[command(flatten)]
+    resources: Resources,
+
+    /// How to print the estimate
+    #[arg(long, value_enum, default_value = "text")]
+    format: TextOrJson,
+}
+
+impl Arguments {
+    pub fn run(self, quiet: bool) -> anyhow::Result<Exit> {
+        let signals = Signals::catch()?;
+        signals.finish(self.estimate(&signals, quiet))
+    }
+
+    fn estimate(&self, signals: &Signals, quiet: bool) -> anyhow::Result<Exit> {
+        let count = self.resources.apply(Count::new(self.n)).cancel_with(&signals.cancel);
+        let estimate = count.estimate(Duration::from_secs_f64(self.seconds))?;
+        match self.format {
+            TextOrJson::Text => print(self.text(&estimate))?,
+            TextOrJson::Json => print_json(&self.json(&estimate))?,
+        }
+        if estimate.needs_longer && !quiet {
+            let longer = (4.0 * self.seconds).clamp(10.0, 86400.0).ceil();
+            tell(format_args!(
+                "note: this estimate is rough and needs longer: try --seconds {longer}"
+            ));
+        }
+        Ok(Exit::Done)
+    }
+
+    fn text(&self, estimate: &Estimate) -> String {
+        let mut table = Table::new(&["", "likely", "low", "high"]);
+        let mut row =
+            |name: &str, Interval { likely, low, high, .. }, show: &dyn Fn(f64) -> String| {
+                table.push(vec![name.into(), show(likely), show(low), show(high)]);
+            };
+        row("time here", estimate.seconds, &duration);
+        row("core-hours", estimate.core_seconds, &|seconds| figure(seconds / 3600.0));
+        row("memory", estimate.memory, &|bytes| ByteSize(bytes as u64).to_string());
+        row("count", estimate.count, &|count| format!("{count:.2e}"));
+        format!(
+            "N = {}: {} engine, {}, {}, from {}\n{}\n{}, of {} of CPU time on average and {} for a long one; a checkpoint of {}",
+            self.n,
+            estimate.engine,
+            estimate.simd,
+            plural(estimate.threads, "thread"),
+            plural(estimate.samples, "sample"),
+            table.text(),
+            plural(estimate.tasks, "task"),
+            duration(estimate.task_seconds),
+            duration(estimate.long_task_seconds),
+            ByteSize(estimate.checkpoint_bytes)
+        )
+    }
+
+    fn json(&self, estimate: &Estimate) -> serde_json::Value {
+        let mut object = json!({
+            "n": self.n,
+            "engine": estimate.engine,
+            "simd": estimate.simd,
+            "threads": estimate.threads,
+            "samples": estimate.samples,
+            "needs_longer": estimate.needs_longer,
+            "tasks": estimate.tasks,
+            "task_seconds": estimate.task_seconds,
+            "long_task_seconds": estimate.long_task_seconds,
+            "checkpoint_bytes": estimate.checkpoint_bytes,
+        });
+        let mut put = |name: &str,
+                       Interval { likely, low, high, .. },
+                       value: fn(f64) -> serde_json::Value| {
+            for (suffix, figure) in [("", likely), ("_low", low), ("_high", high)] {
+                object[format!("{name}{suffix}")] = value(figure);
+            }
+        };
+        put("seconds", estimate.seconds, |seconds| seconds.into());
+        put("core_seconds", estimate.core_seconds, |seconds| seconds.into());
+        put("memory_bytes", estimate.memory, |bytes| (bytes as u64).into());
+        put("count", estimate.count, |count| format!("{count:.0}").into());
+        object
+    }
+}

@@ -1,0 +1,119 @@
+//! `queens score`
+
+use std::time::Duration;
+
+use queens::Simd;
+use queens::internal::{Machine, Score, WORKLOAD, check_threads};
+use serde_json::json;
+
+use crate::cli::exit::Exit;
+use crate::cli::options::parse::{self, Auto};
+use crate::cli::output::{TextOrJson, duration, plural, print, print_json, rate, tell, warn};
+use crate::cli::signals::Signals;
+
+/// Past this spread, or under this share of CPU time, the machine is called busy.
+const BUSY_SPREAD: f64 = 0.1;
+const BUSY_CPU_SHARE: f64 = 0.95;
+
+/// Give this CPU two scores to quote: on one thread, and on all
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  queens score
+  queens score --simd avx2 --format json > mine.json")]
+pub struct Arguments {
+    /// How long to take in all
+    #[arg(long, value_name = "S", default_value = "20", value_parser = parse::seconds, allow_negative_numbers = true)]
+    seconds: f64,
+
+    /// Threads for the second score, 1 to 4096 [default: the CPUs this process may use]
+    #[arg(short = 'j', long, value_name = "T", value_parser = parse::threads)]
+    threads: Option<usize>,
+
+    /// The instruction set: auto is the widest that this CPU has
+    #[arg(long, default_value = "auto", value_parser = parse::simd())]
+    simd: Auto<Simd>,
+
+    /// How to print the scores
+    #[arg(long, value_enum, default_value = "text")]
+    format: TextOrJson,
+}
+
+impl Arguments {
+    pub fn run(self, quiet: bool) -> anyhow::Result<Exit> {
+        let signals = Signals::catch()?;
+        signals.finish(self.score(&signals, quiet))
+    }
+
+    fn score(&self, signals: &Signals, quiet: bool) -> anyhow::Result<Exit> {
+        let machine = Machine::this_one();
+        let simd = self.simd.0.unwrap_or_else(Simd::best);
+        let threads = check_threads(self.threads)?;
+        if cfg!(debug_assertions) {
+            warn("this is a debug build, so its scores are too low: build with --release");
+        }
+        if !quiet && self.seconds >= 3.0 {
+            tell(format_args!(
+                "note: this takes {}; leave the machine alone",
+                duration(self.seconds)
+            ));
+        }
+        let measure = |threads| {
+            Score::measure(
+                simd,
+                threads,
+                Duration::from_secs_f64(self.seconds / 2.0),
+                &signals.cancel,
+            )
+        };
+        let single = measure(1)?;
+        let multi = measure(threads)?;
+        let line = |score: Score| {
+            format!(
+                "{} nodes/s (spread {:.1}%)",
+                rate(score.nodes_per_second),
+                100.0 * score.spread
+            )
+        };
+        match self.format {
+            TextOrJson::Text => print(format_args!(
+                "{}, {}; {}, {}\nworkload {WORKLOAD}, with {simd}\n\n   1 thread:  {}\n{:>12}: {}",
+                machine.cpu,
+                plural(machine.cores, "usable core"),
+                machine.program,
+                machine.compiler,
+                line(single),
+                plural(threads, "thread"),
+                line(multi)
+            ))?,
+            TextOrJson::Json => print_json(&json!({
+                "workload": WORKLOAD,
+                "single": single.nodes_per_second,
+                "multi": multi.nodes_per_second,
+                "single_spread": single.spread,
+                "multi_spread": multi.spread,
+                "threads": threads,
+                "simd": simd,
+                "seconds": self.seconds,
+                "cpu": machine.cpu,
+                "cores": machine.cores,
+                "instruction_sets": machine.instruction_sets,
+                "program": machine.program,
+                "compiler": machine.compiler,
+                "debug_build": cfg!(debug_assertions),
+            }))?,
+        }
+        let cpu_share = single
+            .cpu_share
+            .min(multi.cpu_share * (threads as f64 / machine.cores as f64).max(1.0));
+        if cpu_share < BUSY_CPU_SHARE || single.spread.max(multi.spread) > BUSY_SPREAD {
+            warn(format_args!(
+                "the machine seems busy or throttled: the threads had a CPU {:.0}% of the time, and their speed moved by {:.0}%. \
+                 Close other programs and run it again",
+                100.0 * cpu_share.min(1.0),
+                100.0 * single.spread.max(multi.spread)
+            ));
+        }
+        Ok(Exit::Done)
+    }
+}

@@ -1,0 +1,7 @@
+//! The options that several commands share, their values, and their help.
+
+pub mod folders;
+pub mod help;
+pub mod parse;
+pub mod problem;
+pub mod resources;
