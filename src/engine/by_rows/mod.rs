@@ -18,7 +18,8 @@ pub const MAX_WIDTH: u32 = 32;
 /// What a thread's search holds at most.
 pub const BYTES: usize = MAX_WIDTH as usize * size_of::<vectors::States>();
 
-/// Takes the rules of a board at least 3 wide, and the free squares of one or more rows.
+/// Takes the rules of a board at least 3 wide, and the free squares of one or more rows. Those
+/// lie in no more columns than there are rows.
 pub type Search = Box<dyn Fn(Rules, &[u32]) -> u64 + Sync>;
 
 /// Calls a kernel that is generic over the piece and the torus, with the moves of `$rules`.
@@ -56,7 +57,7 @@ impl OnBackend for InVectors {
     fn run<B: Backend>(self, backend: B) -> Search {
         let scratch = Scratch::new(self.threads);
         Box::new(move |rules, free| match free {
-            [_] => by_recursion(rules, free),
+            [_] | [_, _] => by_recursion(rules, free),
             _ => scratch.with(
                 Vec::new,
                 |states| with_moves!(rules, moves => vectors::count(backend, moves, free, states)),

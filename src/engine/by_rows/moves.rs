@@ -96,8 +96,21 @@ impl<W: Word, const PIECE: usize, const TORUS: bool> Moves<W, PIECE, TORUS> {
         self.rightwards(squares, by) | self.leftwards(squares, by)
     }
 
-    /// The attacks once `piece` stands in the next row. It also gives what is safe of the `free`
-    /// squares of the row after that, and at most what is safe of those of one more.
+    /// The squares that `piece` attacks in the row under its own, off its column.
+    #[inline(always)]
+    pub fn attacks_below(self, piece: W) -> W {
+        let mut attacked = self.leftwards(piece, 1);
+        if Self::HAS_FALLING {
+            attacked = attacked | self.rightwards(piece, 1);
+        }
+        if let Some([near, _]) = Self::JUMPS {
+            attacked = attacked | self.either_way(piece, near);
+        }
+        attacked
+    }
+
+    /// The attacks once `piece` stands in the next row. It also gives which of the `free`
+    /// squares of the two rows after that no piece attacks yet.
     #[inline(always)]
     pub fn place(self, attacks: Attacks<W>, piece: W, free: [W; 2]) -> (Attacks<W>, [W; 2]) {
         let [columns, mut falling, rising, last_piece] = attacks;

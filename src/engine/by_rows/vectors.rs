@@ -22,14 +22,19 @@ pub struct States {
     len: usize,
 }
 
-/// The ways to fill the rows of `free`, which are at least two.
+/// The ways to fill the rows of `free`, which are at least three.
 pub fn count<B: Backend, const PIECE: usize, const TORUS: bool>(
     backend: B,
     moves: Moves<u32, PIECE, TORUS>,
     free: &[u32],
     states_by_row: &mut Vec<States>,
 ) -> u64 {
-    start(free, states_by_row);
+    // Each row needs a column of its own.
+    let columns = free.iter().fold(0, |all, row| all | row);
+    if (columns.count_ones() as usize) < free.len() {
+        return 0;
+    }
+    start(free, columns, states_by_row);
     backend.enter(
         #[inline(always)]
         || {
@@ -38,18 +43,15 @@ pub fn count<B: Backend, const PIECE: usize, const TORUS: bool>(
             let mut top = 0;
             let mut row = 0;
             let mut found = 0;
-            while top + 1 < free.len() {
+            while top + 2 < free.len() {
                 let [parents, children, ..] = &mut states_by_row[row..] else {
                     unreachable!("every row has a buffer")
                 };
                 if children.len >= PASS {
                     row += 1;
                 } else if parents.len >= PASS || (row == top && parents.len > 0) {
-                    let ahead = [
-                        backend.splat(free[row + 1]),
-                        backend.splat(free.get(row + 2).copied().unwrap_or(0)),
-                    ];
-                    found += pass(backend, moves, parents, children, ahead, row + 2 == free.len());
+                    let ahead = [backend.splat(free[row + 1]), backend.splat(free[row + 2])];
+                    found += pass(backend, moves, parents, children, ahead, row + 3 == free.len());
                 } else if row > top {
                     row -= 1;
                 } else {
@@ -63,19 +65,19 @@ pub fn count<B: Backend, const PIECE: usize, const TORUS: bool>(
 }
 
 /// Gives each row a buffer, and the first its one state. A finished search leaves them all empty.
-fn start(free: &[u32], states_by_row: &mut Vec<States>) {
+fn start(free: &[u32], columns: u32, states_by_row: &mut Vec<States>) {
     let empty = || States { attacks: [[0; CAPACITY]; 4], untried: [0; CAPACITY], len: 0 };
     states_by_row.resize_with(states_by_row.len().max(free.len()), empty);
     let first = &mut states_by_row[0];
-    for words in &mut first.attacks {
-        words[0] = 0;
+    for (words, word) in first.attacks.iter_mut().zip([!columns, 0, 0, 0]) {
+        words[0] = word;
     }
     first.untried[0] = free[0];
     first.len = usize::from(free[0] != 0);
 }
 
-/// `ahead` has the free squares of the children's row and the one after. If the children are in the
-/// last row, they are only counted: it has one column left.
+/// `ahead` has the free squares of the children's row and the one after. If those are the last two,
+/// the children are only counted.
 #[inline(always)]
 fn pass<B: Backend, const PIECE: usize, const TORUS: bool>(
     backend: B,
@@ -103,11 +105,20 @@ fn pass<B: Backend, const PIECE: usize, const TORUS: bool>(
         let untried = backend.load(&parents.untried[read..]);
         let rest = untried & untried.wrapping_sub(backend.splat(1));
         let (child, [safe, safe_after]) = moves.place(attacks, untried ^ rest, ahead);
-        let live = safe.nonzero_lanes() & backend.first_lanes(end - read);
+        let present =
+            if read + B::LANES <= end { B::ALL_LANES } else { backend.first_lanes(end - read) };
         if is_last {
-            found += live.count_ones();
+            // Two columns are left, and each row takes one.
+            let open = backend.splat(u32::MAX).without(child[0]);
+            let higher = open & open.wrapping_sub(backend.splat(1));
+            let lower = open ^ higher;
+            for [first, second] in [[lower, higher], [higher, lower]] {
+                let attacked = moves.attacks_below(first) & second;
+                let faults = first.without(safe) | second.without(safe_after) | attacked;
+                found += (faults.zero_lanes() & present).count_ones();
+            }
         } else {
-            let live = live & safe_after.nonzero_lanes();
+            let live = safe.nonzero_lanes() & safe_after.nonzero_lanes() & present;
             children_len = children.put(backend, children_len, child, safe, is_kept, live);
         }
         parents_len =
