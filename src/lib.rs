@@ -96,7 +96,9 @@ pub mod internal {
     #[cfg(feature = "cli")]
     pub use crate::bench::{Burner, Stress};
     pub use crate::bench::{Case, Machine, Measurement, Score, Subtasks, Sweep, WORKLOAD};
+    pub use crate::board::clash::Clashes;
     pub use crate::board::drawing::sheet;
+    pub use crate::board::reading::{Content, MAX_POSITIONS, Reading, Wanted, chess_square};
     pub use crate::engine::shard::MAX_SHARDS;
     pub use crate::machine::{MAX_THREADS, address_space_left};
     pub use crate::run::limits::check_threads;

@@ -69,16 +69,12 @@ impl Board {
 
     fn check_square(&self, row: u32, column: u32, is_taken: bool) -> Result<()> {
         let n = self.n();
-        let square = format!("row {row}, column {column}");
-        match row < n && column < n {
-            true if is_taken => Err(Error::Invalid(format!(
-                "{square} has a queen and is blocked: drop one of the two"
-            ))),
-            true => Ok(()),
-            false => Err(Error::Invalid(format!(
-                "{square} is off a board of {n}, whose rows and columns count from 0"
-            ))),
-        }
+        let fault = match row < n && column < n {
+            true if is_taken => "has a queen and is blocked: drop one of the two".into(),
+            true => return Ok(()),
+            false => format!("is off a board of {n}, whose rows and columns count from 0"),
+        };
+        Err(Error::Invalid(format!("row {row}, column {column} {fault}")))
     }
 
     /// Its width.

@@ -7,7 +7,7 @@ pub mod construction;
 pub mod drawing;
 pub mod piece;
 pub mod position;
-mod reading;
+pub mod reading;
 pub mod symmetry;
 
 use crate::error::{Error, Result};

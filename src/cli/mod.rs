@@ -83,7 +83,7 @@ pub fn run(words: Vec<OsString>) -> u8 {
         Command::Cluster(arguments) => arguments.run(),
         Command::List(arguments) => arguments.run(quiet),
         Command::Solve(arguments) => arguments.run(quiet),
-        Command::Check(arguments) => arguments.run(),
+        Command::Check(arguments) => arguments.run(quiet),
         Command::Sequence(arguments) => arguments.run(quiet),
         Command::Trace(arguments) => arguments.run(),
         Command::Verify(arguments) => arguments.run(),

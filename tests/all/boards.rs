@@ -156,7 +156,7 @@ fn check_names_what_is_wrong() {
             && grid.out.contains("empty: 1, 3")
     );
     assert_eq!(run("check 1 3 1 2 --format svg").out.matches("<line ").count(), 2);
-    run("check 1 2 3 4").fails(1, &["3,4 is off the board"]);
+    run("check 0 2 3 4").fails(1, &["3,4 is off the board"]);
     run("check 1 -2").fails(2, &["\"-2\" is no column"]);
     with_file("1 3 0 2\n2 0 3 1\n", "check -").fails(2, &["one solution"]);
     with_file("", "check -").fails(2, &["no positions"]);
@@ -165,6 +165,79 @@ fn check_names_what_is_wrong() {
             .clean()
             .contains("100000")
     );
+}
+
+#[test]
+fn unusual_layouts_are_read_with_a_note() {
+    let blank_cells: String =
+        (0..8).map(|row| if row == 3 { ",,,Q,,,,\r\n" } else { ",,,,,,,\r\n" }).collect();
+    let solved = "This is a solution for N = 5.\n";
+    for (text, line, result, note) in [
+        ("[[0,2],[1,4],[2,1],[3,3],[4,0]]", "check -", solved, "pairs of row and column, from 0"),
+        ("[3, 5, 2, 4, 1]", "check -", solved, "read from 1"),
+        ("c5 e4 b3 d2 a1", "check --board b", solved, "a1 at the bottom left"),
+        (&blank_cells, "count --board b", "8\n", "empty cells are read as free squares"),
+        ("0 1 0 0\n0 0 0 0\n0 0 0 0\n0 0 0 0", "count --board b", "1\n", "1 for a queen"),
+        ("[1, 3, -1, -1]", "count --board b", "1\n", "a row with no queen"),
+        (".x..\n...x\nx...\n..x.", "count --board b", "1\n", "if those are queens"),
+    ] {
+        let ran = with_file(text, line);
+        assert!(ran.err.contains(note), "{ran:?}");
+        assert_eq!(ran.ok(), result);
+        assert_eq!(with_file(text, &format!("{line} --quiet")).err, "");
+    }
+    with_file("letting n = 12\nletting init = [[3,3],[7,1", "count --board b")
+        .fails(2, &["line 2", "cut short"]);
+}
+
+#[test]
+fn every_text_format_of_solve_reads_back() {
+    for n in [1, 4, 5, 10, 11, 64] {
+        let positions = run(&format!("solve {n} --format positions")).ok();
+        for format in ["board", "json", "positions"] {
+            let text = run(&format!("solve {n} --format {format}")).ok();
+            assert_eq!(with_file(&text, "solve --board b --format positions").ok(), positions);
+            assert!(with_file(&text, "check -").ok().contains(&format!("a solution for N = {n}.")));
+        }
+    }
+    for format in ["board", "json", "positions"] {
+        with_file(run(&format!("solve 0 --format {format}")).ok(), "check -").clean();
+    }
+    let given = run("solve 8 --queen 3,3 --block 0,0 --format json").ok();
+    assert_eq!(with_file(&given, "solve --board b --format json").ok(), given.replace('Q', "q"));
+}
+
+#[test]
+fn chess_squares_have_a1_at_the_bottom_left() {
+    assert_eq!(
+        run("list 8 --queen d5 --queen B4 --block a1").clean(),
+        run("list 8 --queen 3,3 --queen 4,1 --block 7,0").clean()
+    );
+    for square in ["i1", "a9"] {
+        run(&format!("count 8 --queen {square}")).fails(2, &[square, "off a board of 8"]);
+    }
+    run("count 8 --block a0").fails(2, &["such as d4"]);
+}
+
+#[test]
+fn check_counts_every_pair_for_any_piece() {
+    assert!(run("check 0 1 2 3").out.ends_with("and 3 more pairs clash: 6 in all\n"));
+    for (options, code, pairs) in [
+        ("1 3 0 2", 0, 0),
+        ("1 3 0 2 --torus", 1, 2),
+        ("1 3 0 2 --piece superqueen", 1, 4),
+        ("0 1 2 3 --piece semiqueen", 0, 0),
+        ("0 2 4 1 3 --torus", 0, 0),
+    ] {
+        let ran = run(&format!("check {options} --format json"));
+        let verdict = &json_lines(&ran.out)[0];
+        assert!(ran.code == Some(code) && verdict["solution"] == (code == 0), "{ran:?}");
+        assert_eq!(verdict["pairs"], pairs, "{options}");
+    }
+    let diagonal: Vec<String> = (0..100_000).map(|column| column.to_string()).collect();
+    let verdict = with_file(diagonal.join(" "), "check - --format json").out;
+    assert_eq!(json_lines(&verdict)[0]["pairs"], 4_999_950_000_u64);
+    assert_eq!(json_lines(&run("check 0 2 3 4 --format json").out)[0]["solution"], false);
 }
 
 #[test]

@@ -9,7 +9,7 @@ use crate::cli::output::solutions::{Format, Solutions};
 use crate::cli::output::{stream, tell};
 use crate::cli::signals::Signals;
 
-pub const LARGEST: usize = 10_000_000;
+pub const LARGEST: usize = queens::internal::MAX_POSITIONS;
 
 /// A drawing grows with the square of N.
 pub const LARGEST_DRAWN: usize = 1000;

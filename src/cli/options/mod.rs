@@ -2,6 +2,8 @@
 
 pub mod folders;
 pub mod help;
+pub mod input;
 pub mod parse;
 pub mod problem;
 pub mod resources;
+pub mod square;

@@ -39,13 +39,6 @@ pub struct Boards {
 /// Any board but the ordinary one may be this wide.
 pub const WIDEST: u32 = 64;
 
-pub fn square(text: &str) -> Parsed<(u32, u32)> {
-    let square = text
-        .split_once(',')
-        .and_then(|(row, column)| row.trim().parse().ok().zip(column.trim().parse().ok()));
-    square.ok_or_else(|| "it must be a row and a column, each from 0, such as 3,4".into())
-}
-
 pub fn piece() -> impl TypedValueParser<Value = Piece> {
     PossibleValuesParser::new(Piece::ALL.iter().map(|piece| piece.name()))
         .try_map(|name| name.parse::<Piece>())

@@ -8,7 +8,7 @@ use queens::internal::Case;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::cli::options::problem::read_text;
+use crate::cli::options::input::read_text;
 use crate::cli::output::table::as_plain_text;
 
 const MAX_BYTES: u64 = 16 << 20;

@@ -1,0 +1,53 @@
+//! A square, as `--queen` and `--block` take it.
+
+use std::str::FromStr;
+
+use queens::internal::chess_square;
+
+use crate::cli::exit::refuse;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Square {
+    At {
+        row: u32,
+        column: u32,
+    },
+    /// Ranks count from 1 at the bottom, so its row depends on the size of the board.
+    Chess {
+        column: u32,
+        rank: u32,
+    },
+}
+
+impl FromStr for Square {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        if let Some((column, rank)) = chess_square(text.trim()) {
+            return Ok(Self::Chess { column, rank });
+        }
+        let number = |text: &str| text.trim().parse().ok();
+        match text.split_once(',').and_then(|(row, column)| number(row).zip(number(column))) {
+            Some((row, column)) => Ok(Self::At { row, column }),
+            None => {
+                Err("it must be a row and a column from 0, such as 3,4, or a square such as d4")
+            }
+        }
+    }
+}
+
+impl Square {
+    /// Its row and column on a board of `n`.
+    pub fn on(self, n: u32) -> anyhow::Result<(u32, u32)> {
+        match self {
+            Self::At { row, column } => Ok((row, column)),
+            Self::Chess { column, rank } if column < n && rank <= n => Ok((n - rank, column)),
+            Self::Chess { column, rank } => {
+                let file = char::from(b'a' + column as u8);
+                refuse(format!(
+                    "{file}{rank} is off a board of {n}, which has a1 at its bottom left"
+                ))
+            }
+        }
+    }
+}
