@@ -4,8 +4,7 @@ Rows and columns count from 0. A solution is a tuple of the queens' columns, fro
 down.
 """
 
-from ._native import (
-    Board,
+from ._functions import (
     check,
     clashes,
     count,
@@ -16,6 +15,11 @@ from ._native import (
     solve,
     status,
 )
+from ._functions import parse_board as _parse_board
+from ._native import Board
+
+# It warns, which native code must leave to Python.
+Board.parse = staticmethod(_parse_board)  # type: ignore[method-assign]
 
 __all__ = [
     "Board",

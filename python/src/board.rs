@@ -4,15 +4,14 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use queens::internal::sheet;
 
-use crate::calls::OrRaise;
 use crate::options::Options;
 
 /// A board of `n`, up to 64, or a copy of another with more on it. It draws itself in a notebook.
 ///
 /// `queens` and `blocked` are pairs of a row and a column. `piece` is "queen", "superqueen" or
 /// "semiqueen", and with `torus` the board wraps round.
-#[pyclass(frozen, eq, module = "fastqueens")]
-#[derive(PartialEq)]
+#[pyclass(frozen, eq, hash, module = "fastqueens")]
+#[derive(PartialEq, Hash)]
 pub struct Board(pub queens::Board);
 
 #[pymethods]
@@ -23,12 +22,6 @@ impl Board {
         let mut options = Options::new(n.py(), options)?;
         let board = options.board(n)?;
         options.finish().map(|()| Self(board))
-    }
-
-    /// The board in a grid, or in one of CSPLib's layouts.
-    #[staticmethod]
-    fn parse(text: &str) -> PyResult<Self> {
-        text.parse().map(Self).or_raise()
     }
 
     #[getter]

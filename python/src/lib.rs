@@ -1,34 +1,29 @@
-//! The `fastqueens` module: the library's calls, with Python's types and exceptions.
+//! The native part of `fastqueens`. Whatever takes long is a [`Job`], which the package waits for.
 
 mod board;
-mod calls;
+mod errors;
+mod job;
 mod options;
 
 use std::ffi::OsString;
 use std::io::Write;
+use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use pyo3::exceptions::{PyTimeoutError, PyUserWarning};
+use pyo3::exceptions::PyTimeoutError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyInt, PyTuple};
-use pyo3::{IntoPyObjectExt, PyTypeInfo};
-use queens::{Checkpoint, Count, Ending, Sequence};
+use pyo3::types::{PyDict, PyTuple};
+use queens::internal::{Clashes, Content, Reading, Wanted};
+use queens::{Checkpoint, Count, Ending, Error, Piece, Sequence};
 
-use calls::{OrRaise, from_json, interruptible};
+use errors::{OrRaise, invalid};
+use job::{Answer, Job, Link};
 use options::{Options, duration};
 
-/// The number of solutions of a board of `n`, or of a `Board`.
-///
-/// The keywords are the options of `queens count`: engine, simd, threads, memory, split_depth,
-/// mirror, distinct, dark_rows, checkpoint, shard and time_limit (in seconds), and those of `Board`.
-/// `progress` is called with the share that is done. A shard returns None, and a count that meets
-/// its time limit raises TimeoutError.
 #[pyfunction]
-#[pyo3(signature = (n, **options))]
-fn count(n: &Bound<PyAny>, options: Option<&Bound<PyDict>>) -> PyResult<Option<u128>> {
-    let py = n.py();
-    let mut options = Options::new(n.py(), options)?;
+fn count(n: &Bound<PyAny>, options: &Bound<PyDict>) -> PyResult<Job> {
+    let mut options = Options::new(n.py(), Some(options))?;
     let board = options.board(n)?;
     let mut count = options.resources(Count::of(&board))?;
     if let Some(rows) = options.take("dark_rows")? {
@@ -40,53 +35,43 @@ fn count(n: &Bound<PyAny>, options: Option<&Bound<PyDict>>) -> PyResult<Option<u
     if let Some(folder) = options.take::<PathBuf>("checkpoint")? {
         count = count.checkpoint(folder);
     }
-    if let Some((index, shards)) = options.take("shard")? {
+    if let Some([index, shards]) = options.take::<[u32; 2]>("shard")? {
         count = count.shard(index, shards);
     }
     if let Some(seconds) = options.take("time_limit")? {
         count = count.time_limit(duration(seconds)?);
     }
-    let progress: Option<Py<PyAny>> = options.take("progress")?;
     options.finish()?;
-
-    // Both are passed on from the caller's thread, so that an exception has somewhere to go.
-    let news: Arc<Mutex<(Option<f64>, Vec<String>)>> = Arc::default();
-    let shares = Arc::clone(&news);
-    let warnings = Arc::clone(&news);
-    let count = count
-        .on_progress(move |progress| shares.lock().unwrap().0 = Some(progress.share))
-        .on_warning(move |warning| warnings.lock().unwrap().1.push(warning.into()));
-    let pass_on = || {
-        let (share, warnings) = std::mem::take(&mut *news.lock().unwrap());
-        warnings.iter().try_for_each(|warning| warn(py, warning))?;
-        if let (Some(progress), Some(share)) = (&progress, share) {
-            progress.call1(py, (share,))?;
+    Job::start(move |link| {
+        let for_progress = Arc::clone(link);
+        let for_warnings = Arc::clone(link);
+        let count = count
+            .cancel_with(&link.cancel)
+            .on_progress(move |progress| for_progress.report(progress.share))
+            .on_warning(move |warning| for_warnings.warn(warning));
+        let outcome = count.run().or_raise()?;
+        outcome.verdict.check().or_raise()?;
+        match outcome.ending {
+            Ending::Finished => Ok(Answer::Count(outcome.count())),
+            _ => Err(PyTimeoutError::new_err(format!(
+                "the count met its time limit with {} of {} tasks done",
+                outcome.tasks_done, outcome.tasks_total
+            ))),
         }
-        Ok(())
-    };
-    let outcome = interruptible(py, pass_on, |cancel| {
-        let outcome = count.cancel_with(cancel).run()?;
-        outcome.verdict.check()?;
-        Ok(outcome)
-    })?;
-    match outcome.ending {
-        Ending::Finished => Ok(outcome.count()),
-        _ => Err(PyTimeoutError::new_err(format!(
-            "the count met its time limit with {} of {} tasks done",
-            outcome.tasks_done, outcome.tasks_total
-        ))),
-    }
+    })
 }
 
-fn warn(py: Python, warning: &str) -> PyResult<()> {
-    py.import("warnings")?.call_method1("warn", (warning, PyUserWarning::type_object(py))).map(drop)
-}
-
+/// The solutions of an ordinary board, which come fast enough to need no job.
 #[pyclass(module = "fastqueens")]
 struct Solutions(queens::Solutions);
 
 #[pymethods]
 impl Solutions {
+    #[new]
+    fn new(n: &Bound<PyAny>) -> PyResult<Self> {
+        queens::solutions(options::whole(n)?).map(Self).or_raise()
+    }
+
     fn __iter__(this: PyRef<Self>) -> PyRef<Self> {
         this
     }
@@ -97,108 +82,114 @@ impl Solutions {
     }
 }
 
-/// Every solution of a board of `n`, lazily, in the order of their columns.
+/// Its news has the solutions.
 #[pyfunction]
-fn solutions(n: &Bound<PyAny>) -> PyResult<Solutions> {
-    queens::solutions(options::whole(n)?).map(Solutions).or_raise()
+fn visit(board: &board::Board) -> PyResult<Job> {
+    let board = board.0.clone();
+    Job::start(move |link| {
+        let send = |columns: &[usize]| {
+            link.send(columns);
+            ControlFlow::Continue(())
+        };
+        board.visit(&link.cancel, send).or_raise().map(|()| Answer::Columns(None))
+    })
 }
 
-/// One solution, or None. With a `seed`, or on a `Board`, it is searched for, up to 64 wide.
 #[pyfunction]
-#[pyo3(signature = (n, *, seed = None, **options))]
-fn solve<'py>(
-    n: &Bound<'py, PyAny>,
-    seed: Option<u64>,
-    options: Option<&Bound<'py, PyDict>>,
-) -> PyResult<Option<Bound<'py, PyTuple>>> {
-    let columns = if n.is_instance_of::<PyInt>() && seed.is_none() && options.is_none() {
-        queens::solve(options::at_most(n, queens::cli::LARGEST_SOLVED)?)
-    } else {
-        let mut options = Options::new(n.py(), options)?;
-        let board = options.board(n)?;
-        options.finish()?;
-        interruptible(n.py(), || Ok(()), |cancel| board.solve(seed.unwrap_or(0), cancel))?
-    };
-    columns.map(|columns| PyTuple::new(n.py(), columns)).transpose()
+fn construct(n: &Bound<PyAny>) -> PyResult<Option<Vec<usize>>> {
+    Ok(queens::solve(options::at_most(n, queens::cli::LARGEST_SOLVED)?))
 }
 
-/// Whether these columns are a solution. `clashes` says why not.
 #[pyfunction]
-fn check(columns: Vec<i64>) -> bool {
-    clashes(columns).is_ok_and(|clashes| clashes.is_empty())
+fn solve(n: &Bound<PyAny>, seed: u64, options: &Bound<PyDict>) -> PyResult<Job> {
+    let mut options = Options::new(n.py(), Some(options))?;
+    let board = options.board(n)?;
+    options.finish()?;
+    Job::start(move |link| board.solve(seed, &link.cancel).or_raise().map(Answer::Columns))
 }
 
-/// The queens that attack each other, in words.
 #[pyfunction]
 fn clashes(columns: Vec<i64>) -> PyResult<Vec<String>> {
     let columns: Vec<usize> = columns
         .into_iter()
         .map(usize::try_from)
         .collect::<Result<_, _>>()
-        .map_err(|_| calls::invalid("columns count from 0"))?;
-    Ok(queens::clashes(&columns).map_err(calls::invalid)?.iter().map(ToString::to_string).collect())
+        .map_err(|_| invalid("columns count from 0"))?;
+    Ok(queens::clashes(&columns).map_err(invalid)?.iter().map(ToString::to_string).collect())
 }
 
-/// A term of an OEIS sequence such as "A051223", or a list of them for several indexes.
+/// Whether a text is a solution, and the notes on how it was read.
 #[pyfunction]
-fn sequence<'py>(name: &str, indexes: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
-    let py = indexes.py();
-    let sequence = Sequence::named(name).or_raise()?;
-    let term = |index: &Bound<PyAny>| {
-        let index = options::whole(index)?;
-        interruptible(py, || Ok(()), |cancel| sequence.term(index, cancel))
+fn check_text(text: &str) -> PyResult<(bool, Vec<String>)> {
+    let Reading { content, notes } = match Reading::new(text, Wanted::Answer) {
+        Err(Error::Check(_)) => return Ok((false, Vec::new())),
+        reading => reading.or_raise()?,
     };
-    match indexes.try_iter() {
-        Ok(indexes) => indexes
-            .map(|index| term(&index?))
-            .collect::<PyResult<Vec<u128>>>()?
-            .into_bound_py_any(py),
-        Err(_) => term(indexes)?.into_bound_py_any(py),
-    }
+    // With no clash, no row has two queens.
+    let is_a_solution = match content {
+        Content::Queens { n, squares } => {
+            squares.len() == n && Clashes::find(n, &squares, Piece::Queen, false, 0).pairs == 0
+        }
+        Content::Board(board) => {
+            board.given().len() == board.n() as usize && board.clashes().is_empty()
+        }
+    };
+    Ok((is_a_solution, notes))
 }
 
-/// The time, memory and likely count of a board, from `seconds` of samples of its real work.
+/// The board in a text, and the notes on how it was read.
 #[pyfunction]
-#[pyo3(signature = (n, seconds = 10.0, **options))]
-fn estimate<'py>(
-    n: &Bound<'py, PyAny>,
-    seconds: f64,
-    options: Option<&Bound<'py, PyDict>>,
-) -> PyResult<Bound<'py, PyAny>> {
-    let mut options = Options::new(n.py(), options)?;
+fn read_board(text: &str) -> PyResult<(board::Board, Vec<String>)> {
+    let reading = Reading::new(text, Wanted::Board).or_raise()?;
+    Ok((board::Board(reading.board().or_raise()?), reading.notes))
+}
+
+#[pyfunction]
+fn check_sequence(name: &str) -> PyResult<()> {
+    Sequence::named(name).map(drop).or_raise()
+}
+
+#[pyfunction]
+fn term(name: &str, index: &Bound<PyAny>) -> PyResult<Job> {
+    let sequence = Sequence::named(name).or_raise()?;
+    let index = options::whole(index)?;
+    Job::start(move |link| Ok(Answer::Count(Some(sequence.term(index, &link.cancel).or_raise()?))))
+}
+
+fn json(text: serde_json::Result<String>) -> PyResult<Answer> {
+    text.map(Answer::Json).map_err(invalid)
+}
+
+#[pyfunction]
+fn estimate(n: &Bound<PyAny>, seconds: f64, options: &Bound<PyDict>) -> PyResult<Job> {
+    let mut options = Options::new(n.py(), Some(options))?;
     let sampling = duration(seconds)?;
     let count = options.resources(Count::new(options::whole(n)?))?;
     options.finish()?;
-    let estimate =
-        interruptible(n.py(), || Ok(()), |cancel| count.cancel_with(cancel).estimate(sampling))?;
-    from_json(n.py(), serde_json::to_string(&estimate))
+    Job::start(move |link| {
+        let estimate = count.cancel_with(&link.cancel).estimate(sampling).or_raise()?;
+        json(serde_json::to_string(&estimate))
+    })
 }
 
-fn open(py: Python, folders: &[PathBuf]) -> PyResult<Checkpoint> {
-    let checkpoint =
-        interruptible(py, || Ok(()), |cancel| Checkpoint::open_unless_cancelled(folders, cancel))?;
-    checkpoint.warnings().iter().try_for_each(|warning| warn(py, warning))?;
+fn open(folders: &[PathBuf], link: &Link) -> PyResult<Checkpoint> {
+    let checkpoint = Checkpoint::open_unless_cancelled(folders, &link.cancel).or_raise()?;
+    checkpoint.warnings().iter().for_each(|warning| link.warn(warning));
     Ok(checkpoint)
 }
 
-/// How far the checkpoint in these folders has come, as `queens status` has it.
 #[pyfunction]
-#[pyo3(signature = (*folders))]
-fn status(py: Python<'_>, folders: Vec<PathBuf>) -> PyResult<Bound<'_, PyAny>> {
-    let checkpoint = open(py, &folders)?;
-    from_json(py, serde_json::to_string(&interruptible(py, || Ok(()), |_| checkpoint.status())?))
+fn status(folders: Vec<PathBuf>) -> PyResult<Job> {
+    Job::start(move |link| json(serde_json::to_string(&open(&folders, link)?.status().or_raise()?)))
 }
 
-/// The evidence for a checkpoint's total, as `queens report` has it. Its "count" is None while a task
-/// is missing or a check fails.
+/// Its JSON has the count and then the report.
 #[pyfunction]
-#[pyo3(signature = (*folders))]
-fn report(py: Python<'_>, folders: Vec<PathBuf>) -> PyResult<Bound<'_, PyAny>> {
-    let checkpoint = open(py, &folders)?;
-    let report = interruptible(py, || Ok(()), |cancel| checkpoint.report(cancel))?;
-    let object = from_json(py, serde_json::to_string(&report))?;
-    object.set_item("count", report.count)?;
-    Ok(object)
+fn report(folders: Vec<PathBuf>) -> PyResult<Job> {
+    Job::start(move |link| {
+        let report = open(&folders, link)?.report(&link.cancel).or_raise()?;
+        json(serde_json::to_string(&(report.count, &report)))
+    })
 }
 
 #[pyfunction]
@@ -213,7 +204,7 @@ fn run_program(words: Vec<OsString>) -> u8 {
 mod _native {
     #[pymodule_export]
     use super::{
-        board::Board, check, clashes, count, estimate, report, run_program, sequence, solutions,
-        solve, status,
+        Solutions, board::Board, check_sequence, check_text, clashes, construct, count, estimate,
+        job::Job, job::News, read_board, report, run_program, solve, status, term, visit,
     };
 }

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use queens::{Board, Count};
 
-use crate::calls::{OrRaise, invalid};
+use crate::errors::{OrRaise, invalid};
 
 /// The keywords that have not been used yet.
 pub struct Options<'py>(Bound<'py, PyDict>);
@@ -88,11 +88,13 @@ impl<'py> Options<'py> {
             count = count.mirror(mirror);
         }
         if let Some(size) = self.pop("memory")? {
-            let size: bytesize::ByteSize = size
-                .to_string()
-                .parse()
-                .map_err(|_| invalid("memory must be bytes, or a size such as '512MiB'"))?;
-            count = count.memory(size.as_u64());
+            let written = || size.to_string().parse().map(|size: bytesize::ByteSize| size.as_u64());
+            let bytes = size.extract().or_else(|_| written());
+            count =
+                count
+                    .memory(bytes.map_err(|_| {
+                        invalid("memory must be bytes, or a size such as '512MiB'")
+                    })?);
         }
         Ok(count)
     }

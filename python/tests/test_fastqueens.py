@@ -13,6 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import fastqueens as fq
+import numpy as np
 import pytest
 
 
@@ -104,6 +105,80 @@ def test_threads_and_processes() -> None:
     for method in multiprocessing.get_all_start_methods():
         with multiprocessing.get_context(method).Pool(2) as processes:
             assert processes.map(fq.count, work) == [724, 2680, 24]
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        "fq.count(26, progress=lambda share: (started.set(), time.sleep(0.01)))",
+        "[(fq.count(4), started.set()) for _ in itertools.count()]",
+        "[started.set() for _ in fq.solutions(fq.Board(30, blocked=[(0, 0)]))]",
+    ],
+)
+def test_a_daemon_thread_lets_the_interpreter_exit(work: str) -> None:
+    script = f"""
+import itertools, threading, time, fastqueens as fq
+class SlowExit:
+    def __del__(self, sleep=time.sleep):
+        sleep(0.3)
+started, slow_exit = threading.Event(), SlowExit()
+threading.Thread(target=lambda: {work}, daemon=True).start()
+started.wait()
+"""
+    ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (ran.returncode, ran.stderr) == (0, "")
+
+
+class Whole:
+    """It has nothing but `__index__`."""
+
+    def __init__(self, value: int) -> None:
+        self.value = value
+
+    def __index__(self) -> int:
+        return self.value
+
+
+@pytest.mark.parametrize("whole", [Whole, np.int64])
+def test_any_integer_and_any_pair_will_do(whole, tmp_path: Path) -> None:
+    assert fq.solve(whole(100)) == fq.solve(100)
+    assert fq.solve(whole(9), seed=whole(1)) == fq.solve(9, seed=1)
+    assert len(list(fq.solutions(whole(6)))) == fq.sequence("A000170", whole(6)) == 4
+    assert fq.sequence("A000170", [whole(4)]) == [2]
+    assert fq.check([whole(column) for column in (1, 3, 0, 2)]) and fq.check(np.array([0]))
+    assert fq.count(whole(8), queens=[[whole(3), whole(3)], np.array([4, 1])]) == 2
+    assert fq.count(8, threads=whole(2), memory=whole(1 << 28), split_depth=whole(2)) == 92
+    assert fq.count(12, dark_rows=whole(0x1A7), time_limit=whole(600)) == 24
+    assert fq.count(8, checkpoint=tmp_path, shard=[whole(0), whole(2)]) is None
+    assert fq.estimate(whole(4), 0.01)["count"]["likely"] == 2
+
+
+def test_a_board_has_a_hash_and_solutions() -> None:
+    assert len({fq.Board(4), fq.Board(4), fq.Board(4, torus=True)}) == 2
+    assert list(fq.solutions(fq.Board(4, queens=[(0, 2)]))) == [(2, 0, 3, 1)]
+    assert list(fq.solutions(fq.Board(10))) == list(fq.solutions(10))
+    assert fq.check(next(fq.solutions(fq.Board(40, blocked=[(0, 0)]))))
+
+
+def test_text_is_read_as_the_program_reads_it() -> None:
+    with pytest.warns(UserWarning, match="pairs of row and column"):
+        assert fq.check("[[0,2],[1,4],[2,1],[3,3],[4,0]]")
+    with pytest.warns(UserWarning, match="empty cells"):
+        assert fq.Board.parse(",Q,\n,,\n,,") == fq.Board(3, queens=[(0, 1)])
+    assert not fq.check("Q.\n..") and not fq.check("0 2 3 4") and not fq.check([3, 5, 2, 4, 1])
+    with pytest.raises(ValueError, match="cut short"):
+        fq.check("[1, 3, 0")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it sets a POSIX limit")
+def test_the_program_stops_at_a_limit_on_file_size_as_the_binary_does(tmp_path: Path) -> None:
+    program = shutil.which("queens", path=Path(sys.executable).parent) or "queens"
+    counting = subprocess.Popen([program, "24", "--checkpoint", tmp_path], stderr=subprocess.PIPE)
+    while not any(tmp_path.iterdir()):
+        time.sleep(0.02)
+    counting.send_signal(signal.SIGXFSZ)
+    assert b"stopped by SIGXFSZ" in counting.communicate()[1]
+    assert counting.returncode == 128 + signal.SIGXFSZ
 
 
 def test_a_board_draws_itself_and_pickles() -> None:

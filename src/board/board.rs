@@ -19,7 +19,7 @@ use crate::error::{Error, Result};
 /// assert_eq!(grid, Board::new(4)?.queen(0, 0)?.block(3, 3)?);
 /// # Ok::<(), queens::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct Board {
     rules: Rules,

@@ -28,7 +28,7 @@ impl Piece {
 }
 
 /// The size of a board, and how its pieces attack.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rules {
     pub n: u32,
     pub piece: Piece,
