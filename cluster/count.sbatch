@@ -10,7 +10,7 @@
 #
 # Its shard is FIRST plus its index. SHARDS is passed in because SLURM_ARRAY_TASK_COUNT is wrong
 # when a few shards are submitted again.
-#   QUEENS_MARGIN   seconds to stop before the allocation ends (default 30)
+#   QUEENS_MARGIN   seconds to stop before the allocation ends (default 60)
 #   QUEENS_PAUSE    seconds to wait before asking a busy controller again (default 5, growing)
 set -euo pipefail
 
@@ -31,35 +31,42 @@ if ((memory == 0)); then
 fi
 options+=(--memory "${memory}MiB")
 
-# A busy controller times out, and many calls at once make it busier.
+# This job's own cluster is the one to ask, and scontrol dies if it is given several.
+unset SLURM_CLUSTERS
+
+# A busy controller times out, and many calls at once make it busier. Once the end of the allocation is
+# known, no try and no pause goes past it.
+end=
 patiently() {
-    local try pause=${QUEENS_PAUSE:-5}
-    for try in 1 2 3 4; do
-        "$@" && return
-        sleep $((pause * try / 2 + RANDOM % (pause + 1)))
+    local try spare=600 pause=${QUEENS_PAUSE:-5} wait
+    for try in 1 2 3 4 5; do
+        [[ -z $end ]] || spare=$((end - SECONDS - 2))
+        ((spare > 0 || try == 1)) || return 1
+        timeout $((spare > 1 ? spare : 1)) "$@" && return
+        [[ -z $end ]] || spare=$((end - SECONDS - 2))
+        wait=$((pause * try / 2 + RANDOM % (pause + 1)))
+        ((try == 5 || spare <= 0)) || sleep $((wait < spare / 4 ? wait : spare / 4))
     done
-    "$@"
+    return 1
 }
 
-# The time left is [[days-]hours:]minutes:seconds, or a word such as UNLIMITED.
-ask_the_time_left() {
-    # squeue filters by these, so they could hide this job.
-    unset "${!SQUEUE_@}"
-    left=$(squeue --noheader --jobs="$job" --format=%L) && [[ -n $left ]]
-}
+# squeue filters by these, so they could hide this job.
+unset "${!SQUEUE_@}"
 
-# A job that reaches its time limit is ended, not requeued, so stop short of it.
+# A job that reaches its time limit is ended, not requeued, so stop short of it. squeue gives the time
+# left as [[days-]hours:]minutes:seconds, or as a word such as UNLIMITED.
 seconds=
 if ((${SLURM_JOB_END_TIME:-0} > $(date +%s))); then
     seconds=$((SLURM_JOB_END_TIME - $(date +%s)))
-elif ! patiently ask_the_time_left; then
+elif ! left=$(patiently squeue --noheader --jobs="$job" --format=%L) || [[ -z $left ]]; then
     echo "warning: squeue gave no time limit for job $job, so it cannot requeue itself before that" >&2
 elif [[ $left =~ ^(([0-9]+)-)?(([0-9]+):)?([0-9]+):([0-9]+)$ ]]; then
     part=("${BASH_REMATCH[@]}")
     seconds=$((((10#0${part[2]} * 24 + 10#0${part[4]}) * 60 + 10#${part[5]}) * 60 + 10#${part[6]}))
 fi
 if [[ -n $seconds ]]; then
-    seconds=$((seconds - ${QUEENS_MARGIN:-30}))
+    end=$((SECONDS + seconds))
+    seconds=$((seconds - ${QUEENS_MARGIN:-60}))
     options+=(--time-limit "$((seconds > 1 ? seconds : 1))s")
 fi
 

@@ -23,23 +23,43 @@ program=$(command -v "${QUEENS:-queens}") || usage "cannot find ${QUEENS:-queens
 program=$(realpath "$program")
 
 # The merge job is small, so it gets only the options that say where it may run and who pays.
-shared='--(account|partition|qos|reservation|clusters|constraint|wckey|comment|mail-user|mail-type)|-[ApqMC]'
-wanted=${ARRAY:-${SBATCH_ARRAY_INX:-}} options=() merge_options=() after=
-while (($# > 0)); do
+shared=(account partition qos reservation clusters constraint wckey comment mail-user mail-type)
+
+# The long name of one of those options, or of --array. sbatch takes any unique start of a long name.
+long_name() {
+    local name start=${1%%=*}
     case $1 in
-    --array | -a) wanted=${2:?--array needs a value} && shift ;;
-    --array=*) wanted=${1#*=} ;;
-    -a*) wanted=${1#-a} ;;
-    *)
-        options+=("$1")
-        if [[ $1 =~ ^($shared)$ ]]; then
-            merge_options+=("$1" "${2:?$1 needs a value}")
-        elif [[ $1 =~ ^($shared)= || $1 =~ ^-[ApqMC] ]]; then
-            merge_options+=("$1")
-        fi
-        ;;
+    -a*) echo array ;;
+    -A*) echo account ;;
+    -p*) echo partition ;;
+    -q*) echo qos ;;
+    -M*) echo clusters ;;
+    -C*) echo constraint ;;
+    --??*) for name in array "${shared[@]}"; do [[ --$name != "$start"* ]] || { echo "$name" && break; }; done ;;
     esac
-    shift
+}
+
+wanted=${ARRAY:-${SBATCH_ARRAY_INX:-}} clusters=${SBATCH_CLUSTERS:-${SLURM_CLUSTERS:-}}
+options=() merge_options=() after=
+while (($# > 0)); do
+    name=$(long_name "$1") words=("$1") value=
+    if [[ -z $name ]]; then
+        :
+    elif [[ $1 == --*=* ]]; then
+        value=${1#*=}
+    elif [[ $1 == -[!-]?* ]]; then
+        value=${1:2}
+    else
+        (($# > 1)) || usage "$1 needs a value"
+        value=$2 words+=("$2")
+    fi
+    shift ${#words[@]}
+    case $name in
+    array) wanted=$value && continue ;;
+    clusters) clusters=$value ;;
+    esac
+    options+=("${words[@]}")
+    [[ -z $name ]] || merge_options+=("${words[@]}")
 done
 
 throttle=
@@ -53,32 +73,49 @@ for range in "${ranges[@]}"; do
     for ((shard = first; shard <= last; shard += ${BASH_REMATCH[5]:-1})); do chosen[shard]=1; done
 done
 
-# If this runs inside a job, that job's memory, CPUs and end would pass for those of the new ones.
+# If this runs inside a job, that job's memory, CPUs and end would pass for those of the new ones. The
+# variables that sbatch itself reads stay.
 for name in $(compgen -e); do
     case $name in
     SLURM_CONF | SLURM_CONF_SERVER | SLURM_CLUSTERS | SLURM_JWT) ;;
+    SLURM_HINT | SLURM_UMASK | SLURM_EXIT_ERROR | SLURM_DEBUG_FLAGS | SLURM_STEP_KILLED_MSG_NODE_ID) ;;
     SLURM_* | SBATCH_ARRAY_INX) unset "$name" ;;
     esac
 done
 
 mkdir -p -- "$folder"
 folder=$(realpath -- "$folder")
-size=$(scontrol show config 2>/dev/null | sed -n 's/^MaxArraySize *= *\([1-9][0-9]*\).*/\1/p') || true
+
+# scontrol dies if it is given several clusters, so each is asked by itself.
+configs() {
+    local name names
+    IFS=, read -ra names <<<"${clusters/#all/}"
+    for name in "${names[@]:-}"; do
+        env -u SLURM_CLUSTERS scontrol ${name:+"--clusters=$name"} show config 2>/dev/null || true
+    done
+}
+config=$(configs)
+least() { sed -n "s/$1\([1-9][0-9]*\).*/\1/p" <<<"$config" | sort -n | sed -n 1p; }
+# One bounds an element's index, and the other the number of elements.
+size=$(least '^MaxArraySize *= *') most=$(least '^SchedulerParameters.*max_array_tasks=')
 size=${size:-1001}
+((${most:-size} >= size)) || size=$most
 job=queens-$n${AUDIT:+-audit}
-arrays=()
+arrays=() chosen_cluster=
 
 # Slurm bounds an element's index, so each array has its own first shard: submit FIRST INDEXES
 submit() {
     local id
     # On a multi-cluster site, --parsable prints ID;CLUSTER.
     if ! id=$(sbatch --parsable --job-name="$job" --chdir="$folder" --output="${AUDIT:+audit-}shard-${3}%a.log" \
-        ${options[@]+"${options[@]}"} ${after:+"$after"} --array="$2$throttle" \
+        ${options[@]+"${options[@]}"} ${chosen_cluster:+"$chosen_cluster"} ${after:+"$after"} --array="$2$throttle" \
         "$scripts/count.sbatch" "$program" "$n" "$shards" "$1" ${AUDIT:+"$AUDIT"}); then
         echo "the shards from $1 on were not submitted${arrays[*]:+, but array ${arrays[*]} was}" >&2
         exit 1
     fi
     arrays+=("${id%%;*}")
+    # Given several clusters, sbatch picks one each time, but a job can only wait for one on its own.
+    [[ $id != *\;* ]] || chosen_cluster=--clusters=${id#*;}
     # A throttle holds for one array, so the next waits.
     after=${throttle:+--dependency=afterany:${id%%;*}}
 }
@@ -101,7 +138,7 @@ ids=$(IFS=:; echo "${arrays[*]}")
 read -ra more <<<"${MERGE_OPTIONS:-}"
 if ! merge=$(env -u SBATCH_EXCLUSIVE -u SBATCH_TIMELIMIT -u SBATCH_MEM_PER_NODE -u SBATCH_MEM_PER_CPU -u SBATCH_GRES \
     sbatch --parsable --job-name="$job-merge" --chdir="$folder" ${merge_options[@]+"${merge_options[@]}"} \
-    ${more[@]+"${more[@]}"} --dependency="afterany:$ids" \
+    ${more[@]+"${more[@]}"} ${chosen_cluster:+"$chosen_cluster"} --dependency="afterany:$ids" \
     "$scripts/merge.sbatch" "$program" "$n" "$shards" ${AUDIT:+"$AUDIT"}); then
     echo "array ${ids//:/,}"
     echo "the array is submitted, but the merge job was refused: run \`queens merge\` on $folder when it ends" >&2

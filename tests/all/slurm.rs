@@ -23,7 +23,7 @@ impl Site {
             "echo \"${SLURM_MEM_PER_NODE:+inherited}\" >>sbatch.log; grep -c sbatch sbatch.log",
         );
         site.stand_in("scontrol", "echo 'MaxArraySize            = 1001'");
-        site.stand_in("squeue", "[[ -n $SQUEUE_PARTITION ]] || echo 1-00:00:30");
+        site.stand_in("squeue", "[[ -n $SQUEUE_PARTITION ]] || echo 1-00:01:00");
         site
     }
 
@@ -95,6 +95,61 @@ fn more_shards_than_an_array_holds_go_in_several() {
 }
 
 #[test]
+fn abbreviated_options_are_understood() {
+    let site = Site::new();
+    site.run("cluster/submit.sh 26 200 q --arr 3-5 --part=long --acc a -qhigh --cpus 4 --cont")
+        .ok();
+    let [count, merge] = &site.calls("sbatch")[..] else { panic!("{:?}", site.calls("sbatch")) };
+    assert!(count.contains(" --part=long --acc a -qhigh --cpus 4 --cont --array=3-5 "), "{count}");
+    assert!(merge.contains("/q --part=long --acc a -qhigh --dependency="), "{merge}");
+}
+
+#[test]
+fn every_job_goes_to_the_cluster_that_took_the_first() {
+    for clusters in [
+        "cluster/submit.sh 26 20 q --cluster north,south",
+        "SLURM_CLUSTERS=north,south cluster/submit.sh 26 20 q",
+    ] {
+        let site = Site::new();
+        site.stand_in("sbatch", "echo \"$(wc -l <sbatch.log);south\"");
+        site.stand_in(
+            "scontrol",
+            "[[ $SLURM_CLUSTERS$* != *,* ]] || exit 1; [[ $* == *south* ]] && echo 'MaxArraySize = 10' || echo 'MaxArraySize = 99'",
+        );
+        assert_eq!(site.run(clusters).ok(), "array 1,2 merge 3\n");
+        let is_pinned = |call: &String| call.contains(" --clusters=south --");
+        assert_eq!(Vec::from_iter(site.calls("sbatch").iter().map(is_pinned)), [false, true, true]);
+    }
+    let site = Site::new();
+    site.stand_in("squeue", "[[ -z $SLURM_CLUSTERS ]] && echo 10:00");
+    site.run("SLURM_CLUSTERS=north,south bash cluster/count.sbatch $0 12 4").clean();
+}
+
+#[test]
+fn a_limit_on_elements_is_kept_and_a_hint_is_passed_on() {
+    let site = Site::new();
+    site.stand_in(
+        "scontrol",
+        "echo 'MaxArraySize = 1001'; echo 'SchedulerParameters = a=1,max_array_tasks=150,b'",
+    );
+    site.stand_in("sbatch", "[[ $SLURM_HINT == nomultithread ]] && wc -l <sbatch.log");
+    site.run("SLURM_HINT=nomultithread cluster/submit.sh 26 200 q").ok();
+    let calls = site.calls("sbatch");
+    assert!(calls[0].contains("--array=0-149 ") && calls[1].contains("--array=0-49 "), "{calls:?}");
+}
+
+/// The stand-in would hang for ten minutes.
+#[test]
+fn a_requeue_gives_up_before_the_allocation_ends() {
+    let site = Site::new();
+    site.stand_in("scontrol", "exec sleep 600");
+    site.stand_in("squeue", "echo 0:03");
+    site.stand_in("slow", "echo '{\"tasks_counted\":1}'; exit 3");
+    let ran = site.run("QUEENS_PAUSE=600 bash cluster/count.sbatch slow 26 4");
+    assert!(ran.code == Some(3) && ran.err.contains("could not requeue itself"), "{ran:?}");
+}
+
+#[test]
 fn a_refused_merge_still_names_the_array() {
     let site = Site::new();
     site.stand_in("sbatch", "[[ $* != *merge* ]] && echo '41;north'");
@@ -107,7 +162,7 @@ fn an_element_outlasts_a_busy_controller_and_a_users_filter() {
     let site = Site::new();
     site.stand_in(
         "squeue",
-        "(($(wc -l <squeue.log) > 2)) || exit 1; [[ -n $SQUEUE_PARTITION ]] || echo 1-00:00:30",
+        "(($(wc -l <squeue.log) > 2)) || exit 1; [[ -n $SQUEUE_PARTITION ]] || echo 1-00:01:00",
     );
     let log = site.run("SQUEUE_PARTITION=other bash cluster/count.sbatch $0 12 4 2").ok();
     assert!(
@@ -124,7 +179,7 @@ fn an_element_outlasts_a_busy_controller_and_a_users_filter() {
             .contains("warning: squeue gave no time limit")
     );
     assert!(
-        site.run("SLURM_JOB_END_TIME=$(($(date +%s) + 999)) bash cluster/count.sbatch $0 12 4")
+        site.run("SLURM_JOB_END_TIME=$(($(date +%s) + 1029)) bash cluster/count.sbatch $0 12 4")
             .ok()
             .contains("--time-limit 96")
     );
