@@ -95,7 +95,9 @@ pub use verify::{Verified, verify};
 pub mod internal {
     #[cfg(feature = "cli")]
     pub use crate::bench::{Burner, Stress};
-    pub use crate::bench::{Case, Machine, Measurement, Score, Subtasks, Sweep, WORKLOAD};
+    pub use crate::bench::{
+        Case, Machine, Measurement, NOISY_SPREAD, Score, Subtasks, Sweep, WORKLOAD,
+    };
     pub use crate::board::clash::Clashes;
     pub use crate::board::drawing::sheet;
     pub use crate::board::reading::{Content, MAX_POSITIONS, Reading, Wanted, chess_square};

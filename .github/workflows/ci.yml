@@ -21,13 +21,14 @@ jobs:
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
       - run: cargo test --locked
-      - run: python -m pip install ./python pytest
+      - run: python -m pip install ./python numpy pytest
       - run: python -m pytest "$GITHUB_WORKSPACE/python/tests"
         working-directory: ${{ runner.temp }}
 
@@ -37,24 +38,30 @@ jobs:
     strategy:
       matrix:
         include:
-          - { os: ubuntu-22.04, program: queens }
-          - { os: ubuntu-22.04-arm, program: queens }
+          - { os: ubuntu-24.04, program: queens }
+          - { os: ubuntu-24.04-arm, program: queens }
           - { os: macos-latest, program: queens }
           - { os: windows-latest, program: queens.exe }
     runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
-      - run: cargo build --release --locked && target/release/queens verify --up-to 15
-      - uses: PyO3/maturin-action@v1
-        with:
-          args: --release --locked --manifest-path python/Cargo.toml --out dist
-          manylinux: auto
-      - uses: actions/upload-artifact@v4
+      - if: runner.os == 'Linux'
+        run: scripts/portable.sh
+      - if: runner.os != 'Linux'
+        run: |
+          cargo build --release --locked
+          python -m pip wheel --no-deps --wheel-dir dist ./python
+          cp target/release/${{ matrix.program }} dist
+      - run: dist/${{ matrix.program }} verify --up-to 15
+      # An artifact keeps no permissions, but an archive inside it does.
+      - run: tar -czf dist/queens.tar.gz -C dist ${{ matrix.program }}
+      - uses: actions/upload-artifact@v7
         with:
           name: queens-${{ matrix.os }}
           path: |
             dist/*.whl
-            target/release/${{ matrix.program }}
+            dist/queens.tar.gz

@@ -1,7 +1,9 @@
 //! Times one case.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
+
+use cpu_time::ProcessTime;
 
 use super::case::Case;
 use crate::engine::Engine;
@@ -10,7 +12,8 @@ use crate::error::{Error, Result};
 use crate::evidence::published::{TREE_NODES, check_published};
 use crate::run::pool::new_pool;
 
-const NOISY_SPREAD: f64 = 0.1;
+const LEAST_HOLD_UP: Duration = Duration::from_millis(200);
+pub const NOISY_SPREAD: f64 = 0.1;
 const SHORTEST_SECONDS: f64 = 0.05;
 
 #[derive(Clone, Debug)]
@@ -19,6 +22,8 @@ pub struct Measurement {
     pub count: u128,
     /// Each run's time, shortest first. There is at least one.
     seconds: Vec<f64>,
+    /// Whether a run had less CPU time than one thread alone would have.
+    pub was_held_up: bool,
 }
 
 impl Case {
@@ -33,21 +38,28 @@ impl Case {
         let request = self.count().pool(Arc::new(new_pool(self.threads)?)).cancel_with(cancel);
         let mut count = 0;
         let mut seconds = Vec::new();
-        for _ in 0..warmup + runs.max(1) {
+        let mut was_held_up = false;
+        for run in 0..warmup + runs.max(1) {
+            let cpu = ProcessTime::now();
             let start = Instant::now();
             count = request.run()?.count().ok_or(Error::Stopped)?;
-            seconds.push(start.elapsed().as_secs_f64());
+            let elapsed = start.elapsed();
+            was_held_up |= run >= warmup && elapsed > cpu.elapsed() + elapsed / 10 + LEAST_HOLD_UP;
+            seconds.push(elapsed.as_secs_f64());
             check_published(self.n, count)?;
             after_run();
         }
-        Ok(Measurement::new(self, count, seconds.split_off(warmup as usize)))
+        Ok(Measurement {
+            was_held_up,
+            ..Measurement::new(self, count, seconds.split_off(warmup as usize))
+        })
     }
 }
 
 impl Measurement {
     pub fn new(case: Case, count: u128, mut seconds: Vec<f64>) -> Self {
         seconds.sort_by(f64::total_cmp);
-        Self { case, count, seconds }
+        Self { case, count, seconds, was_held_up: false }
     }
 
     pub fn runs(&self) -> usize {

@@ -11,7 +11,7 @@ mod threads;
 mod workload;
 
 pub use case::{Case, Sweep};
-pub use measurement::Measurement;
+pub use measurement::{Measurement, NOISY_SPREAD};
 pub use score::Score;
 #[cfg(feature = "cli")]
 pub use stress::{Burner, Stress};

@@ -3,6 +3,7 @@
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
+use cpu_time::ThreadTime;
 use serde::Serialize;
 
 use super::threads::on_each_thread;
@@ -37,8 +38,9 @@ struct Trial {
 }
 
 impl Trial {
-    /// Every method on every instruction set, and the larger units on those that are fast enough.
-    fn all() -> Vec<Self> {
+    /// Every method on each of `simds`, which has the widest first, and the larger units on those
+    /// that are fast enough.
+    fn all(simds: &[Simd]) -> Vec<Self> {
         let whole =
             [Scheme::Bitmask { n: 13, split_depth: 1, mirror: true }, Scheme::Parity { n: 17 }];
         let whole = whole.map(|scheme| (scheme, Approach::Fastest));
@@ -49,11 +51,11 @@ impl Trial {
         for (scheme, approach) in whole.into_iter().chain(forced).chain(large) {
             let is_fast_enough = |simd: &Simd| match scheme.n() {
                 ..=24 => true,
-                25..=26 => *simd != Simd::None || *simd == Simd::best(),
-                _ => *simd == Simd::best(),
+                25..=26 => *simd != Simd::None || *simd == simds[0],
+                _ => *simd == simds[0],
             };
-            let simds = Simd::available().into_iter().filter(is_fast_enough);
-            trials.extend(simds.map(|simd| Self { scheme, approach, simd }));
+            let fast_enough = simds.iter().copied().filter(is_fast_enough);
+            trials.extend(fast_enough.map(|simd| Self { scheme, approach, simd }));
         }
         trials
     }
@@ -83,7 +85,9 @@ pub struct Burner {
     /// Checked counts.
     pub rounds: u64,
     pub errors: u64,
-    /// Its recent speed, as a share of the best that any thread has had on the same counts.
+    /// The CPU time of all its work, which a pause does not add to.
+    pub cpu_seconds: f64,
+    /// Its recent speed by CPU time, as a share of the best that any thread has had on the same counts.
     pub speed: Option<f64>,
     pub faults: Vec<Fault>,
 }
@@ -107,15 +111,15 @@ pub struct Stress {
 }
 
 impl Stress {
-    pub fn new(threads: Option<usize>, spoilt: Option<usize>) -> Result<Self> {
-        let resources = limits::resources(None, limits::check_threads(threads)?, None)?;
+    pub fn new(threads: Option<usize>, simd: Option<Simd>, spoilt: Option<usize>) -> Result<Self> {
+        let resources = limits::resources(simd, limits::check_threads(threads)?, None)?;
         if spoilt.is_some_and(|thread| thread >= resources.threads) {
             return Err(Error::Invalid(format!(
                 "there are only {} threads, from 0, to put a fault in",
                 resources.threads
             )));
         }
-        let trials = Trial::all();
+        let trials = Trial::all(&simd.map_or_else(Simd::available, |simd| vec![simd]));
         let burner = |thread| (Burner { thread, ..Burner::default() }, vec![None; trials.len()]);
         let burners = Mutex::new((0..resources.threads).map(burner).collect());
         let memory = resources.memory / resources.threads as u64 + resources.base_bytes();
@@ -126,6 +130,11 @@ impl Stress {
             burners,
             spoilt,
         })
+    }
+
+    /// How many different counts a thread goes through.
+    pub fn cases(&self) -> usize {
+        self.trials.len()
     }
 
     /// Works until `cancel` is cancelled.
@@ -154,19 +163,20 @@ impl Stress {
     fn round(&self, thread: usize, number: usize, start: Instant, stop: &Cancel) -> Result<()> {
         let trial @ Trial { scheme, approach, simd } = self.trials[number];
         let published = trial.published();
-        let begun = Instant::now();
+        let begun = ThreadTime::now();
         let plan = scheme.plan();
         let watch = Watch::new(stop, &());
         let worker = worker(&plan, approach, Resources { simd, ..self.resources })?;
         let found: Result<u128> =
             (0..plan.tasks()).map(|task| Ok(worker.count(&[task], &watch)?[0].count)).sum();
+        let seconds = begun.elapsed().max(Duration::from_nanos(1)).as_secs_f64();
+        lock(&self.burners)[thread].0.cpu_seconds += seconds;
         let fault = match found.map(|count| count ^ u128::from(self.spoilt == Some(thread))) {
             Ok(count) if Some(count) == published => None,
             Ok(count) => Some(format!("the count was {count}, not {}", published.unwrap_or(0))),
             Err(Error::Stopped) => return Err(Error::Stopped),
             Err(error) => Some(error.to_string()),
         };
-        let seconds = begun.elapsed().max(Duration::from_nanos(1)).as_secs_f64();
         let mut burners = lock(&self.burners);
         let (burner, times) = &mut burners[thread];
         burner.rounds += 1;
@@ -201,7 +211,7 @@ mod tests {
 
     #[test]
     fn every_method_is_tried_on_every_instruction_set_against_a_published_value() {
-        let trials = Trial::all();
+        let trials = Trial::all(&Simd::available());
         assert!(trials.iter().all(|trial| trial.published().is_some()));
         for simd in Simd::available() {
             for approach in Method::ALL.map(Approach::Forced) {

@@ -78,7 +78,7 @@ pub fn run(words: Vec<OsString>) -> u8 {
         Command::Status(arguments) => arguments.run(),
         Command::Merge(arguments) => arguments.run(quiet),
         Command::Audit(arguments) => arguments.run(quiet),
-        Command::Report(arguments) => arguments.run(),
+        Command::Report(arguments) => arguments.run(quiet),
         Command::Plan(arguments) => arguments.run(),
         Command::Cluster(arguments) => arguments.run(),
         Command::List(arguments) => arguments.run(quiet),

@@ -81,7 +81,9 @@ impl Interval {
     /// The range is as many times under the mean as over it, so it never reaches 0.
     fn around(moments: Moments, least_margin: f64) -> Self {
         let likely = moments.mean();
-        let times = 1.0 + (moments.margin() / likely.max(f64::MIN_POSITIVE)).hypot(least_margin);
+        let margin = moments.margin() / likely.max(f64::MIN_POSITIVE);
+        // `hypot` would need a newer glibc than all the rest.
+        let times = 1.0 + (margin * margin + least_margin * least_margin).sqrt();
         Self { likely, low: likely / times, high: likely * times }
     }
 

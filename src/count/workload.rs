@@ -61,7 +61,7 @@ impl Workload {
         let earlier =
             Duration::try_from_secs_f64(earlier.map(|process| process.wall_seconds).sum())
                 .unwrap_or_default();
-        let resumed = Progress { share, resumed_share: share, earlier, elapsed: Duration::ZERO };
+        let resumed = Progress { share, resumed_share: share, earlier, ..Progress::default() };
         Ok(Self {
             recorded: weighing.tasks().map(|task| task.number()).collect(),
             deal,

@@ -1,5 +1,7 @@
 //! The evidence for a checkpoint's total.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use serde::Serialize;
 
 use super::balance_book::Balance;
@@ -12,8 +14,11 @@ use crate::checkpoint::{Checkpoint, Entry};
 use crate::engine::Engine;
 use crate::engine::cancel::Cancel;
 use crate::engine::parity::check::plan_test;
+use crate::engine::parity::plan::{ParityPlan, Task};
 use crate::error::{Error, Result};
 use crate::run::run_options::RunOptions;
+
+const PROGRESS_STEPS: u64 = 500;
 
 /// The evidence for a checkpoint's total: what to publish with it.
 #[derive(Clone, Debug, Serialize)]
@@ -92,6 +97,15 @@ impl Checkpoint {
     /// # Ok::<(), queens::Error>(())
     /// ```
     pub fn report(&self, cancel: &Cancel) -> Result<Report> {
+        self.report_with_progress(cancel, &|_| {})
+    }
+
+    /// `on_progress` gets the share of the plan's own test that is done, which is most of the work.
+    pub(crate) fn report_with_progress(
+        &self,
+        cancel: &Cancel,
+        on_progress: &(dyn Fn(f64) + Sync),
+    ) -> Result<Report> {
         let weighing = self.weigh();
         let verdict = weighing.verdict()?;
         let mut failures = verdict.failures();
@@ -105,7 +119,7 @@ impl Checkpoint {
             "fails"
         };
         let plan_check = match weighing.plan.parity() {
-            Some(plan) => match RunOptions::until(cancel).spread(|it| plan_test::check(plan, it)) {
+            Some(plan) => match test_plan(plan, cancel, on_progress) {
                 Err(error @ (Error::Stopped | Error::Threads(_) | Error::Invalid(_))) => {
                     return Err(error);
                 }
@@ -170,10 +184,42 @@ impl Checkpoint {
     }
 }
 
+fn test_plan(
+    plan: &ParityPlan,
+    cancel: &Cancel,
+    on_progress: &(dyn Fn(f64) + Sync),
+) -> Result<u64> {
+    let tested = AtomicU64::new(0);
+    let step = plan.tasks().div_ceil(PROGRESS_STEPS);
+    let note = |_: &mut Task| {
+        let done = tested.fetch_add(1, Relaxed) + 1;
+        if done.is_multiple_of(step) {
+            on_progress(done as f64 / plan.tasks() as f64);
+        }
+    };
+    RunOptions::until(cancel).spread(|stop| plan_test::check_with(plan, stop, &note))
+}
+
 fn digest(weighing: &Weighing) -> String {
     let mut hash = hmac_sha256::Hash::new();
     for task in weighing.tasks() {
         hash.update(format!("{} {}\n", task.number(), task.counted().count));
     }
     hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Mutex;
+
+    use super::*;
+
+    #[test]
+    fn the_plans_test_tells_of_its_progress() {
+        let shares = Mutex::new(Vec::new());
+        let note = |share: f64| shares.lock().unwrap().push(share);
+        test_plan(&ParityPlan::whole_board(22), &Cancel::new(), &note).unwrap();
+        let shares = shares.into_inner().unwrap();
+        assert!(shares.len() > 100 && shares.contains(&1.0), "{shares:?}");
+    }
 }

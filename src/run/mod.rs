@@ -4,6 +4,7 @@ pub mod callback;
 pub mod deal;
 pub mod keeping;
 pub mod limits;
+pub mod pauses;
 pub mod pool;
 pub mod progress;
 pub mod relay;

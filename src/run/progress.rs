@@ -12,6 +12,8 @@ pub struct Progress {
     pub resumed_share: f64,
     /// The time of this run.
     pub elapsed: Duration,
+    /// The part of `elapsed` in which the process seems to have been suspended.
+    pub paused: Duration,
     /// The time of the earlier runs that it resumes.
     pub earlier: Duration,
 }
@@ -19,7 +21,8 @@ pub struct Progress {
 impl Progress {
     /// The time left at this run's pace, once it has a pace.
     pub fn remaining(&self) -> Option<Duration> {
-        let pace = (self.share - self.resumed_share) / self.elapsed.as_secs_f64();
+        let pace = (self.share - self.resumed_share)
+            / self.elapsed.saturating_sub(self.paused).as_secs_f64();
         Duration::try_from_secs_f64((1.0 - self.share) / pace).ok()
     }
 }

@@ -6,6 +6,7 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::time::{Duration, Instant};
 
 use super::callback::Callback;
+use super::pauses::Pauses;
 use super::progress::Progress;
 use super::runner::lock;
 use crate::engine::cancel::Cancel;
@@ -17,13 +18,17 @@ const PATIENCE: Duration = Duration::from_secs(1);
 /// How the callback's thread ended.
 type End = Mutex<Receiver<std::thread::Result<()>>>;
 
-pub struct Relay(Option<(SyncSender<Progress>, End)>);
+pub struct Relay {
+    /// `None` if there is no callback.
+    thread: Option<(SyncSender<Progress>, End)>,
+    pauses: Mutex<Pauses>,
+}
 
 impl Relay {
     /// If the callback panics, this cancels `stop`.
     pub fn start(callback: &Callback<Progress>, stop: &Cancel) -> Result<Self> {
         if !callback.is_set() {
-            return Ok(Self(None));
+            return Ok(Self { thread: None, pauses: Mutex::default() });
         }
         let (sender, reports) = mpsc::sync_channel(1);
         let (ended, end) = mpsc::channel();
@@ -36,21 +41,23 @@ impl Relay {
             drop(ended.send(catch_unwind(calls).inspect_err(|_| stop.cancel())));
         };
         std::thread::Builder::new().spawn(relay).map_err(Error::threads)?;
-        Ok(Self(Some((sender, Mutex::new(end)))))
+        Ok(Self { thread: Some((sender, Mutex::new(end))), pauses: Mutex::default() })
     }
 
     /// A report that the callback has no time for is dropped.
     pub fn send(&self, progress: Progress) {
-        if let Some((sender, _)) = &self.0 {
-            let _ = sender.try_send(progress);
+        if let Some((sender, _)) = &self.thread {
+            let paused = lock(&self.pauses).tick(progress.elapsed);
+            let _ = sender.try_send(Progress { paused, ..progress });
         }
     }
 
     /// Delivers the `last` report, and passes on a panic of the callback.
     pub fn finish(self, last: Option<Progress>) {
-        let (Some((sender, end)), start) = (self.0, Instant::now()) else {
+        let Some((sender, end)) = self.thread else {
             return;
         };
+        let start = Instant::now();
         let is_full =
             |progress| matches!(sender.try_send(progress), Err(mpsc::TrySendError::Full(_)));
         while last.is_some_and(is_full) && start.elapsed() < PATIENCE {

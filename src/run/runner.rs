@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
+use super::pauses::Pauses;
 use super::timers::alongside;
 use crate::engine::cancel::Cancel;
 use crate::engine::plan::Plan;
@@ -71,7 +72,9 @@ impl Runner<'_> {
         let under_way: Vec<BatchProgress> =
             (0..at_once).map(|_| BatchProgress::default()).collect();
         let start = Instant::now();
+        let mut pauses = Pauses::default();
         let report = || {
+            pauses.tick(start.elapsed());
             let cost = lock(&queue).finished_cost
                 + under_way.iter().map(BatchProgress::cost_done).sum::<f64>();
             tick(cost);
@@ -85,7 +88,9 @@ impl Runner<'_> {
         })?;
         let mut queue = lock(&queue);
         let furthest = under_way.iter().map(BatchProgress::share).fold(0.0, f64::max);
-        let first_task = Duration::try_from_secs_f64(start.elapsed().as_secs_f64() / furthest).ok();
+        let elapsed = start.elapsed();
+        let awake = elapsed.saturating_sub(pauses.tick(elapsed));
+        let first_task = Duration::try_from_secs_f64(awake.as_secs_f64() / furthest).ok();
         queue.failure.take().map_or(Ok(first_task.filter(|_| queue.finished_cost == 0.0)), Err)
     }
 

@@ -47,14 +47,15 @@ fn tables_name_the_machine_and_warn_of_short_runs() {
 }
 
 #[test]
-fn plots_of_time_and_of_speed_up() {
+fn a_plot_draws_what_varies() {
     let root = tempfile::tempdir().unwrap();
     for (cases, title) in
-        [("6..8 -j 1", "Time to count"), ("8 -j 1,2", "Speed-up"), ("8 -j 1", "Speed-up")]
+        [("6..8 -j 1", "Time to count"), ("8 -j 1,2", "Speed-up"), ("8 -j 1", "longer is faster")]
     {
         run_in(&root, &format!("bench {cases} {QUICK} --plot p.svg")).ok();
         let svg = fs::read_to_string(root.path().join("p.svg")).unwrap();
-        assert!(svg.contains(title) && svg.contains("bitmask, none") && svg.contains("<polyline"));
+        assert!(svg.contains(title) && svg.contains("bitmask, none"));
+        assert!(svg.contains("<polyline") || svg.matches("<rect").count() > 2);
     }
 }
 
@@ -127,7 +128,7 @@ fn a_score_names_its_workload_and_its_machine() {
 
 #[test]
 fn stress_passes_and_an_injected_fault_is_named() {
-    let summary = &json_lines(&run("stress --time-limit 1s -j 2 --format json").clean())[0];
+    let summary = &json_lines(&run("stress --time-limit 1s -j 2 --format json").ok())[0];
     assert!(summary["errors"] == 0 && summary["threads"][1]["rounds"].as_u64() > Some(0));
     let ran = run("stress --time-limit 1s -j 2 --inject-fault 1 --format json");
     assert!(
@@ -137,6 +138,54 @@ fn stress_passes_and_an_injected_fault_is_named() {
     );
     let threads = &json_lines(&ran.out)[0]["threads"];
     assert!(threads[0]["errors"] == 0 && threads[1]["errors"] == threads[1]["rounds"]);
+}
+
+#[test]
+fn a_burn_in_says_when_it_falls_short() {
+    let ran = run("stress --time-limit 1ms -j 2 --simd none");
+    assert!(ran.err.contains("2 threads finished no count") && ran.out.contains("of full load"));
+    let cases = |options: &str| {
+        let ran = run(&format!("stress --time-limit 1ms -j 1 --format json {options}"));
+        json_lines(&ran.out)[0]["cases"].as_u64().unwrap()
+    };
+    assert_eq!(cases("--simd none"), 8);
+    assert_eq!(cases("") > 8, queens::Simd::available().len() > 1);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_suspended_burn_in_or_benchmark_says_so() {
+    use crate::common::in_a_shell;
+
+    let suspended = |line: &str, once: &str| {
+        let script = format!(
+            "$0 {line} 2>log & until {once}; do sleep 0.01; done; sleep 0.05
+            kill -STOP $!; sleep 1; kill -CONT $!; wait $!; cat log"
+        );
+        in_a_shell(tempfile::tempdir().unwrap(), &script).out
+    };
+    let bench = "bench 14 --engine bitmask --simd none -j 1 --runs 5 --warmup 0 --plot p.svg";
+    assert!(suspended(bench, "[[ -e p.svg ]]").contains("was suspended"));
+    let stress = "stress -j 1 --inject-fault 0 --time-limit 1200ms";
+    assert!(suspended(stress, "grep -qs WRONG log").contains("it was suspended"));
+}
+
+#[test]
+fn one_thread_has_one_score_and_a_comparison_repeats_its_warnings() {
+    let root = tempfile::tempdir().unwrap();
+    assert_eq!(run("score --seconds 100ms -j 1").ok().matches("nodes/s").count(), 1);
+    let mut score = json_lines(&run("score --seconds 0.1 -j 1 --format json").ok()).remove(0);
+    score["cpu"] = json!("a\u{fffe}b");
+    for is_busy in [false, true] {
+        score["busy"] = json!(is_busy);
+        score["single_spread"] = json!(0.0);
+        score["multi_spread"] = json!(0.0);
+        fs::write(root.path().join("a.json"), score.to_string()).unwrap();
+        let ran = run_in(&root, "bench --compare a.json --plot p.svg");
+        assert_eq!(ran.err.contains("a.json was measured while its machine was busy"), is_busy);
+        assert_eq!(ran.ok().lines().count(), 2);
+    }
+    assert!(fs::read_to_string(root.path().join("p.svg")).unwrap().contains("a b (a.json)"));
 }
 
 #[test]

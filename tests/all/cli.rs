@@ -76,6 +76,8 @@ fn bad_arguments_name_the_cause_and_what_is_allowed() {
         ("4..30 --memory 30MiB", "MiB would do"),
         ("estimate 20 --engine array", "parity or bitmask"),
         ("estimate 20 --seconds 0", "above 0"),
+        ("estimate 20 --seconds 2d", "86400"),
+        ("score --seconds 2M", "months"),
         ("list 8 --engine parity", "bitmask, array, stack"),
         ("list 32", "queens solve 32"),
         ("list 65", "queens solve 65"),
@@ -143,6 +145,7 @@ fn every_command_has_examples_and_completions() {
         "count estimate status merge audit report plan cluster list solve check sequence trace verify score stress bench completions".split(' ')
     {
         let help = run(&format!("{name} --help")).clean();
+        assert!(help.lines().chain(overview.lines()).all(|line| line.len() <= 80), "{help}");
         assert!(help.split_once("Examples:").unwrap().1.contains(&format!("queens {name}")));
         assert!(script.contains(name) && overview.contains(&format!("\n  {name} ")));
     }

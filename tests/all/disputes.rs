@@ -114,27 +114,23 @@ fn a_bad_balance_that_an_audit_gave_is_named_and_repaired() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_finding_is_printed_however_the_audit_ends() {
-    use std::process::Command;
+    use crate::common::in_a_shell;
 
     let mut saved = Saved::of(BOARD);
     saved.spoil(3);
-    let in_a_shell = |script: &str| {
-        let mut shell = Command::new("bash");
-        shell.args(["-c", script, env!("CARGO_BIN_EXE_queens")]).current_dir(&saved.root);
-        Ran::from(shell.output().unwrap())
-    };
     // Nobody can make a file in /proc, not even root. A limit on size acts as a full disk does.
     let read_only = "$0 audit /proc/self/fd/0 --all --repair <c/*.jsonl";
     let full = "trap '' XFSZ; ulimit -f 1; $0 audit c --all -j 1 --repair";
     let stopped = "ulimit -f 1; $0 audit c --all -j 1 --repair";
     for script in [read_only, full, stopped] {
-        let ran = in_a_shell(script);
+        let ran = in_a_shell(&saved.root, script);
         assert_eq!(ran.code, Some(1), "{ran:?}");
         assert!(ran.out.starts_with("task 3 differs") && !ran.out.contains("replaced"), "{ran:?}");
         assert!(ran.err.contains("wrong results are recorded for task 3"), "{ran:?}");
         saved.remove_audits();
     }
-    in_a_shell("$0 audit c --all >/dev/full").fails(1, &["recorded for task 3", "No space"]);
+    in_a_shell(&saved.root, "$0 audit c --all >/dev/full")
+        .fails(1, &["recorded for task 3", "No space"]);
 }
 
 #[test]

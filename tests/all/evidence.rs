@@ -183,6 +183,19 @@ fn the_digest_depends_on_the_counts_alone() {
 }
 
 #[test]
+fn no_time_is_negative() {
+    let root = tempfile::tempdir().unwrap();
+    run_in(&root, "count 2 --checkpoint c").clean();
+    for command in ["report c", "status c", "merge c --format json", "report c --format json"] {
+        let ran = run_in(&root, command);
+        assert!(
+            ![" -0", ":-0"].iter().any(|it| (ran.out.clone() + &ran.err).contains(it)),
+            "{ran:?}"
+        );
+    }
+}
+
+#[test]
 #[ignore = "writes 150 MB"]
 fn a_total_of_the_wrong_size_for_30_is_withheld() {
     let root = tempfile::tempdir().unwrap();

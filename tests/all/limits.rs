@@ -2,26 +2,13 @@
 
 #![cfg(unix)]
 
-use std::path::Path;
-use std::process::Command;
 use std::sync::mpsc;
 use std::time::Duration;
 
 use queens::{Count, Ending};
 
 use crate::common::saved::{SALT, Saved, resealed};
-use crate::common::{Ran, command, json_lines, run, run_in, total_line};
-
-/// `$0` is the program.
-fn in_a_shell(folder: impl AsRef<Path>, script: &str) -> Ran {
-    Ran::from(
-        Command::new("bash")
-            .args(["-c", script, env!("CARGO_BIN_EXE_queens")])
-            .current_dir(folder.as_ref())
-            .output()
-            .unwrap(),
-    )
-}
+use crate::common::{Ran, command, in_a_shell, json_lines, run, run_in, total_line};
 
 const ONCE_IT_COUNTS: &str = "until grep -qs '\"task\"' c/*; do sleep 0.05; done";
 

@@ -14,3 +14,4 @@ mod kept_files;
 mod limits;
 mod slurm;
 mod solutions;
+mod terminal;

@@ -15,7 +15,7 @@ use crate::cli::output::progress::{Gauge, Meter};
 use crate::cli::output::{TextOrJson, plural, print, print_json, ranges, tell, warn};
 use crate::cli::signals::Signals;
 
-/// Do recorded tasks again by another method, and record what is confirmed
+/// Do recorded tasks again by another method, and record the result
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -220,7 +220,11 @@ impl Arguments {
             exit == Exit::Unfinished && outcome.tasks_counted == 0 && tasks_done < tasks_total;
         let next = match &self.checkpoint {
             None => "Nothing is saved: a count with --checkpoint DIR can be resumed".into(),
-            Some(_) if is_too_short => {
+            // A task that would have fitted was held up by something else, such as a pause.
+            Some(_)
+                if is_too_short
+                    && outcome.first_task.is_none_or(|task| Some(2 * task) > self.time_limit) =>
+            {
                 let task = outcome.first_task.map_or_else(
                     || format!("`queens estimate {n}` says how long one takes"),
                     |time| format!("one takes about {}", duration(time.as_secs_f64())),

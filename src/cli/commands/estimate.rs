@@ -13,7 +13,7 @@ use crate::cli::output::table::Table;
 use crate::cli::output::{TextOrJson, duration, figure, plural, print, print_json, tell};
 use crate::cli::signals::Signals;
 
-/// Project the time, memory and result of a count from samples of its real work
+/// Project a count's time, memory and result from real samples
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -24,7 +24,7 @@ pub struct Arguments {
     #[arg(value_parser = parse::board, allow_negative_numbers = true)]
     n: u32,
 
-    /// How long to sample
+    /// How long to sample, in seconds or such as 2m
     #[arg(long, value_name = "S", default_value = "10", value_parser = parse::seconds, allow_negative_numbers = true)]
     seconds: f64,
 

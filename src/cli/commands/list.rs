@@ -18,14 +18,14 @@ const SHEET_BOARDS: u64 = 1000;
 /// Every larger board has more solutions than a sheet holds, even distinct ones.
 const LARGEST_TO_FIT: u32 = 12;
 
-/// Print every solution, ordered by the queens' columns from the first row down
+/// Print every solution, in the order of the queens' columns
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   queens list 6
   queens list 8 --queen 3,3 --queen 4,1
   queens list 12 --format positions --limit 5
-  queens list 8 --distinct --format svg > eight.svg     (a sheet holds up to 1000 boards)")]
+  queens list 8 --distinct --format svg > eight.svg   (up to 1000 boards)")]
 pub struct Arguments {
     /// The size of the board, 0 to 30, or up to 64 for another piece or board
     #[arg(value_parser = board, allow_negative_numbers = true, required_unless_present = "board")]

@@ -104,7 +104,7 @@ fn line(status: &Status, count: Option<u128>) -> CountLine {
         engine: status.engine.to_string(),
         simd: known.collect::<Vec<_>>().join("+"),
         threads: status.workers.iter().map(|worker| worker.threads).max().unwrap_or(0),
-        seconds: status.workers.iter().map(|worker| worker.wall_seconds).sum(),
+        seconds: status.workers.iter().fold(0.0, |sum, worker| sum + worker.wall_seconds),
         ..CountLine::default()
     }
 }

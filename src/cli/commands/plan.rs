@@ -8,7 +8,7 @@ use crate::cli::options::parse;
 use crate::cli::output::table::Table;
 use crate::cli::output::{TextOrJson, plural, print, print_json};
 
-/// Show how the parity engine cuts a count into tasks, or what one task adds up
+/// Show how the parity engine cuts up a count, or one of its tasks
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -5,11 +5,12 @@ use queens::{Caveats, Engine, Report};
 use super::merge::say_what_is_missing;
 use crate::cli::exit::Exit;
 use crate::cli::options::folders::Folders;
+use crate::cli::output::progress::Meter;
 use crate::cli::output::table::{Table, as_markdown_text};
 use crate::cli::output::{duration, plural, print, print_json};
 use crate::cli::signals::Signals;
 
-/// Print the evidence for a checkpoint's total, as one page to publish with it
+/// Print the evidence for a checkpoint's total, as one page
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -31,14 +32,18 @@ enum Format {
 }
 
 impl Arguments {
-    pub fn run(self) -> anyhow::Result<Exit> {
+    pub fn run(self, quiet: bool) -> anyhow::Result<Exit> {
         let signals = Signals::catch()?;
-        signals.finish(self.report(&signals))
+        signals.finish(self.report(&signals, quiet))
     }
 
-    fn report(&self, signals: &Signals) -> anyhow::Result<Exit> {
+    fn report(&self, signals: &Signals, quiet: bool) -> anyhow::Result<Exit> {
         let checkpoint = self.folders.open(&signals.cancel)?;
-        let report = checkpoint.report(&signals.cancel)?;
+        let meter = Meter::new(quiet);
+        let show = |share: f64| meter.show(&[meter.overall("report", share)]);
+        let report = checkpoint.report_with_progress(&signals.cancel, &show);
+        meter.clear();
+        let report = report?;
         match self.format {
             Format::Markdown => print(page(&report, checkpoint.is_ordinary()))?,
             Format::Json => {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use queens::Simd;
-use queens::internal::{Machine, Score, WORKLOAD, check_threads};
+use queens::internal::{Machine, NOISY_SPREAD, Score, WORKLOAD, check_threads};
 use serde_json::json;
 
 use crate::cli::exit::Exit;
@@ -11,8 +11,7 @@ use crate::cli::options::parse::{self, Auto};
 use crate::cli::output::{TextOrJson, duration, plural, print, print_json, rate, tell, warn};
 use crate::cli::signals::Signals;
 
-/// Past this spread, or under this share of CPU time, the machine is called busy.
-const BUSY_SPREAD: f64 = 0.1;
+/// Under this share of CPU time, the machine is called busy.
 const BUSY_CPU_SHARE: f64 = 0.95;
 
 /// Give this CPU two scores to quote: on one thread, and on all
@@ -22,7 +21,7 @@ Examples:
   queens score
   queens score --simd avx2 --format json > mine.json")]
 pub struct Arguments {
-    /// How long to take in all
+    /// How long to take in all, in seconds or such as 2m
     #[arg(long, value_name = "S", default_value = "20", value_parser = parse::seconds, allow_negative_numbers = true)]
     seconds: f64,
 
@@ -58,16 +57,21 @@ impl Arguments {
                 duration(self.seconds)
             ));
         }
+        let scores = if threads == 1 { 1.0 } else { 2.0 };
         let measure = |threads| {
             Score::measure(
                 simd,
                 threads,
-                Duration::from_secs_f64(self.seconds / 2.0),
+                Duration::from_secs_f64(self.seconds / scores),
                 &signals.cancel,
             )
         };
         let single = measure(1)?;
-        let multi = measure(threads)?;
+        let multi = if threads == 1 { single } else { measure(threads)? };
+        let cpu_share = single
+            .cpu_share
+            .min(multi.cpu_share * (threads as f64 / machine.cores as f64).max(1.0));
+        let is_busy = cpu_share < BUSY_CPU_SHARE || single.spread.max(multi.spread) > NOISY_SPREAD;
         let line = |score: Score| {
             format!(
                 "{} nodes/s (spread {:.1}%)",
@@ -75,16 +79,18 @@ impl Arguments {
                 100.0 * score.spread
             )
         };
+        let second_row = match threads {
+            1 => String::new(),
+            _ => format!("\n{:>12}: {}", plural(threads, "thread"), line(multi)),
+        };
         match self.format {
             TextOrJson::Text => print(format_args!(
-                "{}, {}; {}, {}\nworkload {WORKLOAD}, with {simd}\n\n   1 thread:  {}\n{:>12}: {}",
+                "{}, {}; {}, {}\nworkload {WORKLOAD}, with {simd}\n\n   1 thread:  {}{second_row}",
                 machine.cpu,
                 plural(machine.cores, "usable core"),
                 machine.program,
                 machine.compiler,
                 line(single),
-                plural(threads, "thread"),
-                line(multi)
             ))?,
             TextOrJson::Json => print_json(&json!({
                 "workload": WORKLOAD,
@@ -92,6 +98,8 @@ impl Arguments {
                 "multi": multi.nodes_per_second,
                 "single_spread": single.spread,
                 "multi_spread": multi.spread,
+                "cpu_share": cpu_share.min(1.0),
+                "busy": is_busy,
                 "threads": threads,
                 "simd": simd,
                 "seconds": self.seconds,
@@ -103,10 +111,7 @@ impl Arguments {
                 "debug_build": cfg!(debug_assertions),
             }))?,
         }
-        let cpu_share = single
-            .cpu_share
-            .min(multi.cpu_share * (threads as f64 / machine.cores as f64).max(1.0));
-        if cpu_share < BUSY_CPU_SHARE || single.spread.max(multi.spread) > BUSY_SPREAD {
+        if is_busy {
             warn(format_args!(
                 "the machine seems busy or throttled: the threads had a CPU {:.0}% of the time, and their speed moved by {:.0}%. \
                  Close other programs and run it again",

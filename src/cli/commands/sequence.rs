@@ -13,7 +13,7 @@ use crate::cli::output::table::Table;
 use crate::cli::output::{TextOrJson, nobody_reads, plural, print, print_json, tell};
 use crate::cli::signals::Signals;
 
-/// Compute terms of the sequences around N-queens, and compare them with the OEIS
+/// Compute terms of related sequences, and compare with the OEIS
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

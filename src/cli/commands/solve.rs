@@ -14,7 +14,7 @@ pub const LARGEST: usize = queens::internal::MAX_POSITIONS;
 /// A drawing grows with the square of N.
 pub const LARGEST_DRAWN: usize = 1000;
 
-/// Print one solution: at once by construction, or by search on another board
+/// Print one solution, by construction or by search
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -4,20 +4,24 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use queens::internal::{Burner, Stress};
+use queens::Simd;
+use queens::internal::{Burner, Machine, Stress};
 use serde_json::json;
 
 use crate::cli::exit::Exit;
-use crate::cli::options::parse;
+use crate::cli::options::parse::{self, Auto};
 use crate::cli::output::table::Table;
-use crate::cli::output::terminal::draw_target;
-use crate::cli::output::{TextOrJson, duration, plural, print, print_json, tell};
+use crate::cli::output::terminal::{self, draw_target};
+use crate::cli::output::{TextOrJson, duration, plural, print, print_json, tell, warn};
 use crate::cli::signals::Signals;
 
 const REDRAW: Duration = Duration::from_millis(250);
+
+/// Under this share of the CPU time that its threads could have had, a burn-in falls short.
+const LEAST_LOAD: f64 = 0.8;
 const LINE_EVERY: Duration = Duration::from_secs(30);
 
-/// Burn in a machine with checked counts on every core, until it is stopped
+/// Burn in a machine with checked counts on every core
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -32,6 +36,10 @@ pub struct Arguments {
     #[arg(short = 'j', long, value_name = "T", value_parser = parse::threads)]
     threads: Option<usize>,
 
+    /// The one instruction set to use [default: all that this CPU has]
+    #[arg(long, value_parser = parse::simd())]
+    simd: Option<Auto<Simd>>,
+
     /// Spoil this thread's results on purpose, to see what a fault looks like
     #[arg(long, value_name = "THREAD")]
     inject_fault: Option<usize>,
@@ -43,7 +51,8 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, quiet: bool) -> anyhow::Result<Exit> {
-        let stress = Stress::new(self.threads, self.inject_fault)?;
+        let stress =
+            Stress::new(self.threads, self.simd.and_then(|simd| simd.0), self.inject_fault)?;
         let start = Instant::now();
         let signals = Signals::catch()?.with_time_limit(self.time_limit)?;
         std::thread::scope(|scope| {
@@ -56,16 +65,28 @@ impl Arguments {
         })?;
         let burners = stress.burners();
         let (rounds, errors) = totals(&burners);
+        let seconds = start.elapsed().as_secs_f64();
+        let cpu_seconds: f64 = burners.iter().map(|burner| burner.cpu_seconds).sum();
+        let load = cpu_seconds / (seconds * burners.len().min(Machine::this_one().cores) as f64);
         match self.format {
-            TextOrJson::Text => {
-                print(format_args!("{}\n\n{}", table(&burners), summary(&burners, start)))?
-            }
-            TextOrJson::Json => {
-                print_json(
-                    &json!({ "rounds": rounds, "errors": errors, "seconds": start.elapsed().as_secs_f64(), "threads": burners }),
-                )?;
-            }
+            TextOrJson::Text => print(format_args!(
+                "{}\n\n{}; {} of CPU time, which is {:.0}% of full load",
+                table(&burners),
+                summary(&burners, start),
+                duration(cpu_seconds),
+                100.0 * load.min(1.0)
+            ))?,
+            TextOrJson::Json => print_json(&json!({
+                "rounds": rounds,
+                "errors": errors,
+                "seconds": seconds,
+                "cpu_seconds": cpu_seconds,
+                "load": load,
+                "cases": stress.cases(),
+                "threads": burners,
+            }))?,
         }
+        warn_of_shortfalls(&burners, load, stress.cases());
         let injected =
             if self.inject_fault.is_some() { ", with a fault put in on purpose" } else { "" };
         anyhow::ensure!(
@@ -80,6 +101,27 @@ impl Arguments {
     }
 }
 
+fn warn_of_shortfalls(burners: &[Burner], load: f64, cases: usize) {
+    if load < LEAST_LOAD {
+        warn(format_args!(
+            "the burn-in falls short, with only {:.0}% of full load: it was suspended, or other programs ran",
+            100.0 * load
+        ));
+    }
+    let with_fewer_than = |rounds: u64| burners.iter().filter(|it| it.rounds < rounds).count();
+    match [1, cases as u64].map(with_fewer_than) {
+        [0, 0] => {}
+        [0, short] => warn(format_args!(
+            "the burn-in falls short, as {} did not get through all {cases} cases: run it for longer",
+            plural(short, "thread")
+        )),
+        [idle, _] => warn(format_args!(
+            "the burn-in falls short, as {} finished no count: run it for longer",
+            plural(idle, "thread")
+        )),
+    }
+}
+
 /// Shows the table on a terminal, or else a line twice a minute, and tells of each fault at once.
 fn watch(stress: &Stress, start: Instant, quiet: bool, ended: mpsc::Receiver<()>) {
     let style = ProgressStyle::with_template("{msg}").expect("the template is valid");
@@ -89,7 +131,7 @@ fn watch(stress: &Stress, start: Instant, quiet: bool, ended: mpsc::Receiver<()>
     let mut is_over = false;
     while !is_over {
         is_over = ended.recv_timeout(REDRAW) != Err(RecvTimeoutError::Timeout);
-        let mut burners = stress.burners();
+        let burners = stress.burners();
         for (burner, told) in burners.iter().zip(&mut told) {
             for fault in &burner.faults[std::mem::replace(told, burner.faults.len())..] {
                 let place = burner
@@ -107,18 +149,27 @@ fn watch(stress: &Stress, start: Instant, quiet: bool, ended: mpsc::Receiver<()>
         }
         let summary = summary(&burners, start);
         if !quiet && !screen.is_hidden() {
-            // Where the screen is too short for all, those with errors and the slowest matter most.
-            let room = usize::from(console::Term::stderr().size().0).saturating_sub(5).max(1);
-            burners.sort_by_key(|burner| (burner.errors == 0, burner.speed.map(f64::to_bits)));
-            burners.truncate(room);
-            burners.sort_by_key(|burner| burner.thread);
-            screen.set_message(format!("{}\n{summary}", table(&burners)));
+            screen.set_message(live_table(burners, summary));
         } else if !quiet && start.elapsed() >= LINE_EVERY * (lines + 1) {
-            lines += 1;
+            lines = (start.elapsed().as_secs() / LINE_EVERY.as_secs()) as u32;
             tell(summary);
         }
     }
     screen.finish_and_clear();
+}
+
+/// Where the screen is too short for all threads, those with errors and the slowest matter most.
+fn live_table(mut burners: Vec<Burner>, mut summary: String) -> String {
+    let [columns, lines] = terminal::size();
+    let shown = lines.saturating_sub(4).max(1);
+    if burners.len() > shown {
+        summary += &format!("; {} faster threads not shown", burners.len() - shown);
+    }
+    burners.sort_by_key(|burner| (burner.errors == 0, burner.speed.map(f64::to_bits)));
+    burners.truncate(shown);
+    burners.sort_by_key(|burner| burner.thread);
+    let text = format!("{}\n{summary}", table(&burners));
+    text.lines().map(|line| console::truncate_str(line, columns, "")).collect::<Vec<_>>().join("\n")
 }
 
 fn totals(burners: &[Burner]) -> (u64, u64) {

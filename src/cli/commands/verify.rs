@@ -8,7 +8,7 @@ use crate::cli::exit::Exit;
 use crate::cli::options::parse;
 use crate::cli::output::{TextOrJson, duration, print};
 
-/// Check every engine on every instruction set of this CPU against the published values
+/// Check every engine on this CPU against the published values
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -22,7 +22,7 @@ pub fn grouped(program: clap::Command) -> clap::Command {
     };
     let commands: String = GROUPS.map(group).concat();
     let options = format!("{heading}Options:{heading:#}\n{{options}}");
-    program.help_template(format!(
+    program.max_term_width(80).help_template(format!(
         "{{about}}\n\n{{usage-heading}} {{usage}}\n\n{commands}{options}{{after-help}}"
     ))
 }

@@ -85,8 +85,14 @@ pub fn time(text: &str) -> Parsed<Duration> {
 }
 
 pub fn seconds(text: &str) -> Parsed<f64> {
-    let seconds = text.parse().ok().filter(|&seconds: &f64| seconds > 0.0 && seconds <= 86400.0);
-    seconds.ok_or_else(|| "it must be a number of seconds above 0, up to 86400".into())
+    let seconds = match text.parse() {
+        Ok(seconds) => seconds,
+        Err(_) => time(text)?.as_secs_f64(),
+    };
+    let is_allowed = seconds > 0.0 && seconds <= 86400.0;
+    is_allowed
+        .then_some(seconds)
+        .ok_or_else(|| "it must be above 0, and up to 86400 seconds".into())
 }
 
 pub fn share(text: &str) -> Parsed<f64> {

@@ -3,7 +3,8 @@
 /// Three significant digits, or every digit before the point.
 pub fn figure(value: f64) -> String {
     let decimals = if value > 0.0 { (2.0 - value.log10().floor()).clamp(0.0, 12.0) } else { 0.0 };
-    format!("{value:.0$}", decimals as usize)
+    // The sum of no numbers is -0, and adding 0 makes that 0.
+    format!("{:.1$}", value + 0.0, decimals as usize)
 }
 
 pub fn duration(seconds: f64) -> String {

@@ -54,9 +54,10 @@ impl Table {
     }
 }
 
-/// Text from a file, with no line break or terminal code left in it.
+/// Text from a file, with no line break or terminal code left in it, and nothing that XML forbids.
 pub fn as_plain_text(text: &str) -> String {
-    text.chars().map(|one| if one.is_control() { ' ' } else { one }).collect()
+    let is_unfit = |one: char| one.is_control() || matches!(one, '\u{fffe}' | '\u{ffff}');
+    text.chars().map(|one| if is_unfit(one) { ' ' } else { one }).collect()
 }
 
 /// The same, with nothing that Markdown would take for markup.

@@ -31,6 +31,18 @@ pub fn run(line: &str) -> Ran {
     run_in(tempfile::tempdir().unwrap(), line)
 }
 
+/// `$0` is the program.
+#[cfg(unix)]
+pub fn in_a_shell(folder: impl AsRef<Path>, script: &str) -> Ran {
+    Ran::from(
+        Command::new("bash")
+            .args(["-c", script, env!("CARGO_BIN_EXE_queens")])
+            .current_dir(folder.as_ref())
+            .output()
+            .unwrap(),
+    )
+}
+
 impl From<std::process::Output> for Ran {
     fn from(output: std::process::Output) -> Self {
         let [out, err] =

@@ -1,63 +1,63 @@
-//! A comparison of runs as an SVG bar chart.
+//! Speeds as an SVG bar chart.
 
 use plotters::prelude::*;
 
-use super::compare::Standing;
 use super::plot::{COLOURS, FONT};
-use crate::cli::output::{figure, plural};
 
 const WIDTH: i32 = 900;
 const LINE: i32 = 26;
 const MARGIN: i32 = 20;
 
-/// Where the bars start, and the length of each workload's longest.
+/// Where the bars start, and the length of each group's longest.
 const BARS: i32 = 370;
 const LONGEST: f64 = 220.0;
 const LABEL_CHARACTERS: usize = 48;
 
-pub fn draw(standings: &[Standing]) -> anyhow::Result<String> {
-    let workloads: Vec<&[Standing]> = standings.chunk_by(|a, b| a.workload == b.workload).collect();
-    let height = 2 * MARGIN + LINE * (1 + standings.len() + 2 * workloads.len()) as i32;
+pub struct Bar {
+    /// Neighbours in one group share a scale.
+    pub group: String,
+    /// Bars with one name have one colour.
+    pub name: String,
+    pub speed: f64,
+    pub result: String,
+}
+
+pub fn draw(title: &str, bars: &[Bar]) -> anyhow::Result<String> {
+    let groups: Vec<&[Bar]> = bars.chunk_by(|a, b| a.group == b.group).collect();
+    let height = 2 * MARGIN + LINE * (1 + bars.len() + 2 * groups.len()) as i32;
     let mut svg = String::new();
-    let mut runs = Vec::new();
+    let mut names = Vec::new();
     let mut y = MARGIN;
     {
         let sheet =
             SVGBackend::with_string(&mut svg, (WIDTH as u32, height as u32)).into_drawing_area();
         sheet.fill(&WHITE)?;
-        sheet.draw(&Text::new("Speed by workload: longer is faster", (MARGIN, y), (FONT, 24)))?;
-        for rivals in workloads {
+        sheet.draw(&Text::new(format!("{title}: longer is faster"), (MARGIN, y), (FONT, 24)))?;
+        for rivals in groups {
             y += 2 * LINE;
             sheet.draw(&Text::new(
-                &*rivals[0].workload,
+                &*rivals[0].group,
                 (MARGIN, y + 2),
                 (FONT, 18, FontStyle::Bold),
             ))?;
-            let fastest = rivals.iter().map(|one| one.relative_speed).fold(0.0, f64::max);
+            let fastest = rivals.iter().map(|one| one.speed).fold(0.0, f64::max);
             for one in rivals {
                 y += LINE;
-                let name = format!("{} ({})", one.cpu, one.run);
-                if !runs.contains(&name) {
-                    runs.push(name.clone());
+                let name = one.name.clone();
+                if !names.contains(&name) {
+                    names.push(name.clone());
                 }
-                let colour =
-                    COLOURS[runs.iter().position(|run| *run == name).unwrap_or(0) % COLOURS.len()];
-                let end = BARS + (LONGEST * one.relative_speed / fastest).max(1.0) as i32;
+                let colour = COLOURS
+                    [names.iter().position(|known| *known == name).unwrap_or(0) % COLOURS.len()];
+                let end = BARS + (LONGEST * one.speed / fastest).max(1.0) as i32;
                 let label: String = name
                     .chars()
                     .take(LABEL_CHARACTERS)
                     .chain(name.chars().nth(LABEL_CHARACTERS).map(|_| '…'))
                     .collect();
-                let result = format!(
-                    "{}, {}x ({}, {})",
-                    one.result(),
-                    figure(one.relative_speed),
-                    one.simd,
-                    plural(one.threads, "thread")
-                );
                 sheet.draw(&Text::new(label, (MARGIN, y + 4), (FONT, 15)))?;
                 sheet.draw(&Rectangle::new([(BARS, y), (end, y + LINE - 6)], colour.filled()))?;
-                sheet.draw(&Text::new(result, (end + 8, y + 4), (FONT, 15)))?;
+                sheet.draw(&Text::new(&*one.result, (end + 8, y + 4), (FONT, 15)))?;
             }
         }
         sheet.present()?;

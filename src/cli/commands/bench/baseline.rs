@@ -18,7 +18,7 @@ impl Baseline {
     pub fn read(path: &Path) -> anyhow::Result<Self> {
         let read = || {
             let mut baseline = Self { cases: Vec::new(), origins: BTreeSet::new() };
-            for Saved { cpu, program, result } in Saved::read(path)? {
+            for Saved { cpu, program, result, .. } in Saved::read_and_warn(path)? {
                 let Timed::Case(case) = result else {
                     bail!("it has scores, which `--compare` takes")
                 };

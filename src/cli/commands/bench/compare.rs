@@ -7,10 +7,11 @@ use anyhow::Context;
 use queens::{Engine, Simd};
 use serde::Serialize;
 
+use super::bars::Bar;
 use super::export::Format;
 use super::saved::{Saved, SavedCase, SavedScore, Timed};
 use crate::cli::output::table::{Table, as_plain_text};
-use crate::cli::output::{csv, duration, figure, rate, warn};
+use crate::cli::output::{csv, duration, figure, plural, rate, warn};
 
 /// One run's best on one workload.
 #[derive(Clone, Serialize)]
@@ -32,13 +33,24 @@ impl Standing {
         self.nodes_per_second.or(self.median_seconds.map(f64::recip)).unwrap_or(0.0)
     }
 
-    pub fn result(&self) -> String {
+    pub fn bar(&self) -> Bar {
+        let relative = figure(self.relative_speed);
+        let threads = plural(self.threads, "thread");
+        Bar {
+            group: self.workload.clone(),
+            name: format!("{} ({})", self.cpu, self.run),
+            speed: self.relative_speed,
+            result: format!("{}, {relative}x ({}, {threads})", self.result(), self.simd),
+        }
+    }
+
+    fn result(&self) -> String {
         self.median_seconds.map_or_else(|| format!("{} nodes/s", rate(self.speed())), duration)
     }
 
     /// Instruction sets and numbers of threads compete within a workload, but one thread does not
     /// compete with many, nor the bitmask engine's recursion with its vectors.
-    fn of(run: &str, Saved { cpu, program, result }: Saved) -> Vec<Self> {
+    fn of(run: &str, Saved { cpu, program, result, .. }: Saved) -> Vec<Self> {
         let standing =
             |work: String,
              many: bool,
@@ -73,10 +85,11 @@ impl Standing {
             }
             Timed::Score(SavedScore { workload, single, multi, threads, simd }) => {
                 let work = || format!("score {}", as_plain_text(&workload));
-                vec![
-                    standing(work(), false, simd, 1, [None, Some(single)]),
-                    standing(work(), true, simd, threads, [None, Some(multi)]),
-                ]
+                let mut standings = vec![standing(work(), false, simd, 1, [None, Some(single)])];
+                if threads > 1 {
+                    standings.push(standing(work(), true, simd, threads, [None, Some(multi)]));
+                }
+                standings
             }
         }
     }
@@ -94,11 +107,8 @@ pub fn standings(paths: &[PathBuf]) -> anyhow::Result<Vec<Standing>> {
             )
         };
         let run = as_plain_text(&path.display().to_string());
-        for standing in Saved::read(path)
-            .with_context(cannot)?
-            .into_iter()
-            .flat_map(|saved| Standing::of(&run, saved))
-        {
+        let saved = Saved::read_and_warn(path).with_context(cannot)?;
+        for standing in saved.into_iter().flat_map(|saved| Standing::of(&run, saved)) {
             // Files that were joined hold several machines.
             let name = |one: &Standing| (one.run.clone(), one.cpu.clone(), one.program.clone());
             runs.insert(name(&standing));

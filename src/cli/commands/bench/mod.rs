@@ -61,7 +61,7 @@ pub struct Arguments {
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
 
-    /// Draw time against N, or speed-up against threads if each case has one N
+    /// Draw what varies: time against N, or else speed-up against threads, or else a bar for each case
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
 
@@ -118,11 +118,15 @@ impl Arguments {
     }
 
     fn compare(&self) -> anyhow::Result<Exit> {
-        self.plot.iter().try_for_each(|path| plot::check_name(path))?;
+        if let Some(path) = &self.plot {
+            plot::check_name(path)?;
+        }
         let standings = compare::standings(&self.compare)?;
         print(compare::export(&standings, self.format)?)?;
         if let Some(path) = &self.plot {
-            fs::write(path, bars::draw(&standings)?).with_context(|| cannot_write(path))?;
+            let bars: Vec<_> = standings.iter().map(compare::Standing::bar).collect();
+            fs::write(path, bars::draw("Speed by workload", &bars)?)
+                .with_context(|| cannot_write(path))?;
         }
         Ok(Exit::Done)
     }
@@ -172,6 +176,12 @@ impl Arguments {
                 "{} is noisy, with a spread of {}: close other programs, or use more --runs and trust the minimum",
                 noisy.case,
                 percent(noisy.spread())
+            ));
+        }
+        for one in measured.iter().filter(|measurement| measurement.was_held_up) {
+            warn(format_args!(
+                "{} was suspended or kept from the CPU, so its time is too long",
+                one.case
             ));
         }
         let short: Vec<String> = measured

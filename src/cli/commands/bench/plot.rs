@@ -6,8 +6,10 @@ use plotters::coord::ranged1d::ValueFormatter;
 use plotters::prelude::*;
 use queens::internal::Machine;
 
+use super::bars::{self, Bar};
 use super::row::Row;
 use crate::cli::exit::refuse;
+use crate::cli::output::table::as_plain_text;
 use crate::cli::output::{duration, plural};
 
 pub const FONT: &str = "sans-serif";
@@ -44,6 +46,7 @@ pub fn check_name(path: &Path) -> anyhow::Result<()> {
 }
 
 pub fn draw(rows: &[Row], machine: &Machine) -> anyhow::Result<String> {
+    let cpu = as_plain_text(&machine.cpu);
     if rows.iter().any(|row| row.growth.is_some()) {
         let label =
             |row: &Row| format!("{}, {}, {}", row.engine, row.simd, plural(row.threads, "thread"));
@@ -51,12 +54,15 @@ pub fn draw(rows: &[Row], machine: &Machine) -> anyhow::Result<String> {
         let times = || rows.iter().map(|row| row.median_seconds);
         let range = times().fold(f64::MAX, f64::min) / 2.0..times().fold(0.0, f64::max) * 2.0;
         let chart = Chart {
-            title: format!("Time to count, on {}", machine.cpu),
+            title: format!("Time to count, on {cpu}"),
             axes: ["N", "median time"],
             lines,
             ideal: None,
         };
         return chart.render(LogCoord::from(range.log_scale()), &|seconds| duration(*seconds));
+    }
+    if rows.iter().all(|row| row.speedup.is_none()) {
+        return bars::draw(&format!("Speed, on {cpu}"), &bars_of(rows));
     }
     let label = |row: &Row| format!("{}, {}, N = {}", row.engine, row.simd, row.n);
     let lines = lines(rows, label, |row| (row.threads as i32, row.speedup.unwrap_or(1.0)));
@@ -66,15 +72,24 @@ pub fn draw(rows: &[Row], machine: &Machine) -> anyhow::Result<String> {
     let best = f64::from(most) / f64::from(fewest);
     let top = rows.iter().filter_map(|row| row.speedup).fold(best, f64::max) * 1.1;
     let ideal = Some(Line { label: "ideal".into(), points: vec![(fewest, 1.0), (most, best)] });
-    let chart = Chart {
-        title: format!("Speed-up, on {}", machine.cpu),
-        axes: ["threads", "speed-up"],
-        lines,
-        ideal,
-    };
+    let chart =
+        Chart { title: format!("Speed-up, on {cpu}"), axes: ["threads", "speed-up"], lines, ideal };
     chart.render(plotters::coord::types::RangedCoordf64::from(0.0..top), &|speedup| {
         format!("{speedup:.1}")
     })
+}
+
+/// Cases of one board compete with each other.
+fn bars_of(rows: &[Row]) -> Vec<Bar> {
+    let bar = |row: &Row| Bar {
+        group: format!("N = {}", row.n),
+        name: format!("{}, {}, {}", row.engine, row.simd, plural(row.threads, "thread")),
+        speed: row.median_seconds.recip(),
+        result: duration(row.median_seconds),
+    };
+    let mut rows: Vec<&Row> = rows.iter().collect();
+    rows.sort_by_key(|row| row.n);
+    rows.into_iter().map(bar).collect()
 }
 
 fn lines(

@@ -18,11 +18,11 @@ pub fn check(plan: &ParityPlan, cancel: &Cancel) -> Result<u64> {
     check_with(plan, cancel, &|_| {})
 }
 
-/// `spoil` may change each task first, so that tests can see this fail.
+/// `on_task` sees each task first. It may note progress, or spoil the task so that this fails.
 pub fn check_with(
     plan: &ParityPlan,
     cancel: &Cancel,
-    spoil: &(dyn Fn(&mut Task) + Sync),
+    on_task: &(dyn Fn(&mut Task) + Sync),
 ) -> Result<u64> {
     let n = plan.n;
     let groups = plan.groups();
@@ -55,7 +55,7 @@ pub fn check_with(
             let mut held = None;
             for mut task in plan.select(tasks.clone()) {
                 cancel.check()?;
-                spoil(&mut task);
+                on_task(&mut task);
                 let rows = task
                     .units
                     .iter()
