@@ -169,10 +169,15 @@ fn an_estimate_has_plain_values() {
         estimate["count"] == "92"
             && estimate["core_seconds"].as_f64() >= estimate["seconds"].as_f64()
     );
+    assert!(run("estimate 22 --seconds 0.001").err.contains("needs longer"));
+}
+
+#[test]
+#[ignore = "takes ten seconds"]
+fn an_estimate_of_the_largest_board_has_its_sizes() {
     let large = &json_lines(&run("estimate 30 --seconds 0.1 --format json").ok())[0];
     assert!(large["tasks"] == 1_652_570 && large["core_seconds_low"].as_f64() > Some(0.0));
     assert!((200e6..300e6).contains(&large["checkpoint_bytes"].as_f64().unwrap()));
-    assert!(run("estimate 24 --seconds 0.001").err.contains("needs longer"));
 }
 
 #[test]

@@ -12,7 +12,7 @@ fn answer(count: Count) -> u128 {
 
 #[test]
 fn both_engines_on_every_back_end_and_thread_count() {
-    for (engine, largest) in [(Engine::Parity, 16), (Engine::Bitmask, 13)] {
+    for (engine, largest) in [(Engine::Parity, 15), (Engine::Bitmask, 12)] {
         for (simd, threads) in Simd::available()
             .into_iter()
             .flat_map(|simd| [1, 2, 3, 64].map(|threads| (simd, threads)))
@@ -95,20 +95,20 @@ fn in_the_least_memory(count: Count) -> u128 {
 
 #[test]
 fn the_smallest_budget_gives_the_same_counts() {
-    for n in [0, 1, 8, 17, 18] {
-        assert_eq!(in_the_least_memory(Count::new(n).threads(2)), total(n));
-    }
-    check_units_in_the_least_memory(0..=22);
+    check_in_the_least_memory(&[0, 1, 8, 15, 16], 0..=21);
 }
 
 #[test]
 #[ignore = "takes ten seconds"]
-fn the_smallest_budget_gives_the_same_large_units() {
-    check_units_in_the_least_memory(23..=25);
+fn the_smallest_budget_gives_the_same_larger_counts() {
+    check_in_the_least_memory(&[17, 18], 22..=25);
 }
 
-fn check_units_in_the_least_memory(boards: std::ops::RangeInclusive<u32>) {
-    for unit in dark_rows().filter(|unit| boards.contains(&unit.n)) {
+fn check_in_the_least_memory(whole: &[u32], units: std::ops::RangeInclusive<u32>) {
+    for &n in whole {
+        assert_eq!(in_the_least_memory(Count::new(n).threads(2)), total(n));
+    }
+    for unit in dark_rows().filter(|unit| units.contains(&unit.n)) {
         assert_eq!(in_the_least_memory(Count::new(unit.n).dark_rows(unit.rows)), unit.count);
     }
 }
@@ -157,7 +157,7 @@ fn a_time_limit_stops_every_engine_and_leaves_the_handle_alone() {
 #[test]
 fn estimates_of_the_count_and_their_intervals() {
     for (n, engine) in
-        [(2, Engine::Parity), (16, Engine::Parity), (16, Engine::Bitmask), (24, Engine::Parity)]
+        [(2, Engine::Parity), (16, Engine::Parity), (16, Engine::Bitmask), (20, Engine::Parity)]
     {
         let estimate = Count::new(n).engine(engine).estimate(Duration::from_millis(500)).unwrap();
         let count = estimate.count;

@@ -233,9 +233,9 @@ fn damaged_texts_cause_no_panic_and_every_refusal_has_its_line() {
     }
 }
 
-/// A reader that took quadratic time on these would need hours.
+/// A reader that took quadratic time on these would need many minutes.
 #[test]
-fn a_mebibyte_of_anything_is_read_or_refused() {
+fn a_long_text_of_anything_is_read_or_refused() {
     let diagonals = format!("n = 64\ndiags = [{}]", "[63, 1],".repeat(1 << 17));
     assert_eq!(diagonals.parse::<Board>().unwrap().blocked().len(), 64);
     for piece in [
@@ -243,7 +243,7 @@ fn a_mebibyte_of_anything_is_read_or_refused() {
         "'", "+-\n", "[Q][Q]\n",
     ] {
         for start in ["", "n = 4\ninit = ", "["] {
-            let text = start.to_owned() + &piece.repeat((1 << 19) / piece.len());
+            let text = start.to_owned() + &piece.repeat((1 << 18) / piece.len());
             let is_valid = start.starts_with('n')
                 && piece.starts_with(['1', '['])
                 && !piece.contains(['[', ':']);

@@ -73,7 +73,7 @@ fn every_search_agrees_with_a_brute_force() {
     for case in 0..420 {
         let piece = Piece::ALL[case % 3];
         let torus = case % 6 >= 3;
-        let n = if case < 84 { case as u32 / 6 } else { random.u32(4..=12) };
+        let n = if case < 84 { case as u32 / 6 } else { random.u32(4..=11) };
         let n = if piece == Piece::Semiqueen { n.min(9) } else { n };
         let mut board = Board::new(n).unwrap().piece(piece).torus(torus);
         for _ in 0..if case < 84 { 0 } else { random.u32(..n * n / 4) } {

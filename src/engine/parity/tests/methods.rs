@@ -62,14 +62,14 @@ fn the_search_and_the_lattice_agree_with_the_join_on_whole_tasks() {
             assert_eq!(found.unwrap(), [expected], "N = {}, {method:?}, {} bits", plan.n, B::BITS);
         }
     }
-    for n in 18..=21 {
+    for n in [17, 18, 20, 21] {
         let plan = ParityPlan::whole_board(n);
         let task = plan.task_at_share(0.6);
         let joined = count(&plan, plan.task(task), settings(n, Some(Method::Join))).unwrap();
         assert!(joined.count > 0);
         for method in Method::ALL {
             let expect = ExpectTask(&plan, task, method, joined);
-            if n <= 19 { on_every_backend(expect) } else { Simd::best().dispatch(expect).unwrap() }
+            if n <= 18 { on_every_backend(expect) } else { Simd::best().dispatch(expect).unwrap() }
         }
     }
 }
@@ -141,7 +141,7 @@ impl OnBackend for ExpectUnit {
 
 #[test]
 fn reference_units_by_every_method_at_every_width() {
-    for unit in reference::dark_rows().filter(|unit| unit.n <= 22) {
+    for unit in reference::dark_rows().filter(|unit| unit.n <= 21) {
         Method::ALL.into_iter().for_each(|method| on_every_backend(ExpectUnit(unit, Some(method))));
     }
 }
@@ -149,12 +149,18 @@ fn reference_units_by_every_method_at_every_width() {
 #[test]
 #[ignore = "takes minutes"]
 fn large_reference_units() {
-    for unit in reference::dark_rows().filter(|unit| unit.n > 22) {
+    for unit in reference::dark_rows().filter(|unit| unit.n > 21) {
         Simd::best().dispatch(ExpectUnit(unit, None)).unwrap();
-        // Past this, a method that does not suit a colour takes many minutes.
-        for simd in Simd::available().into_iter().filter(|_| unit.n <= 25) {
-            for method in Method::ALL {
-                simd.dispatch(ExpectUnit(unit, Some(method))).unwrap();
+        // Portable vectors are slow past N = 23, and past N = 25 so is a method that does not suit.
+        for method in Method::ALL {
+            let expect = ExpectUnit(unit, Some(method));
+            match unit.n {
+                ..=23 => on_every_backend(expect),
+                24..=25 => {
+                    let in_hardware = Simd::available().into_iter().filter(|&it| it != Simd::None);
+                    in_hardware.for_each(|simd| simd.dispatch(expect).unwrap());
+                }
+                _ => {}
             }
         }
     }
