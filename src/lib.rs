@@ -9,6 +9,7 @@
 //! | --- | --- |
 //! | choose the engine, threads or memory; follow, stop, resume or estimate a count | [`Count`] |
 //! | add up, inspect and audit checkpoints | [`Checkpoint`], [`Verdict`], [`Audit`], [`Report`] |
+//! | share a count among machines with no common folder | [`Count::split`], [`Checkpoint::collect`] |
 //! | see how a count is cut into tasks | [`Overview`] |
 //! | look at solutions | [`solutions`], [`List`], [`solve`], [`trace`] |
 //! | bring a board or another piece; check an answer | [`Board`], [`clashes`] |
@@ -61,6 +62,7 @@ mod reference;
 mod run;
 mod sequence;
 mod simd;
+mod task_set;
 mod verify;
 mod wording;
 
@@ -70,9 +72,9 @@ pub use board::clash::{Clash, Line, clashes};
 pub use board::construction::solve;
 pub use board::piece::Piece;
 pub use board::symmetry::Symmetries;
-pub use checkpoint::Checkpoint;
+pub use checkpoint::{Checkpoint, Collection};
 pub use count::{
-    Count, Ending, Estimate, Interval, LayerOverview, Outcome, Overview, TaskOverview,
+    Count, Ending, Estimate, Interval, LayerOverview, Outcome, Overview, Part, TaskOverview,
 };
 pub use engine::Engine;
 pub use engine::bitmask::Solutions;
@@ -81,8 +83,8 @@ pub use engine::step::Step;
 pub use error::{Error, Result};
 pub use evidence::published::{Agreement, check_published};
 pub use evidence::{
-    Audit, AuditReport, Balance, Caveats, Checks, Difference, HostReport, Published, Report,
-    Status, Verdict, WorkerStatus,
+    Audit, AuditReport, Balance, Caveats, Checks, ContributorStatus, Difference, HostReport,
+    Published, Report, Status, Verdict, WorkerStatus,
 };
 pub use listing::{List, solutions, trace};
 pub use run::progress::Progress;
@@ -101,8 +103,9 @@ pub mod internal {
     pub use crate::board::clash::Clashes;
     pub use crate::board::drawing::sheet;
     pub use crate::board::reading::{Content, MAX_POSITIONS, Reading, Wanted, chess_square};
+    pub use crate::count::Dispatcher;
     pub use crate::engine::shard::MAX_SHARDS;
-    pub use crate::machine::{MAX_THREADS, address_space_left};
+    pub use crate::machine::{MAX_THREADS, address_space_left, default_memory, usable_cpus};
     pub use crate::run::limits::check_threads;
     pub use crate::verify::VERIFY_UP_TO;
     pub use crate::wording::{plural, ranges};

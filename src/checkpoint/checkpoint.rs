@@ -80,6 +80,7 @@ impl Checkpoint {
     /// The number of shards that the latest count was one of.
     pub fn shards(&self) -> u32 {
         let headers = self.ledger.counters().map(|process| &process.header);
+        let headers = headers.filter(|header| header.chosen_tasks.is_none());
         let latest = headers.max_by_key(|header| (&header.started, &header.writer));
         latest.map_or(1, |header| header.shards)
     }

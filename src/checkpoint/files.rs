@@ -1,7 +1,7 @@
-//! Finds the files of a checkpoint, and names those that look like its own but are not read.
+//! Makes and finds the files of a checkpoint, and names those that look like its own but are not read.
 
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use super::header::HEADER_START;
@@ -15,8 +15,53 @@ const PACKED_EXTENSIONS: [&str; 9] = ["gz", "zst", "xz", "bz2", "lz4", "zip", "t
 const STRAY_DEPTH: u32 = 2;
 const STRAY_NAMES: usize = 200;
 
+/// A new file to append to, in a folder that is made if need be.
+pub fn create(folder: &Path, name: &str) -> Result<(File, PathBuf)> {
+    check_link(folder)?;
+    let is_new = |folder: &&Path| !folder.as_os_str().is_empty() && !folder.exists();
+    let new_folders = folder.ancestors().take_while(is_new).count();
+    fs::create_dir_all(folder).map_err(Error::file(folder))?;
+    let path = folder.join(name);
+    let file = File::options().append(true).create_new(true).open(&path);
+    let file = file.map_err(Error::file(&path))?;
+    // A new name outlives a power cut only once its folder is synced, which some systems refuse.
+    let absolute = std::path::absolute(folder).map_err(Error::file(folder))?;
+    for folder in absolute.ancestors().take(1 + new_folders) {
+        let _ = File::open(folder).and_then(|folder| folder.sync_all());
+    }
+    Ok((file, path))
+}
+
+/// `time` is in RFC 3339.
+pub fn time_in_a_name(time: &str) -> String {
+    time[..19].replace(['-', ':'], "")
+}
+
+/// Whether the file system cannot sync at all. macOS says ENOTSUP or ENOTTY, for which Rust has no kind.
+pub fn is_a_refusal_to_sync(cause: &io::Error) -> bool {
+    matches!(cause.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput)
+        || (cfg!(target_os = "macos") && matches!(cause.raw_os_error(), Some(25 | 45)))
+}
+
 /// The files to read for a folder or a file that the user named.
-pub fn to_read(given: &Path, warn: &mut impl FnMut(String)) -> Result<Vec<PathBuf>> {
+pub fn to_read(given: &Path, warn: &mut dyn FnMut(String)) -> Result<Vec<PathBuf>> {
+    let mut folders = Vec::new();
+    let files = list(given, warn, &mut |folder| folders.push(folder))?;
+    for folder in folders.iter().filter(|folder| holds_records(folder, STRAY_DEPTH)) {
+        let name = folder.display();
+        warn(format!(
+            "{name} holds records too, which are not read: name it as well, or move them up"
+        ));
+    }
+    Ok(files)
+}
+
+/// The same, but any folder inside goes to `on_folder`.
+pub fn list(
+    given: &Path,
+    warn: &mut dyn FnMut(String),
+    on_folder: &mut dyn FnMut(PathBuf),
+) -> Result<Vec<PathBuf>> {
     check_link(given)?;
     if !fs::metadata(given).map_err(Error::file(given))?.is_dir() {
         if has_extension(given, &PACKED_EXTENSIONS) {
@@ -36,14 +81,10 @@ pub fn to_read(given: &Path, warn: &mut impl FnMut(String)) -> Result<Vec<PathBu
         let is_ours = has_extension(&path, &[COUNT_EXTENSION, AUDIT_EXTENSION]);
         let name = path.display();
         if path.is_dir() {
-            if holds_records(&path, STRAY_DEPTH) {
-                warn(format!(
-                    "{name} holds records too, which are not read: name it as well, or move them up"
-                ));
-            }
+            on_folder(path);
         } else if is_ours && path.is_file() {
             wanted.push(path);
-        } else if is_ours {
+        } else if is_ours || (path.is_symlink() && !path.exists() && path.extension().is_none()) {
             warn(
                 check_link(&path)
                     .err()
@@ -66,6 +107,14 @@ pub fn to_read(given: &Path, warn: &mut impl FnMut(String)) -> Result<Vec<PathBu
 pub fn check_link(path: &Path) -> Result<()> {
     let dangling = |path: &&Path| path.is_symlink() && !path.exists();
     match path.ancestors().find(dangling).map(|link| (link, fs::read_link(link))) {
+        Some((link, Ok(_)))
+            if fs::metadata(link).is_err_and(|it| it.kind() != ErrorKind::NotFound) =>
+        {
+            Err(Error::Checkpoint(format!(
+                "{} is a link that loops or cannot be followed: remove it",
+                link.display()
+            )))
+        }
         Some((link, Ok(target))) => Err(Error::Checkpoint(format!(
             "{} is a link to {}, which does not exist: make that, or remove the link",
             link.display(),

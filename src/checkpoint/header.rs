@@ -1,5 +1,6 @@
 //! The first line of a file, which says what was counted, where and by what.
 
+use std::borrow::Cow;
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
@@ -37,6 +38,20 @@ pub struct Header {
     /// If the lines under it are an audit's, its method.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub audit: Option<String>,
+    /// If the process was given its tasks by number, and not as a shard: how many.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub chosen_tasks: Option<u64>,
+    /// Whom the lines came from, if they were taken into this folder under a label.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub contributor: Option<String>,
+}
+
+pub fn new_writer_name() -> String {
+    format!("{:016x}", fastrand::u64(..) ^ u64::from(std::process::id()))
+}
+
+pub fn now() -> String {
+    humantime::format_rfc3339_millis(SystemTime::now()).to_string()
 }
 
 impl Header {
@@ -50,8 +65,8 @@ impl Header {
             tasks,
             shard: shard.index,
             shards: shard.of,
-            writer: format!("{:016x}", fastrand::u64(..) ^ u64::from(std::process::id())),
-            started: humantime::format_rfc3339_millis(SystemTime::now()).to_string(),
+            writer: new_writer_name(),
+            started: now(),
             program: machine::PROGRAM.into(),
             commit: machine::COMMIT.map(String::from),
             host: machine::host_name(),
@@ -59,6 +74,8 @@ impl Header {
             simd: resources.simd.to_string(),
             threads: resources.threads,
             audit: None,
+            chosen_tasks: None,
+            contributor: None,
         }
     }
 
@@ -70,6 +87,23 @@ impl Header {
     /// Whether the lines under it are those of an audit by plain backtracking.
     pub fn is_plain(&self) -> bool {
         self.audit.as_deref() == Some("plain")
+    }
+
+    /// The contributor, or else the host.
+    pub fn owner(&self) -> &str {
+        self.contributor.as_ref().unwrap_or(&self.host)
+    }
+
+    /// The host, with its contributor, for a message.
+    pub fn origin(&self) -> Cow<'_, str> {
+        match &self.contributor {
+            Some(contributor) => format!("{} of {contributor}", self.host).into(),
+            None => self.host.as_str().into(),
+        }
+    }
+
+    pub fn start_time(&self) -> Option<SystemTime> {
+        humantime::parse_rfc3339(&self.started).ok()
     }
 
     /// What a record's checksum covers besides its own text, so that it counts under no header of

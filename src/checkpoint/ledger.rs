@@ -1,6 +1,8 @@
 //! All that some folders record, as data. What it proves is for `evidence` to say.
 
 use std::collections::HashMap;
+use std::fs::File;
+use std::io::{BufRead, BufReader, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::entry::Entry;
@@ -37,18 +39,55 @@ pub struct Ledger {
     pub replacements: HashMap<(u64, u32), Voided>,
     pub warnings: Vec<String>,
     pub files: Vec<PathBuf>,
-    /// By its writer and its method of audit.
-    process_numbers: HashMap<(String, Option<String>), u32>,
+    /// By its writer, host, contributor and method of audit, so that nobody's lines pass for another's.
+    process_numbers: HashMap<[Option<String>; 4], u32>,
     faults: usize,
 }
 
 impl Ledger {
     /// `paths` are folders or files.
     pub fn read(paths: &[impl AsRef<Path>], cancel: &Cancel) -> Result<Self> {
+        Self::read_with_warnings(paths, Vec::new(), cancel)
+    }
+
+    /// The same for a folder that is to be written to. It need not exist yet.
+    pub fn read_own_folder(folder: &Path, cancel: &Cancel) -> Result<Self> {
+        if folder.is_file() {
+            return Err(Error::Checkpoint(format!(
+                "{} is a file, but a count writes files of its own: name the folder that it is in",
+                folder.display()
+            )));
+        }
+        match Self::read(&[folder], cancel) {
+            Err(Error::File { path, cause })
+                if cause.kind() == ErrorKind::NotFound && path == folder =>
+            {
+                Ok(Self::default())
+            }
+            ledger => ledger,
+        }
+    }
+
+    /// The same for the text of one file.
+    pub fn of_text(name: &Path, text: &str) -> Result<Self> {
         let mut ledger = Self::default();
+        ledger.read_file(name.into(), &mut text.as_bytes(), &Cancel::new())?;
+        ledger.sort();
+        Ok(ledger)
+    }
+
+    /// The same, with the `warnings` of the search for the paths.
+    pub fn read_with_warnings(
+        paths: &[impl AsRef<Path>],
+        warnings: Vec<String>,
+        cancel: &Cancel,
+    ) -> Result<Self> {
+        let mut ledger = Self::default();
+        warnings.into_iter().for_each(|warning| ledger.warn(warning));
         for given in paths {
             for path in files::to_read(given.as_ref(), &mut |warning| ledger.warn(warning))? {
-                ledger.read_file(path, cancel)?;
+                let file = File::open(&path).map_err(Error::file(&path))?;
+                ledger.read_file(path, &mut BufReader::with_capacity(1 << 16, file), cancel)?;
             }
         }
         if ledger.faults > MAX_WARNINGS {
@@ -63,7 +102,7 @@ impl Ledger {
         let mut oldest_first: Vec<usize> = (0..self.processes.len()).collect();
         oldest_first.sort_by_key(|&process| {
             let header = &self.processes[process].header;
-            (&header.started, &header.writer, &header.audit)
+            (&header.started, &header.writer, &header.host, &header.contributor, &header.audit)
         });
         let mut ranks = vec![0; oldest_first.len()];
         for (rank, process) in oldest_first.into_iter().enumerate() {
@@ -84,9 +123,9 @@ impl Ledger {
         }
     }
 
-    fn read_file(&mut self, path: PathBuf, cancel: &Cancel) -> Result<()> {
+    fn read_file(&mut self, path: PathBuf, text: &mut dyn BufRead, cancel: &Cancel) -> Result<()> {
         let mut process = 0;
-        reader::read(&path, |line, found| {
+        reader::read(&path, text, |line, found| {
             // A short checkpoint is read whole, so that a stop can say how much of it is done.
             if self.records.len() > 1 << 14 {
                 cancel.check()?;
@@ -154,9 +193,17 @@ impl Ledger {
         if header.tasks != subject.plan.tasks() {
             return Err(unknown());
         }
-        Shard { index: header.shard, of: header.shards }.check()?;
+        Shard { index: header.shard, of: header.shards }
+            .check()
+            .map_err(|error| Error::Invalid(format!("{}: {error}", path.display())))?;
         let next = self.processes.len() as u32;
-        let name = (header.writer.clone(), header.audit.clone());
+        let name = [
+            Some(&header.writer),
+            Some(&header.host),
+            header.contributor.as_ref(),
+            header.audit.as_ref(),
+        ]
+        .map(Option::<&String>::cloned);
         let process = *self.process_numbers.entry(name).or_insert(next);
         if process == next {
             self.processes.push(Process { header, wall_seconds: 0.0 });

@@ -3,6 +3,8 @@
 
 #[allow(clippy::module_inception, reason = "a type lives in the file of its name")]
 mod checkpoint;
+mod collection;
+mod copier;
 mod entry;
 mod files;
 mod header;
@@ -11,10 +13,13 @@ mod reader;
 mod record;
 mod rivals;
 mod seal;
+mod sources;
 mod subject;
 mod writer;
 
 pub use checkpoint::Checkpoint;
+pub use collection::Collection;
+pub use copier::Copier;
 pub use entry::{Entry, of_task};
 pub use header::Header;
 pub use ledger::Ledger;

@@ -1,7 +1,6 @@
 //! Reads one file, as people leave it: torn, joined with `cat`, or saved on another system.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, Read};
 use std::path::Path;
 
 use super::header::{FORMAT, HEADER_START, Header};
@@ -31,8 +30,11 @@ struct Reader<'a, F> {
 }
 
 /// Reports what the file holds, with line numbers.
-pub fn read(path: &Path, report: impl FnMut(u64, Found) -> Result<()>) -> Result<()> {
-    let mut file = BufReader::with_capacity(1 << 16, File::open(path).map_err(Error::file(path))?);
+pub fn read(
+    path: &Path,
+    mut file: &mut dyn BufRead,
+    report: impl FnMut(u64, Found) -> Result<()>,
+) -> Result<()> {
     let mut reader = Reader { path, report, salt: None, warned: false, short_line: None };
     let mut line = Vec::new();
     for number in 1.. {
@@ -41,7 +43,7 @@ pub fn read(path: &Path, report: impl FnMut(u64, Found) -> Result<()>) -> Result
         let mut read = usize::MAX;
         while read > 0 && !line.ends_with(b"\n") && line.len() < MAX_LINE_BYTES {
             let start = line.len();
-            let mut part = file.by_ref().take(1 << 16);
+            let mut part = (&mut file).take(1 << 16);
             read = part.read_until(b'\n', &mut line).map_err(Error::file(path))?;
             if line[start..].contains(&0) {
                 line.retain(|&byte| byte != 0);

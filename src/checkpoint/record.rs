@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::entry::Entry;
 use crate::engine::worker::Counted;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -52,7 +53,14 @@ impl Record {
         }
     }
 
-    /// The same for a count. The parity engine, which alone gives a balance, makes spot checks in
+    /// The line of an entry again. An entry keeps no wall time of its own.
+    pub fn of_entry(entry: &Entry, wall_seconds: f64, voided: Voided) -> Self {
+        let Entry { task, count, cpu_seconds, balance, spot_checked, .. } = *entry;
+        let Voided { records: replaces, audits: overrules } = voided;
+        Self { task, count, cpu_seconds, wall_seconds, replaces, overrules, balance, spot_checked }
+    }
+
+    /// As `new`, for a count. The parity engine, which alone gives a balance, makes spot checks in
     /// every task that has cells to multiply. One that counts 0 may have had none.
     pub fn of_a_count(task: u64, counted: Counted, cpu: Duration, wall: Duration) -> Self {
         let spot_checked = counted.balance.is_some() && counted.count > 0;

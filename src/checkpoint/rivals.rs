@@ -11,7 +11,7 @@ use super::header::Header;
 pub struct Rivals {
     folder: PathBuf,
     /// What is in the name of a file that has some of our tasks.
-    marks: [String; 2],
+    marks: Vec<String>,
     our_writer: String,
     sizes: HashMap<PathBuf, u64>,
 }
@@ -24,7 +24,9 @@ impl Rivals {
         } else {
             format!("-shard{}of{}-", ours.shard, ours.shards)
         };
-        let marks = [mark, "-shard0of1-".into()];
+        // A name does not say which chosen tasks a file has.
+        let marks =
+            if ours.chosen_tasks.is_some() { Vec::new() } else { vec![mark, "-shard0of1-".into()] };
         let mut rivals = Self {
             folder: folder.into(),
             marks,

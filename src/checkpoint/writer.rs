@@ -5,12 +5,12 @@
 
 use std::collections::HashMap;
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::entry::Entry;
-use super::files::{AUDIT_EXTENSION, COUNT_EXTENSION, check_link};
+use super::files::{self, AUDIT_EXTENSION, COUNT_EXTENSION};
 use super::header::Header;
 use super::ledger::Ledger;
 use super::record::{Record, Voided};
@@ -54,17 +54,7 @@ impl Inherited {
     fn text(&self) -> String {
         let line = |entry: &Entry| {
             let voided = self.voided.get(&entry.task).cloned().unwrap_or_default();
-            let record = Record {
-                task: entry.task,
-                count: entry.count,
-                cpu_seconds: entry.cpu_seconds,
-                wall_seconds: self.wall_seconds,
-                replaces: voided.records,
-                overrules: voided.audits,
-                balance: entry.balance,
-                spot_checked: entry.spot_checked,
-            };
-            seal(&self.header.salt(), &record)
+            seal(&self.header.salt(), &Record::of_entry(entry, self.wall_seconds, voided))
         };
         seal("", &self.header) + &self.entries.iter().map(line).collect::<String>()
     }
@@ -183,26 +173,16 @@ impl<'a> Writer<'a> {
     }
 
     fn new_file(&self, state: &mut State, text: &[u8]) -> Result<(File, PathBuf)> {
-        let Header { started, shard, shards, writer, audit, .. } = &self.header;
-        check_link(&self.folder)?;
-        let new_folders = self
-            .folder
-            .ancestors()
-            .take_while(|folder| !folder.as_os_str().is_empty() && !folder.exists())
-            .count();
-        fs::create_dir_all(&self.folder).map_err(Error::file(&self.folder))?;
-        let time = started[..19].replace(['-', ':'], "");
+        let Header { started, shard, shards, writer, audit, chosen_tasks, .. } = &self.header;
+        let time = files::time_in_a_name(started);
+        let work =
+            if chosen_tasks.is_some() { "tasks".into() } else { format!("shard{shard}of{shards}") };
         let again =
             if state.files_made > 0 { format!("-{}", state.files_made) } else { String::new() };
         let extension = if audit.is_some() { AUDIT_EXTENSION } else { COUNT_EXTENSION };
-        let path =
-            self.folder.join(format!("{time}-shard{shard}of{shards}-{writer}{again}.{extension}"));
         state.files_made += 1;
-        let mut file = File::options()
-            .append(true)
-            .create_new(true)
-            .open(&path)
-            .map_err(Error::file(&path))?;
+        let (mut file, path) =
+            files::create(&self.folder, &format!("{time}-{work}-{writer}{again}.{extension}"))?;
         if let Err(cause) =
             file.write_all(text).and_then(|()| self.tolerate_no_sync(state, file.sync_data()))
         {
@@ -210,23 +190,13 @@ impl<'a> Writer<'a> {
             let _ = fs::remove_file(&path);
             return Err(Error::File { path, cause });
         }
-        // A new name outlives a power cut only once its folder is synced, which some systems refuse.
-        let absolute = std::path::absolute(&self.folder).map_err(Error::file(&self.folder))?;
-        for folder in absolute.ancestors().take(1 + new_folders) {
-            let _ = File::open(folder).and_then(|folder| folder.sync_all());
-        }
         Ok((file, path))
     }
 
     /// A file system that cannot sync at all gets one warning.
     fn tolerate_no_sync(&self, state: &mut State, synced: io::Result<()>) -> io::Result<()> {
-        // macOS says ENOTSUP or ENOTTY, for which Rust has no kind.
-        let is_refusal = |cause: &io::Error| {
-            matches!(cause.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput)
-                || (cfg!(target_os = "macos") && matches!(cause.raw_os_error(), Some(25 | 45)))
-        };
         match synced {
-            Err(cause) if is_refusal(&cause) => {
+            Err(cause) if files::is_a_refusal_to_sync(&cause) => {
                 if std::mem::replace(&mut state.can_sync, false) {
                     (self.warn)(&format!(
                         "{} cannot be synced ({cause}), so a power cut could lose recent tasks",
@@ -242,6 +212,7 @@ impl<'a> Writer<'a> {
 
 #[cfg(test)]
 mod tests {
+    use std::io::ErrorKind;
     use std::time::Duration;
 
     use super::*;

@@ -14,7 +14,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use commands::{
     audit, bench, check, cluster, count, estimate, list, merge, plan, report, score, sequence,
-    solve, status, stress, trace, verify,
+    solve, split, status, stress, trace, verify,
 };
 use exit::Exit;
 use options::help;
@@ -43,6 +43,7 @@ enum Command {
     Count(count::Arguments),
     Estimate(estimate::Arguments),
     Status(status::Arguments),
+    Split(split::Arguments),
     Merge(merge::Arguments),
     Audit(audit::Arguments),
     Report(report::Arguments),
@@ -76,6 +77,7 @@ pub fn run(words: Vec<OsString>) -> u8 {
         Command::Count(arguments) => arguments.run(quiet),
         Command::Estimate(arguments) => arguments.run(quiet),
         Command::Status(arguments) => arguments.run(),
+        Command::Split(arguments) => arguments.run(quiet),
         Command::Merge(arguments) => arguments.run(quiet),
         Command::Audit(arguments) => arguments.run(quiet),
         Command::Report(arguments) => arguments.run(quiet),

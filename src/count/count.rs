@@ -1,5 +1,6 @@
-//! A request to count, and its checks.
+//! A request to count.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -7,21 +8,17 @@ use std::time::Duration;
 use rayon::ThreadPool;
 
 use crate::board::board::Board;
-use crate::board::check_size;
-use crate::board::piece::Piece;
-use crate::board::position::Position;
 use crate::engine::Engine;
-use crate::engine::bitmask::{SPLIT_DEPTHS, default_split_depth};
 use crate::engine::cancel::Cancel;
 use crate::engine::resources::Resources;
-use crate::engine::scheme::Scheme;
 use crate::engine::shard::Shard;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::run::callback::Callback;
 use crate::run::progress::Progress;
 use crate::run::run_options::RunOptions;
 use crate::run::workers::Approach;
 use crate::simd::Simd;
+use crate::task_set::TaskSet;
 
 /// A count of one board, and how to run it. Counts share no state, so any number may run at once.
 ///
@@ -44,13 +41,15 @@ pub struct Count {
     pub(crate) n: u32,
     /// Unless it is the ordinary one.
     pub(super) board: Option<Board>,
-    engine: Option<Engine>,
-    split_depth: Option<u32>,
-    mirror: Option<bool>,
+    pub(super) engine: Option<Engine>,
+    pub(super) scheme: Option<String>,
+    pub(super) split_depth: Option<u32>,
+    pub(super) mirror: Option<bool>,
     pub(super) dark_rows: Option<u32>,
     pub(super) distinct: bool,
     pub(super) checkpoint: Option<PathBuf>,
     pub(super) shard: Option<Shard>,
+    pub(super) tasks: Option<TaskSet>,
     pub(crate) approach: Approach,
     pub(super) options: RunOptions,
 }
@@ -70,6 +69,12 @@ impl Count {
     /// By default parity, unless an option or the checkpoint belongs to another engine.
     pub fn engine(self, engine: Engine) -> Self {
         Self { engine: Some(engine), ..self }
+    }
+
+    /// The numbering of the tasks: `tori-1`, `rows-1` or `board-1`. It may also be given in full, as a
+    /// checkpoint names it, and then stands for the engine's options and the board.
+    pub fn scheme(self, name: impl Into<String>) -> Self {
+        Self { scheme: Some(name.into()), ..self }
     }
 
     /// By default [`Simd::best`]. One that this CPU lacks is refused.
@@ -140,6 +145,17 @@ impl Count {
         Self { shard: Some(Shard { index, of: shards }), ..self }
     }
 
+    /// Does only these tasks. As with a shard, there is no count.
+    ///
+    /// ```
+    /// let outcome = queens::Count::new(8).tasks([1..=1]).run()?;
+    /// assert_eq!((outcome.count(), outcome.partial_count), (None, 68));
+    /// # Ok::<(), queens::Error>(())
+    /// ```
+    pub fn tasks(self, tasks: impl IntoIterator<Item = RangeInclusive<u64>>) -> Self {
+        Self { tasks: Some(TaskSet::new(tasks)), ..self }
+    }
+
     /// Stops cleanly after this long.
     pub fn time_limit(mut self, limit: Duration) -> Self {
         self.options.time_limit = Some(limit);
@@ -183,111 +199,13 @@ impl Count {
         Self { approach, ..self }
     }
 
-    /// Refuses options that make no sense. A `recorded` scheme fills in those left open.
-    pub(super) fn scheme(&self, recorded: Option<Scheme>) -> Result<Scheme> {
-        if let Some(board) = &self.board {
-            return self.scheme_of(board.position());
-        }
-        let n = check_size(self.n)?;
-        let for_bitmask =
-            self.split_depth.map(|_| "split depth").or(self.mirror.map(|_| "mirror option"));
-        let implied =
-            self.dark_rows.map(|_| Engine::Parity).or(for_bitmask.map(|_| Engine::Bitmask));
-        let engine =
-            self.engine.or(implied).or(recorded.map(Scheme::engine)).unwrap_or(Engine::Parity);
-        if let Some(option) = for_bitmask.filter(|_| engine != Engine::Bitmask) {
-            return Err(engine.lacks(option, "bitmask"));
-        }
-        if self.dark_rows.is_some() && engine != Engine::Parity {
-            return Err(engine.lacks("count by dark rows", "parity"));
-        }
-        if self.checkpoint.is_some() && !engine.is_fast() {
-            return Err(engine.lacks("checkpoints", "parity or bitmask"));
-        }
-        self.check_combinations()?;
-        Ok(match (engine, self.dark_rows) {
-            (Engine::Parity, Some(rows)) => Scheme::DarkRows { n, rows },
-            (Engine::Parity, None) => Scheme::Parity { n },
-            (Engine::Bitmask, _) => {
-                let (split_depth, mirror) = match recorded {
-                    Some(Scheme::Bitmask { split_depth, mirror, .. }) => (split_depth, mirror),
-                    _ => (default_split_depth(n), true),
-                };
-                let split_depth = self.split_depth.unwrap_or(split_depth).min(n);
-                Scheme::Bitmask { n, split_depth, mirror: self.mirror.unwrap_or(mirror) }
-            }
-            _ => Scheme::Textbook { n, engine },
-        })
-    }
-
-    fn scheme_of(&self, start: Position) -> Result<Scheme> {
-        let rules = start.rules;
-        let is_empty = start == Position::empty(start.rules);
-        if is_empty && rules.piece == Piece::Queen && !rules.torus {
-            check_size(self.n)?;
-        }
-        match self.engine {
-            Some(Engine::Parity) => {
-                return refuse(
-                    "the parity engine counts only queens on an empty flat board: it needs the two colours \
-                     never to meet on a move, and the board to have all its symmetries. Use engine bitmask",
-                );
-            }
-            Some(engine) if engine != Engine::Bitmask => {
-                return Err(engine.lacks("other pieces or boards", "bitmask"));
-            }
-            _ if self.split_depth.is_some()
-                || self.mirror.is_some()
-                || self.dark_rows.is_some() =>
-            {
-                return refuse(
-                    "a split depth, the mirror option and dark rows are for queens on an empty flat board",
-                );
-            }
-            _ if self.distinct
-                && (!is_empty || rules.torus || rules.piece != Piece::Superqueen) =>
-            {
-                return refuse(
-                    "a distinct count is for queens or superqueens on an empty flat board",
-                );
-            }
-            _ => self.check_combinations()?,
-        }
-        Ok(Scheme::General(start))
-    }
-
-    fn check_combinations(&self) -> Result<()> {
-        self.shard.map(Shard::check).transpose()?;
-        match self {
-            Self { split_depth: Some(depth), .. } if !SPLIT_DEPTHS.contains(depth) => {
-                refuse(&format!("a split depth of {depth} is out of range: it is 1 to 6"))
-            }
-            Self { dark_rows: Some(rows), n, .. } if rows >> n != 0 => refuse(&format!(
-                "dark rows {rows:#x} name a row past a board of {n}: they are 0x0 to {:#x}",
-                (1_u32 << n) - 1
-            )),
-            Self { dark_rows: Some(_), checkpoint: Some(_), .. } => {
-                refuse("a count by dark rows is one task, so it takes no checkpoint")
-            }
-            Self { dark_rows: Some(_), distinct: true, .. } => {
-                refuse("a count by dark rows cannot be distinct, as turning a board moves its rows")
-            }
-            Self { shard: Some(_), checkpoint: None, .. } => {
-                refuse("a shard needs a checkpoint folder to record its tasks in")
-            }
-            Self { shard: Some(_), distinct: true, .. } => {
-                refuse("a shard has no distinct count: ask for that when you merge")
-            }
-            _ => Ok(()),
-        }
+    /// Whether it is for only some of the tasks.
+    pub(super) fn is_partial(&self) -> bool {
+        self.shard.is_some() || self.tasks.is_some()
     }
 
     pub(super) fn resources(&self, engine: Engine) -> Result<Resources> {
         let resources = self.options.resources()?;
         Ok(if engine.is_fast() { resources } else { Resources { simd: Simd::None, ..resources } })
     }
-}
-
-fn refuse<T>(message: &str) -> Result<T> {
-    Err(Error::Invalid(message.into()))
 }

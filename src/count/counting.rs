@@ -1,6 +1,5 @@
 //! Runs a count: resumes, checks the back end, spreads the tasks and adds them up.
 
-use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
@@ -14,7 +13,6 @@ use crate::engine::cancel::Cancel;
 use crate::engine::plan::Plan;
 use crate::engine::resources::Resources;
 use crate::engine::scheme::Scheme;
-use crate::engine::shard::Shard;
 use crate::engine::symmetric::symmetries;
 use crate::engine::worker::{Counted, Worker};
 use crate::error::{Error, Result};
@@ -49,7 +47,7 @@ struct Recording<'a> {
 impl Count {
     /// Refuses at once whatever [`run`](Self::run) would, short of reading the checkpoint.
     pub fn check(&self) -> Result<()> {
-        let scheme = self.scheme(None)?;
+        let scheme = self.scheme_for(None)?;
         let resources = self.resources(scheme.engine())?;
         checked_worker(scheme, &scheme.plan(), self.approach, resources).map(drop)
     }
@@ -58,7 +56,7 @@ impl Count {
     pub fn run(&self) -> Result<Outcome> {
         let start = Instant::now();
         let stop = self.options.cancel.child();
-        self.resources(self.scheme(None)?.engine())?;
+        self.resources(self.scheme_for(None)?.engine())?;
         let relay = Relay::start(&self.options.on_progress, &stop)?;
         let work = || self.run_until(&stop, start, &relay);
         let result = with_time_limit(self.options.time_limit, &stop, work);
@@ -83,13 +81,9 @@ impl Count {
             Err(Error::Stopped) => (Ledger::default(), false),
             ledger => (ledger?, true),
         };
-        let recorded = ledger.subject.take();
-        let scheme = self.scheme(recorded.as_ref().map(|subject| subject.scheme))?;
-        if let Some(subject) = &recorded {
-            subject.require(scheme, "this count")?;
-        }
-        let is_new = recorded.is_none();
-        let plan = &recorded.map_or_else(|| scheme.plan(), |subject| subject.plan);
+        let is_new = ledger.subject.is_none();
+        let (scheme, plan) = self.subject(&mut ledger)?;
+        let plan = &plan;
         let resources = self.resources(scheme.engine())?;
         let worker = checked_worker(scheme, plan, self.approach, resources)?;
 
@@ -97,7 +91,7 @@ impl Count {
         let weighing = weigh(&ledger, scheme, plan, place);
         let verdict_before = weighing.verdict()?;
         verdict_before.check_tasks()?;
-        let workload = Workload::new(&weighing, self.shard.unwrap_or(Shard::WHOLE))?;
+        let workload = Workload::new(&weighing, self)?;
         let tasks_before = workload.finished().tasks;
         // Even a count with no tasks leaves a header, so that it can be merged.
         let has_work = checkpoint_was_read && (is_new || !workload.is_finished());
@@ -151,24 +145,11 @@ impl Count {
         Ok((outcome, workload.resumed))
     }
 
-    fn read_checkpoint(&self, stop: &Cancel) -> Result<Ledger> {
+    pub(super) fn read_checkpoint(&self, stop: &Cancel) -> Result<Ledger> {
         let Some(folder) = &self.checkpoint else {
             return Ok(Ledger::default());
         };
-        if folder.is_file() {
-            return Err(Error::Checkpoint(format!(
-                "{} is a file, but a count writes files of its own: name the folder that it is in",
-                folder.display()
-            )));
-        }
-        let ledger = match Ledger::read(&[folder], stop) {
-            Err(Error::File { path, cause })
-                if cause.kind() == ErrorKind::NotFound && &path == folder =>
-            {
-                Ledger::default()
-            }
-            ledger => ledger?,
-        };
+        let ledger = Ledger::read_own_folder(folder, stop)?;
         ledger.warnings.iter().for_each(|warning| self.options.on_warning.call(warning));
         Ok(ledger)
     }
@@ -182,10 +163,15 @@ impl Counting<'_> {
         warn: &'w (dyn Fn(&str) + Sync),
     ) -> Result<Recording<'w>> {
         let shard = self.workload.shard;
-        let header = Header::new(self.scheme, self.plan.tasks(), shard, self.resources);
+        let mut header = Header::new(self.scheme, self.plan.tasks(), shard, self.resources);
+        header.chosen_tasks = self.request.tasks.as_ref().map(|_| self.workload.tasks);
         let rivals = Rivals::new(folder, &header, &weighing.ledger.files);
         let writer = Writer::create(folder, header, warn)?;
-        let ours = weighing.records.standing.iter().filter(|entry| self.workload.has(entry.task));
+        let ours = weighing
+            .records
+            .standing
+            .iter()
+            .filter(|entry| self.workload.ours.contains(entry.task));
         writer.inherit(weighing.ledger, ours);
         Ok(Recording { writer, rivals })
     }
@@ -223,7 +209,7 @@ impl Counting<'_> {
 
     /// The verdict at the end, given the one on what the checkpoint had at the start.
     fn verdict(&self, before: Verdict, has_counted: bool) -> Result<Verdict> {
-        let has_total = self.request.shard.is_none() && self.workload.is_finished();
+        let has_total = !self.request.is_partial() && self.workload.is_finished();
         match &self.request.checkpoint {
             Some(_) if has_total && !has_counted => Ok(before),
             Some(folder) if has_total => weigh_again(folder),
@@ -252,7 +238,7 @@ impl Counting<'_> {
             failure.map_or(Ok(()), |message| Err(Error::Balance(message)))
         };
         let runner = Runner { plan: self.plan, worker, stop: self.stop, finish: &finish };
-        let mut pending = (0..self.plan.tasks()).filter(|&task| workload.is_pending(task));
+        let mut pending = workload.pending();
         runner.run(&mut pending, |cost| {
             self.report(workload.resumed.share + cost / workload.cost.max(f64::MIN_POSITIVE))
         })

@@ -106,13 +106,14 @@ impl Count {
     /// # Ok::<(), queens::Error>(())
     /// ```
     pub fn estimate(&self, sampling: Duration) -> Result<Estimate> {
-        let scheme = self.scheme(None)?;
+        let scheme = self.scheme_for(None)?;
         if self.dark_rows.is_some()
             || self.distinct
+            || self.tasks.is_some()
             || self.checkpoint.is_some()
             || self.options.time_limit.is_some()
         {
-            let message = "an estimate is of a whole count: give it no dark rows, distinct, checkpoint or time limit";
+            let message = "an estimate is of a whole count: give it no dark rows, distinct, tasks, checkpoint or time limit";
             return Err(Error::Invalid(message.into()));
         }
         if !scheme.is_ordinary() {

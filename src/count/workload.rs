@@ -3,12 +3,16 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
+use super::count::Count;
+use crate::checkpoint::Header;
+use crate::engine::plan::Plan;
 use crate::engine::shard::Shard;
-use crate::error::{self, Result};
+use crate::error::{self, Error, Result};
 use crate::evidence::Weighing;
 use crate::run::deal::Deal;
 use crate::run::progress::Progress;
 use crate::run::runner::lock;
+use crate::task_set::TaskSet;
 
 /// The tasks that are finished.
 #[derive(Clone, Copy, Default)]
@@ -25,10 +29,11 @@ impl Finished {
     }
 }
 
-/// A shard's tasks, less those that a checkpoint has.
+/// The tasks that a request is for, less those that a checkpoint has.
 pub struct Workload {
-    deal: Deal,
     pub shard: Shard,
+    /// All the request's tasks.
+    pub ours: TaskSet,
     /// All recorded tasks, in order.
     recorded: Vec<u64>,
     pub tasks: u64,
@@ -38,47 +43,43 @@ pub struct Workload {
 }
 
 impl Workload {
-    pub fn new(weighing: &Weighing, shard: Shard) -> Result<Self> {
+    pub fn new(weighing: &Weighing, request: &Count) -> Result<Self> {
         let Weighing { plan, ledger, .. } = weighing;
-        let deal = Deal::new(plan, shard.of);
-        let ours = |task: u64| deal.shard_of(task) == shard.index;
-        let (tasks, cost) = match shard {
-            Shard::WHOLE => (plan.tasks(), plan.total_cost()),
-            _ => (0..plan.tasks())
-                .filter(|&task| ours(task))
-                .fold((0, 0.0), |(tasks, cost), task| (tasks + 1, cost + plan.cost(task))),
+        let shard = request.shard.unwrap_or(Shard::WHOLE);
+        let ours = tasks_of(request, plan)?;
+        let (tasks, cost) = match request.is_partial() {
+            false => (plan.tasks(), plan.total_cost()),
+            true => (ours.iter().count() as u64, ours.iter().map(|task| plan.cost(task)).sum()),
         };
         let mut finished = Finished::default();
         let mut share = 0.0;
-        for task in weighing.tasks().filter(|task| ours(task.number())) {
+        for task in weighing.tasks().filter(|task| ours.contains(task.number())) {
             finished.add(task.counted().count)?;
             share = f64::min(share + plan.cost(task.number()) / cost, 1.0);
         }
-        let earlier = ledger.counters().filter(|process| {
-            shard == Shard::WHOLE
-                || [process.header.shard, process.header.shards] == [shard.index, shard.of]
-        });
-        let earlier =
-            Duration::try_from_secs_f64(earlier.map(|process| process.wall_seconds).sum())
-                .unwrap_or_default();
-        let resumed = Progress { share, resumed_share: share, earlier, ..Progress::default() };
+        let had_our_tasks = |header: &Header| match request.tasks {
+            Some(_) => header.chosen_tasks == Some(tasks),
+            None => {
+                shard == Shard::WHOLE || [header.shard, header.shards] == [shard.index, shard.of]
+            }
+        };
+        let earlier = ledger.counters().filter(|process| had_our_tasks(&process.header));
+        let earlier = Duration::try_from_secs_f64(earlier.map(|it| it.wall_seconds).sum());
+        let earlier = earlier.unwrap_or_default();
         Ok(Self {
-            recorded: weighing.tasks().map(|task| task.number()).collect(),
-            deal,
             shard,
+            ours,
+            recorded: weighing.tasks().map(|task| task.number()).collect(),
             tasks,
             cost,
-            resumed,
+            resumed: Progress { share, resumed_share: share, earlier, ..Progress::default() },
             finished: Mutex::new(finished),
         })
     }
 
-    pub fn has(&self, task: u64) -> bool {
-        self.deal.shard_of(task) == self.shard.index
-    }
-
-    pub fn is_pending(&self, task: u64) -> bool {
-        self.has(task) && self.recorded.binary_search(&task).is_err()
+    /// The tasks that the checkpoint lacked at the start, in order.
+    pub fn pending(&self) -> impl Iterator<Item = u64> + Send + '_ {
+        self.ours.iter().filter(|task| self.recorded.binary_search(task).is_err())
     }
 
     /// Notes a finished task.
@@ -92,5 +93,22 @@ impl Workload {
 
     pub fn is_finished(&self) -> bool {
         self.finished().tasks == self.tasks
+    }
+}
+
+fn tasks_of(request: &Count, plan: &Plan) -> Result<TaskSet> {
+    let all = plan.tasks();
+    match (&request.tasks, request.shard) {
+        (Some(tasks), _) => match tasks.last().filter(|&last| last >= all) {
+            Some(task) => Err(Error::Invalid(format!(
+                "there is no task {task}: this count has {all} tasks, from 0"
+            ))),
+            None => Ok(tasks.clone()),
+        },
+        (None, Some(shard)) => {
+            let deal = Deal::new(plan, shard.of);
+            Ok(TaskSet::of_sorted((0..all).filter(|&task| deal.shard_of(task) == shard.index)))
+        }
+        (None, None) => Ok(TaskSet::new(all.checked_sub(1).map(|last| 0..=last))),
     }
 }

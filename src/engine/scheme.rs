@@ -10,6 +10,7 @@ use super::plan::Plan;
 use super::textbook::TextbookPlan;
 use crate::board::piece::{Piece, Rules};
 use crate::board::position::{MAX_WIDTH, Position};
+use crate::error::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(clippy::large_enum_variant, reason = "a process has only a few")]
@@ -23,6 +24,7 @@ pub enum Scheme {
 
 impl Scheme {
     /// A unit that every method fills in a fraction of a second, with cells wider than a byte.
+    #[cfg(any(test, feature = "cli"))]
     pub const UNIT_FOR_EVERY_METHOD: Self = Self::DarkRows { n: 23, rows: 0xa5397 };
 
     pub fn n(self) -> u32 {
@@ -97,6 +99,20 @@ impl Scheme {
                 format!("{} piece={piece} torus={torus} free={free}", general::SCHEME)
             }
             Self::Textbook { .. } => "two-rows".into(),
+        }
+    }
+
+    /// The engine of a scheme, by its short name or its full one.
+    pub fn engine_of(name: &str) -> Result<Engine> {
+        match name.split(' ').next().unwrap_or_default() {
+            parity::SCHEME => Ok(Engine::Parity),
+            bitmask::SCHEME | general::SCHEME => Ok(Engine::Bitmask),
+            unknown => Err(Error::Invalid(format!(
+                "this version has no scheme {unknown:?}: it has {}, {} and {}. Any other needs a newer queens",
+                parity::SCHEME,
+                bitmask::SCHEME,
+                general::SCHEME
+            ))),
         }
     }
 

@@ -11,6 +11,8 @@ use crate::checkpoint::{Entry, Header};
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct HostReport {
+    /// Whom its records came from, if they were taken in under a label.
+    pub contributor: Option<String>,
     /// The host's name.
     pub host: String,
     /// Its CPU.
@@ -33,15 +35,18 @@ pub struct HostReport {
     pub tasks_overruled: u64,
 }
 
-/// The host, CPU, instruction set and build.
-type Name = [String; 4];
+/// The contributor, and the host, CPU, instruction set and build.
+type Name = (Option<String>, [String; 4]);
 
 fn name(header: &Header) -> Name {
     let build = match &header.commit {
         Some(commit) => format!("{} ({commit})", header.program),
         None => header.program.clone(),
     };
-    [header.host.clone(), header.cpu.clone(), header.simd.clone(), build]
+    (
+        header.contributor.clone(),
+        [header.host.clone(), header.cpu.clone(), header.simd.clone(), build],
+    )
 }
 
 pub fn hosts(weighing: &Weighing) -> Vec<HostReport> {
@@ -52,11 +57,11 @@ pub fn hosts(weighing: &Weighing) -> Vec<HostReport> {
     }
     let mut rows = Vec::new();
     let mut row_of_process = vec![0; ledger.processes.len()];
-    for ([host, cpu, simd, build], processes) in processes_by_name {
+    for ((contributor, [host, cpu, simd, build]), processes) in processes_by_name {
         for process in processes {
             row_of_process[process] = rows.len();
         }
-        rows.push(HostReport { host, cpu, simd, build, ..HostReport::default() });
+        rows.push(HostReport { contributor, host, cpu, simd, build, ..HostReport::default() });
     }
     let row_of = |line: &Entry| row_of_process[line.process as usize];
 

@@ -6,6 +6,7 @@
 mod audit;
 mod balance_book;
 mod caveats;
+mod contributors;
 mod hosts;
 pub mod published;
 mod report;
@@ -19,6 +20,7 @@ mod weighing;
 pub use audit::{Audit, AuditReport, Difference};
 pub use balance_book::{Balance, BalanceBook};
 pub use caveats::Caveats;
+pub use contributors::ContributorStatus;
 pub use hosts::HostReport;
 pub use report::{Checks, Report};
 pub use status::{Status, WorkerStatus};

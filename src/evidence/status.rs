@@ -1,11 +1,13 @@
 //! How far a checkpoint has come, and who did the work.
 
 use std::collections::BTreeMap;
+use std::time::SystemTime;
 
 use serde::Serialize;
 
 use super::balance_book::Balance;
 use super::caveats::Caveats;
+use super::contributors::{ContributorStatus, contributors, likely_end, write_time};
 use super::task_evidence::{TaskEvidence, TaskState};
 use super::weighing::Weighing;
 use crate::checkpoint::Checkpoint;
@@ -38,6 +40,13 @@ pub struct Status {
     /// Where the evidence is weaker than usual.
     #[serde(flatten)]
     pub caveats: Caveats,
+    /// Each contributor, and each host whose records name none.
+    pub contributors: Vec<ContributorStatus>,
+    /// The shards of the latest count that have tasks missing, and that no process has begun.
+    pub shards_not_begun: Vec<u32>,
+    /// When the count will end, if all who are not quiet go on at their pace. JSON has it in RFC 3339.
+    #[serde(serialize_with = "write_time")]
+    pub likely_end: Option<SystemTime>,
     /// Each shard on each host that has run.
     pub workers: Vec<WorkerStatus>,
 }
@@ -110,7 +119,15 @@ impl Checkpoint {
                 ..worker
             }
         });
-        let workers = workers.collect();
+        let workers: Vec<WorkerStatus> = workers.collect();
+        let shards = self.shards();
+        let mut not_begun = costs_by_shards.get(&shards).cloned().unwrap_or_default();
+        for worker in workers.iter().filter(|worker| worker.shards == shards) {
+            not_begun[worker.shard as usize].left = 0.0;
+        }
+        let shards_not_begun = (0..).zip(not_begun).filter(|(_, costs)| costs.left > 0.0);
+        let now = SystemTime::now();
+        let contributors = contributors(&weighing, now);
         // Any one deal covers every task.
         let mut whole = Costs::default();
         for costs in costs_by_shards.values().take(1).flatten() {
@@ -129,6 +146,9 @@ impl Checkpoint {
             balance: weighing.book.balance(),
             tasks_audited: weighing.tasks_in(TaskState::Confirmed).count() as u64,
             caveats: weighing.caveats,
+            likely_end: likely_end(&contributors, 1.0 - whole.share_done(), now),
+            contributors,
+            shards_not_begun: shards_not_begun.map(|(shard, _)| shard).collect(),
             workers,
         })
     }

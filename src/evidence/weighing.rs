@@ -3,6 +3,7 @@
 //! A repair's record makes the lines that it names void. All other lines stand, and have equal
 //! weight: a task is disputed as long as any two of them disagree.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use super::balance_book::BalanceBook;
@@ -23,15 +24,15 @@ pub struct Weighing<'a> {
     pub ledger: &'a Ledger,
     pub scheme: Scheme,
     pub plan: &'a Plan,
-    pub records: Lines,
-    pub audits: Lines,
+    pub records: Lines<'a>,
+    pub audits: Lines<'a>,
     pub book: BalanceBook,
     pub caveats: Caveats,
 }
 
 /// Lines of one kind, by task.
-pub struct Lines {
-    pub standing: Vec<Entry>,
+pub struct Lines<'a> {
+    pub standing: Cow<'a, [Entry]>,
     pub void: Vec<Entry>,
 }
 
@@ -53,7 +54,7 @@ pub fn weigh<'a>(
     for task in by_task(&records.standing, &audits.standing) {
         let line = task.balance_line().unwrap_or(&task.records[0]);
         let header = ledger.header(line);
-        book.enter(task.number(), line.balance, &ledger.header(&task.records[0]).host);
+        book.enter(task.number(), line.balance, &ledger.header(&task.records[0]).origin());
         if header.audit.is_some() {
             book.note_borrowed(task.number(), || ledger.source(line));
         }
@@ -82,14 +83,20 @@ fn by_task<'a>(
         .map(|records| TaskEvidence { records, audits: of_task(audits, records[0].task) })
 }
 
-impl Lines {
-    fn new(ledger: &Ledger, lines: &[Entry], writers: Writers) -> Self {
+impl<'a> Lines<'a> {
+    fn new(ledger: &Ledger, lines: &'a [Entry], writers: Writers) -> Self {
         let mut named: HashSet<(u64, &str)> = HashSet::new();
         for (&(task, _), voided) in &ledger.replacements {
             named.extend(writers(voided).iter().map(|writer| (task, writer.as_str())));
         }
-        let is_void = |line: &&Entry| named.contains(&(line.task, &ledger.header(line).writer));
-        let (void, standing) = lines.iter().partition(is_void);
+        let is_void = |line: &&Entry| {
+            !named.is_empty() && named.contains(&(line.task, &ledger.header(line).writer))
+        };
+        let void: Vec<Entry> = lines.iter().filter(is_void).copied().collect();
+        let mut standing = Cow::Borrowed(lines);
+        if !void.is_empty() {
+            standing.to_mut().retain(|line| !is_void(&line));
+        }
         Self { standing, void }
     }
 }
@@ -134,11 +141,13 @@ impl Weighing<'_> {
 
     fn describe_dispute(&self, pair: [&Entry; 2]) -> String {
         let counts_differ = pair[0].count != pair[1].count;
-        let [first, second] = pair.map(|line| match line.balance {
-            Some(balance) if !counts_differ => {
-                format!("{balance:016x} in {}", self.ledger.source(line))
-            }
-            _ => format!("{} in {}", line.count, self.ledger.source(line)),
+        let [first, second] = pair.map(|line| {
+            let value = match line.balance {
+                Some(balance) if !counts_differ => format!("{balance:016x}"),
+                _ => line.count.to_string(),
+            };
+            let origin = self.ledger.header(line).origin();
+            format!("{value} in {} (from {})", self.ledger.source(line), origin.escape_debug())
         });
         let others = match self.caveats.tasks_disputed - 1 {
             0 => String::new(),

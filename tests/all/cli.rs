@@ -142,7 +142,7 @@ fn every_command_has_examples_and_completions() {
     let script = run("completions bash").clean();
     let overview = run("--help").clean();
     for name in
-        "count estimate status merge audit report plan cluster list solve check sequence trace verify score stress bench completions".split(' ')
+        "count estimate status split merge audit report plan cluster list solve check sequence trace verify score stress bench completions".split(' ')
     {
         let help = run(&format!("{name} --help")).clean();
         assert!(help.lines().chain(overview.lines()).all(|line| line.len() <= 80), "{help}");

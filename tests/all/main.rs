@@ -2,6 +2,7 @@
 
 mod bench;
 mod boards;
+mod campaigns;
 mod checkpoints;
 mod cli;
 mod common;

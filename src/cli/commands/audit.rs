@@ -12,6 +12,7 @@ use crate::cli::options::folders::Folders;
 use crate::cli::options::parse::{self, Auto};
 use crate::cli::options::resources::With;
 use crate::cli::output::progress::{Gauge, Meter};
+use crate::cli::output::table::as_plain_text;
 use crate::cli::output::{TextOrJson, plural, print, print_json, ranges, tell, warn};
 use crate::cli::signals::Signals;
 
@@ -27,7 +28,7 @@ pub struct Arguments {
     #[command(flatten)]
     folders: Folders,
 
-    /// How many tasks to choose, spread over hosts and layers; any with two results are added
+    /// How many tasks to choose, spread over contributors, hosts and layers; any with two results are added
     #[arg(long, value_name = "K", default_value = "8", group = "choice")]
     #[arg(value_parser = |text: &str| parse::whole(text, 1..=1_000_000_000_usize))]
     sample: usize,
@@ -60,6 +61,10 @@ pub struct Arguments {
     /// Count each wrong task once more, and if that agrees with the audit, replace what is wrong
     #[arg(long)]
     repair: bool,
+
+    /// Do the chosen tasks even if an earlier audit has confirmed them
+    #[arg(long)]
+    again: bool,
 
     /// Use plain backtracking, which shares no kernel with the count and is far slower
     #[arg(long, conflicts_with = "simd")]
@@ -117,6 +122,7 @@ impl Arguments {
             .with(self.simd.0, Audit::simd)
             .with(self.memory, Audit::memory)
             .plain(self.plain)
+            .again(self.again)
             .repair(self.repair)
             .cancel_with(&signals.cancel)
             .on_warning(|warning| warn(warning))
@@ -140,9 +146,10 @@ impl Arguments {
             true => (format!("was stopped by {}", signals.name()), signals.exit()),
             false => ("met its time limit".into(), Exit::Unfinished),
         };
+        let without = if self.again { " but without --again" } else { "" };
         let seed = seed.map_or(String::new(), |seed| format!(", with --seed {seed},"));
         tell(format_args!(
-            "The audit {why} with {} of {} tasks done. Run it again{seed} to go on from what it recorded.",
+            "The audit {why} with {} of {} tasks done. Run it again{seed}{without} to go on from what it recorded.",
             report.tasks.len(),
             report.tasks_total
         ));
@@ -180,7 +187,10 @@ fn difference_line(wrong: &Difference) -> String {
         if wrong.is_audit { ("audited", "; overruled") } else { ("counted", "; replaced") };
     let repair = if wrong.replaced { repair } else { "" };
     let host = wrong.host.escape_debug();
-    format!("task {task} differs: {source} has {what} ({done} on {host}{repair})\n")
+    let owner = wrong.contributor.as_ref().map(|name| format!(" of {}", name.escape_debug()));
+    let owner = owner.unwrap_or_default();
+    let source = as_plain_text(source);
+    format!("task {task} differs: {source} has {what} ({done} on {host}{owner}{repair})\n")
 }
 
 /// Names the wrong lines that this audit has not made void, if there are any.
@@ -205,6 +215,7 @@ fn json(report: &AuditReport, seed: Option<u64>) -> serde_json::Value {
             "host": wrong.host,
             "recorded": wrong.recorded.to_string(),
             "recounted": wrong.recounted.to_string(),
+            "contributor": wrong.contributor,
             "audit": wrong.is_audit,
             "replaced": wrong.replaced,
         })

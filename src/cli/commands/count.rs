@@ -1,5 +1,6 @@
 //! `queens count`
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -64,6 +65,11 @@ pub struct Arguments {
     #[arg(long, value_name = "I/M", value_parser = parse::shard, requires = "checkpoint")]
     shard: Option<(u32, u32)>,
 
+    /// Do only these tasks, such as 17,40-52
+    #[arg(long, value_name = "T,...", value_delimiter = ',', value_parser = parse::task_range)]
+    #[arg(conflicts_with = "shard")]
+    task: Vec<RangeInclusive<u64>>,
+
     /// Stop cleanly after this long, such as 90s or 3h50m
     #[arg(long, value_name = "TIME", value_parser = parse::time)]
     time_limit: Option<Duration>,
@@ -76,7 +82,11 @@ impl Arguments {
     pub fn run(self, quiet: bool) -> anyhow::Result<Exit> {
         let start = Instant::now();
         let boards: Vec<Board> = match self.boards.as_ref().map(|boards| boards.sizes.clone()) {
-            Some(sizes) if *sizes.end() > MAX_N && !self.problem.is_given() => {
+            Some(sizes)
+                if *sizes.end() > MAX_N
+                    && !self.problem.is_given()
+                    && self.resources.numbering.scheme.is_none() =>
+            {
                 let (first, last) = sizes.into_inner();
                 let asked =
                     if first < last { format!("{first}..{last}") } else { last.to_string() };
@@ -92,9 +102,9 @@ impl Arguments {
         let is_range = self.boards.as_ref().is_some_and(|boards| boards.is_range);
         let sizes = Boards { sizes: boards[0].n()..=boards[boards.len() - 1].n(), is_range };
         if is_range {
-            if self.checkpoint.is_some() || self.dark_rows.is_some() {
+            if self.checkpoint.is_some() || self.dark_rows.is_some() || !self.task.is_empty() {
                 return refuse(
-                    "--checkpoint and --dark-rows are for one board: give one N, not a range",
+                    "--checkpoint, --task and --dark-rows are for one board: give one N, not a range",
                 );
             }
             boards.iter().rev().try_for_each(|board| self.count(board).check())?;
@@ -131,6 +141,7 @@ impl Arguments {
             .with(self.dark_rows, Count::dark_rows)
             .with(self.checkpoint.clone(), Count::checkpoint)
             .with(self.shard, |count, (index, shards)| count.shard(index, shards))
+            .with((!self.task.is_empty()).then(|| self.task.clone()), Count::tasks)
             .on_warning(|warning| warn(warning))
     }
 
@@ -172,7 +183,8 @@ impl Arguments {
     }
 
     fn line(&self, n: u32, outcome: &Outcome) -> CountLine {
-        let partial = self.shard.is_some() || outcome.ending != Ending::Finished;
+        let partial =
+            self.shard.is_some() || !self.task.is_empty() || outcome.ending != Ending::Finished;
         let line = CountLine {
             n,
             count: outcome.count().map(|count| count.to_string()),
@@ -206,6 +218,10 @@ impl Arguments {
         if let Some((index, shards)) = self.shard {
             summary +=
                 &format!("; shard {index}/{shards} is done, and `queens merge` adds up the shards");
+        }
+        if !self.task.is_empty() {
+            summary +=
+                &format!("; the chosen tasks are done, and add up to {}", outcome.partial_count);
         }
         summary
     }

@@ -1,6 +1,7 @@
 //! `queens merge`
 
 use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use queens::internal::MAX_SHARDS;
 use queens::{Balance, Checkpoint, Status};
@@ -10,7 +11,7 @@ use crate::cli::options::folders::Folders;
 use crate::cli::options::parse;
 use crate::cli::output::count_line::{CountLine, Format, Printer};
 use crate::cli::output::verdict::close;
-use crate::cli::output::{duration, plural, ranges, tell};
+use crate::cli::output::{duration, plural, ranges, tell, warn};
 use crate::cli::signals::Signals;
 
 /// Add up a checkpoint, or say which shards must run again
@@ -19,10 +20,19 @@ use crate::cli::signals::Signals;
 Examples:
   queens merge q26
   queens merge here/q26 there/q26 --distinct
-  queens merge q26 --shards 200")]
+  queens merge q26 --shards 200
+  queens merge --into q26 --from Ada inbox/ada")]
 pub struct Arguments {
     #[command(flatten)]
     folders: Folders,
+
+    /// First take the counts in the named files and folders, at any depth, into this folder
+    #[arg(long, value_name = "DIR")]
+    into: Option<PathBuf>,
+
+    /// Label what is taken with this contributor
+    #[arg(long, value_name = "NAME", requires = "into")]
+    from: Option<String>,
 
     /// Count solutions that differ by a rotation or a mirror once
     #[arg(long)]
@@ -43,8 +53,40 @@ impl Arguments {
         signals.finish(self.merge(&signals, quiet))
     }
 
+    fn collect(&self, target: &Path, signals: &Signals, quiet: bool) -> anyhow::Result<()> {
+        let taken = Checkpoint::collect(
+            target,
+            &self.folders.folders,
+            self.from.as_deref(),
+            &signals.cancel,
+        )?;
+        taken.warnings.iter().for_each(warn);
+        if taken.replacements_taken > 0 {
+            warn(format_args!(
+                "{} came in as plain records, so only an audit of your own settles those tasks",
+                plural(taken.replacements_taken, "replacement")
+            ));
+        }
+        if !quiet {
+            tell(format_args!(
+                "note: took {} into {}; left out {} that it had, and {} of audits",
+                plural(taken.records_taken, "record"),
+                target.display(),
+                taken.records_known,
+                plural(taken.audits_left_out, "line")
+            ));
+        }
+        Ok(())
+    }
+
     fn merge(&self, signals: &Signals, quiet: bool) -> anyhow::Result<Exit> {
-        let checkpoint = self.folders.open(&signals.cancel)?;
+        let checkpoint = match &self.into {
+            Some(target) => {
+                self.collect(target, signals, quiet)?;
+                Folders { folders: vec![target.clone()] }.open(&signals.cancel)?
+            }
+            None => self.folders.open(&signals.cancel)?,
+        };
         let status = checkpoint.status()?;
         let verdict = checkpoint.verdict()?;
         // A failed balance has a place in the JSON line, so it is told after that.
@@ -84,7 +126,7 @@ pub fn say_what_is_missing(
 ) -> anyhow::Result<Exit> {
     let shards = shards.unwrap_or(checkpoint.shards());
     tell(format_args!(
-        "{} of {all} tasks are missing, so there is no total yet. Of {}, run these again:\n--array={}",
+        "{} of {all} tasks are missing, so there is no total yet. `queens split` shares them out anew. Or, of {}, run these again:\n--array={}",
         all - done,
         plural(shards, "shard"),
         ranges(checkpoint.missing_shards(shards)?.into_iter().map(u64::from))

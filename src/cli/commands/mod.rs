@@ -13,6 +13,7 @@ pub mod report;
 pub mod score;
 pub mod sequence;
 pub mod solve;
+pub mod split;
 pub mod status;
 pub mod stress;
 pub mod trace;

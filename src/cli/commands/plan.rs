@@ -24,6 +24,10 @@ pub struct Arguments {
     #[arg(long, value_name = "T")]
     task: Option<u64>,
 
+    /// The numbering of the tasks
+    #[arg(long, value_name = "NAME", default_value = "tori-1", value_parser = ["tori-1"])]
+    scheme: String,
+
     /// How to print the plan
     #[arg(long, value_enum, default_value = "text")]
     format: TextOrJson,

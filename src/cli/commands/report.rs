@@ -165,6 +165,7 @@ fn checks(report: &Report) -> Table {
 
 fn hosts(report: &Report) -> Table {
     let mut table = Table::new(&[
+        "contributor",
         "host",
         "CPU",
         "simd",
@@ -186,7 +187,8 @@ fn hosts(report: &Report) -> Table {
             host.tasks_replaced.to_string(),
             host.tasks_overruled.to_string(),
         ];
-        table.push(names.into_iter().chain(figures).collect());
+        let contributor = host.contributor.clone().unwrap_or_default();
+        table.push([contributor].into_iter().chain(names).chain(figures).collect());
     }
     table
 }

@@ -10,7 +10,7 @@ use crate::cli::output::warn;
 pub struct Folders {
     /// The checkpoint folders of one count, or files from them
     #[arg(value_name = "DIR", required = true)]
-    folders: Vec<PathBuf>,
+    pub folders: Vec<PathBuf>,
 }
 
 impl Folders {

@@ -2,7 +2,7 @@
 
 const GROUPS: [(&str, &[&str]); 5] = [
     ("Counting", &["count", "estimate", "sequence", "verify"]),
-    ("Long runs", &["status", "merge", "audit", "report", "plan", "cluster"]),
+    ("Long runs", &["status", "split", "merge", "audit", "report", "plan", "cluster"]),
     ("Boards", &["list", "solve", "check", "trace"]),
     ("CPUs", &["score", "stress", "bench"]),
     ("Shells", &["completions"]),

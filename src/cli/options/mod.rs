@@ -3,6 +3,7 @@
 pub mod folders;
 pub mod help;
 pub mod input;
+pub mod numbering;
 pub mod parse;
 pub mod problem;
 pub mod resources;

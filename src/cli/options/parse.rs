@@ -104,12 +104,18 @@ pub fn share(text: &str) -> Parsed<f64> {
 }
 
 /// One task, or an inclusive range of them.
+pub fn task_range(text: &str) -> Parsed<RangeInclusive<u64>> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    let range = first.parse().ok().zip(last.parse().ok()).map(|(first, last)| first..=last);
+    let range = range.filter(|range: &RangeInclusive<u64>| !range.is_empty());
+    range.ok_or_else(|| "it must be a task's number, or a rising range such as 40-52".into())
+}
+
+/// The same for an audit, which holds the number of each task.
 pub fn tasks(text: &str) -> Parsed<RangeInclusive<u64>> {
     const LONGEST: u64 = 10_000_000;
-    let (first, last) = text.split_once('-').unwrap_or((text, text));
-    let range = first.parse().ok().zip(last.parse().ok());
-    let range = range.filter(|&(first, last): &(u64, u64)| first <= last && last - first < LONGEST);
-    range.map(|(first, last)| first..=last).ok_or_else(|| {
+    let range = task_range(text).ok().filter(|range| range.end() - range.start() < LONGEST);
+    range.ok_or_else(|| {
         format!("it must be a task's number, or a range of up to {LONGEST} such as 40-52")
     })
 }

@@ -1,14 +1,14 @@
 //! The options that `count` and `estimate` share.
 
-use queens::{Count, Engine, Simd};
+use queens::{Count, Simd};
 
+use super::numbering::Numbering;
 use super::parse::{self, Auto};
 
 #[derive(clap::Args)]
 pub struct Resources {
-    /// The method: auto is parity, unless an option or the checkpoint belongs to another
-    #[arg(long, default_value = "auto", value_parser = parse::engine(Engine::ALL))]
-    engine: Auto<Engine>,
+    #[command(flatten)]
+    pub numbering: Numbering,
 
     /// The instruction set: auto is the widest that this CPU has
     #[arg(long, default_value = "auto", value_parser = parse::simd())]
@@ -21,26 +21,15 @@ pub struct Resources {
     /// The most the process may hold, such as 512MiB or 4GB [default: half of what is free]
     #[arg(long, value_name = "SIZE", value_parser = parse::memory)]
     memory: Option<u64>,
-
-    /// The rows that the bitmask engine places before it splits, 1 to 6
-    #[arg(long, value_name = "D", allow_negative_numbers = true)]
-    #[arg(value_parser = |text: &str| parse::whole(text, 1..=6_u32))]
-    split_depth: Option<u32>,
-
-    /// Run the bitmask engine without the mirror halving
-    #[arg(long)]
-    no_mirror: bool,
 }
 
 impl Resources {
     pub fn apply(&self, count: Count) -> Count {
-        count
-            .with(self.engine.0, Count::engine)
+        self.numbering
+            .apply(count)
             .with(self.simd.0, Count::simd)
             .with(self.threads, Count::threads)
             .with(self.memory, Count::memory)
-            .with(self.split_depth, Count::split_depth)
-            .with(self.no_mirror.then_some(false), Count::mirror)
     }
 }
 

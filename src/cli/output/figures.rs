@@ -21,11 +21,11 @@ pub fn duration(seconds: f64) -> String {
     format!("{} {name}", figure(seconds / unit))
 }
 
-/// It shows the first digits of a tiny share, and never rounds up to 100%.
+/// It shows the first digits of a tiny share, and rounds up to 100% only what adding up has lost.
 pub fn percent(share: f64) -> String {
     match share * 100.0 {
         percent if percent > 0.0 && percent < 1.0 => format!("{}%", figure(percent)),
-        percent => format!("{:.1}%", (percent * 10.0).floor() / 10.0),
+        percent => format!("{:.1}%", (percent * 10.0 + 1e-8).floor() / 10.0),
     }
 }
 

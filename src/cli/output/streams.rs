@@ -6,6 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use serde::Serialize;
 
+use super::table::as_plain_text;
+
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum TextOrJson {
     Text,
@@ -14,7 +16,10 @@ pub enum TextOrJson {
 
 /// A line on standard error. A count must not die because nobody reads that.
 pub fn tell(line: impl Display) {
-    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+    // Messages name other people's files and hosts, which must not drive the terminal.
+    let text: String =
+        line.to_string().split('\n').map(|line| as_plain_text(line) + "\n").collect();
+    let _ = io::stderr().write_all(text.as_bytes());
 }
 
 pub fn warn(warning: impl Display) {

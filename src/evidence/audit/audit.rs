@@ -30,13 +30,14 @@ pub struct Audit {
     pub(super) shard: Shard,
     pub(super) plain: bool,
     pub(super) repair: bool,
+    pub(super) again: bool,
     pub(super) options: RunOptions,
 }
 
 impl Audit {
     fn new(selection: Selection) -> Self {
         let options = RunOptions::default();
-        Self { selection, shard: Shard::WHOLE, plain: false, repair: false, options }
+        Self { selection, shard: Shard::WHOLE, plain: false, repair: false, again: false, options }
     }
 
     /// Every recorded task.
@@ -44,7 +45,7 @@ impl Audit {
         Self::sample(usize::MAX, 0)
     }
 
-    /// `size` recorded tasks chosen by `seed` and spread over hosts and layers, and any that has
+    /// `size` recorded tasks chosen by `seed` and spread over contributors, hosts and layers, and any that has
     /// two results.
     pub fn sample(size: usize, seed: u64) -> Self {
         Self::new(Selection::Sample { size, seed })
@@ -94,6 +95,11 @@ impl Audit {
     /// a hundred times slower. The bitmask engine's audits always do.
     pub fn plain(self, plain: bool) -> Self {
         Self { plain, ..self }
+    }
+
+    /// Whether to do the chosen tasks even if an earlier audit has confirmed them.
+    pub fn again(self, again: bool) -> Self {
+        Self { again, ..self }
     }
 
     /// Whether to count each contradicted task once more, and to record that if it agrees with the

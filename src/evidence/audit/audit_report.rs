@@ -33,6 +33,8 @@ pub struct Difference {
     pub source: String,
     /// The host that wrote the line.
     pub host: String,
+    /// Whom the line came from, if it was taken in under a label.
+    pub contributor: Option<String>,
     /// Whether the line is an earlier audit's, and not a count's.
     pub is_audit: bool,
     /// Whether [`Audit::repair`](crate::Audit::repair) has made it void.

@@ -111,7 +111,8 @@ impl Audit {
     /// Whether an earlier audit will do. It will not where the balance shows that a line is wrong.
     fn may_pass_over(&self, task: TaskEvidence, weighing: &Weighing) -> bool {
         let is_thorough = |audit: &Entry| !self.plain || weighing.ledger.header(audit).is_plain();
-        !matches!(self.selection, Selection::Tasks(_))
+        !self.again
+            && !matches!(self.selection, Selection::Tasks(_))
             && task.state() == TaskState::Confirmed
             && task.audits.iter().any(is_thorough)
             && !weighing.book.fails_at(task.number())
@@ -256,6 +257,7 @@ impl Auditing<'_> {
                 recounted: counted.count,
                 source: ledger.source(line),
                 host: ledger.header(line).host.clone(),
+                contributor: ledger.header(line).contributor.clone(),
                 is_audit: ledger.header(line).audit.is_some(),
                 replaced: repaired.contains(&task),
             }));

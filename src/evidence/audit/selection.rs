@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::super::task_evidence::{TaskEvidence, TaskState};
 use super::super::weighing::Weighing;
-use crate::checkpoint::{Entry, of_task};
+use crate::checkpoint::{Entry, Header, of_task};
 use crate::engine::parity::check::balance::mix;
 use crate::error::{Error, Result};
 
@@ -58,30 +58,40 @@ impl Selection {
 
 /// A task's place in the order in which a sample takes them.
 struct Ranked {
-    /// How far down its host's layer it is, from 0 to 1, or -1 for a host's first task.
+    /// How far down its host's layer it is, from 0 to 1, or -1 for a host's first task, and -2 for a
+    /// contributor's.
     depth: f64,
     lot: u64,
     task: u64,
 }
 
-/// First a task of each host, then one of each host's every layer, and then more of each in
+/// First a task of each contributor, then one of each host, then one of each host's every layer, and then more of each in
 /// proportion to their number.
 fn sample(weighing: &Weighing, size: usize, seed: u64) -> Vec<u64> {
     let lot = |task: u64| mix(mix(seed) ^ task);
-    let mut layers_by_host: BTreeMap<&str, BTreeMap<_, Vec<u64>>> = BTreeMap::new();
+    let mut layers_by_host: BTreeMap<_, BTreeMap<_, Vec<u64>>> = BTreeMap::new();
+    let mut first_of_owner: BTreeMap<&str, u64> = BTreeMap::new();
     for task in weighing.tasks().map(TaskEvidence::number) {
         let group = weighing.plan.parity().and_then(|plan| plan.group_of(task));
-        let layers = layers_by_host.entry(first_host(weighing, task)).or_default();
+        let header = first_header(weighing, task);
+        let first = first_of_owner.entry(header.owner()).or_insert(task);
+        *first = std::cmp::min_by_key(*first, task, |&task| lot(task));
+        let layers = layers_by_host.entry((header.owner(), &header.host)).or_default();
         layers.entry(group.map(|(layer, _)| layer)).or_default().push(task);
     }
     let mut ranked = Vec::new();
-    for layers in layers_by_host.values_mut() {
+    for ((owner, _), layers) in &mut layers_by_host {
         let first_of_host = layers.values().flatten().copied().min_by_key(|&task| lot(task));
         for tasks in layers.values_mut() {
             tasks.sort_by_cached_key(|&task| lot(task));
             for (at, &task) in tasks.iter().enumerate() {
-                let depth =
-                    if Some(task) == first_of_host { -1.0 } else { at as f64 / tasks.len() as f64 };
+                let depth = if task == first_of_owner[owner] {
+                    -2.0
+                } else if Some(task) == first_of_host {
+                    -1.0
+                } else {
+                    at as f64 / tasks.len() as f64
+                };
                 ranked.push(Ranked { depth, lot: lot(task), task });
             }
         }
@@ -91,11 +101,11 @@ fn sample(weighing: &Weighing, size: usize, seed: u64) -> Vec<u64> {
     ranked.iter().take(size).map(|ranked| ranked.task).chain(disputed).collect()
 }
 
-/// The host that first counted a task, even if its record is replaced: a repair must not change the
+/// The header of the process that first counted a task, even if its record is replaced: a repair must not change the
 /// sample under the shards that are still to run.
-fn first_host<'a>(weighing: &'a Weighing, task: u64) -> &'a str {
+fn first_header<'a>(weighing: &'a Weighing, task: u64) -> &'a Header {
     let ledger = weighing.ledger;
     let records = of_task(&ledger.records, task);
     let is_original = |record: &&Entry| ledger.voided_by(record).is_none();
-    &ledger.header(records.iter().find(is_original).unwrap_or(&records[0])).host
+    ledger.header(records.iter().find(is_original).unwrap_or(&records[0]))
 }

@@ -1,0 +1,212 @@
+//! Machines that share no folder: `split`, `merge --into`, and `status` by contributor.
+
+use std::fs;
+use std::path::Path;
+
+use queens::Count;
+use serde_json::Value;
+
+use crate::common::saved::{SALT, Saved, record, resealed};
+use crate::common::{files, json_lines, run, run_in, total_line};
+
+const NO_FOLDERS: &[&str] = &[];
+
+/// The names and contents of a folder's files.
+fn contents(folder: impl AsRef<Path>) -> Vec<(std::path::PathBuf, Vec<u8>)> {
+    files(folder).into_iter().map(|file| (file.clone(), fs::read(file).unwrap())).collect()
+}
+
+/// One field of each contributor in the status of `d`.
+fn contributors(saved: &Saved, field: &str) -> Value {
+    let status = saved.json("status d").1;
+    status["contributors"].as_array().unwrap().iter().map(|one| one[field].clone()).collect()
+}
+
+#[test]
+#[cfg(unix)]
+fn the_lines_of_a_split_count_exactly_what_is_missing() {
+    for board in ["13", "10 --engine bitmask --split-depth 2", "9 --block 1,1 --queen 0,3"] {
+        let root = tempfile::tempdir().unwrap();
+        let whole = run(&format!("count {board}")).clean();
+        assert_eq!(run_in(&root, &format!("count {board} --task 1,3-4 --checkpoint c")).ok(), "");
+        let script = r#"program=$0; queens() { "$program" "$@"; }; set -e
+            queens split BOARD c --parts 3 >lines; . ./lines; wc -l <lines"#;
+        let lines = crate::common::in_a_shell(&root, &script.replace("BOARD", board)).ok();
+        assert_eq!(lines.trim(), "3");
+
+        let parts = format!("q{}-parts", board.split(' ').next().unwrap());
+        let merged = run_in(&root, &format!("merge --into c {parts}"));
+        let status = &json_lines(&run_in(&root, "status c --format json").ok())[0];
+        let missing = status["tasks_total"].as_u64().unwrap() - 3;
+        assert!(merged.err.contains(&format!("took {missing} records")), "{merged:?}");
+        assert_eq!(merged.ok(), whole);
+        assert_eq!(run_in(&root, &format!("split {board} c --parts 3")).ok(), "");
+    }
+}
+
+#[test]
+fn parts_cost_about_the_same_and_are_never_empty() {
+    let parts = Count::new(22).split(NO_FOLDERS, 10).unwrap();
+    assert!(parts.iter().all(|part| (part.share - 0.1).abs() < 0.005), "{parts:?}");
+    let parts = Count::new(12).split(NO_FOLDERS, 500).unwrap();
+    let tasks: Vec<_> = parts.into_iter().flat_map(|part| part.tasks).collect();
+    assert_eq!(tasks, Vec::from_iter((0..12).map(|task| task..=task)));
+}
+
+#[test]
+fn scattered_tasks_get_a_number_of_parts_that_fits_a_shell() {
+    let scattered =
+        Count::new(18).split_depth(5).tasks((0..20_000).map(|task| 2 * task..=2 * task));
+    let refusal = scattered.split(NO_FOLDERS, 1).unwrap_err().to_string();
+    let enough = refusal.rsplit(' ').nth(3).unwrap().parse().unwrap();
+    let parts = scattered.split(NO_FOLDERS, enough).unwrap();
+    assert!(parts.iter().all(|part| part.command.len() < 32_000));
+}
+
+#[test]
+fn a_scheme_or_task_that_does_not_fit_is_refused() {
+    run("count 12 --scheme tori-9").fails(2, &["no scheme \"tori-9\"", "newer queens"]);
+    run("count 12 --scheme tori-1 --engine bitmask").fails(2, &["tori-1"]);
+    run("count 12 --task 12 --checkpoint c").fails(2, &["12"]);
+    run("count 12 --task 1 --shard 0/2 --checkpoint c").fails(2, &["shard"]);
+}
+
+#[test]
+fn a_source_is_taken_once_and_never_changed() {
+    let saved = Saved::new();
+    saved.run("audit c --all").ok();
+    let source = contents(saved.folder());
+    let first = saved.run("merge --into d --from Ada c");
+    assert!(first.err.contains("took 12 records") && first.err.contains("12 lines of audits"));
+    assert_eq!(first.ok(), total_line(12));
+    let target = contents(saved.root.path().join("d"));
+    for again in ["--from Bob c", ".", "c c", "d"] {
+        assert_eq!(saved.run(&format!("merge --into d {again}")).ok(), total_line(12));
+    }
+    assert_eq!((contents(saved.folder()), contents(saved.root.path().join("d"))), (source, target));
+    assert_eq!(contributors(&saved, "name")[0], "Ada");
+    assert_eq!(contributors(&saved, "tasks_audited")[0], 0);
+}
+
+#[test]
+fn a_merge_that_is_cut_off_anywhere_is_finished_by_the_next() {
+    let saved = Saved::new();
+    saved.run("merge --into d c").ok();
+    let (file, whole) = contents(saved.root.path().join("d")).remove(0);
+    for length in (0..whole.len()).step_by(whole.len() / 9) {
+        files(file.parent().unwrap()).iter().for_each(|file| fs::remove_file(file).unwrap());
+        fs::write(&file, &whole[..length]).unwrap();
+        assert_eq!(saved.run("merge --into d c").ok(), total_line(12));
+    }
+}
+
+#[test]
+fn a_bad_source_is_named_and_nothing_comes_in() {
+    let saved = Saved::new();
+    let other = Saved::of("11").lines.concat();
+    let after_a_header = |line: String| saved.lines[0].clone() + &line;
+    let off_the_plan = after_a_header(record(SALT, 12, 8));
+    let impossible = after_a_header(record(SALT, 3, u128::MAX));
+    let refused = |name: &str| {
+        let ran = saved.run("merge --into d c");
+        assert!(ran.code != Some(0) && ran.out.is_empty() && ran.err.contains(name), "{ran:?}");
+        assert!(!saved.root.path().join("d").exists());
+        fs::remove_file(saved.folder().join(name)).unwrap();
+    };
+    for text in [other, off_the_plan, impossible] {
+        saved.add("theirs.jsonl", text);
+        refused("theirs.jsonl");
+    }
+    fs::File::create(saved.folder().join("huge.jsonl")).unwrap().set_len(1 << 30).unwrap();
+    refused("huge.jsonl");
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink(saved.folder(), saved.folder().join("loop")).unwrap();
+        refused("loop");
+    }
+}
+
+#[test]
+fn damaged_and_torn_lines_stay_out() {
+    let mut saved = Saved::new();
+    saved.lines[3] = saved.lines[3].replace("\"count\":\"", "\"count\":\"1");
+    saved.write(saved.lines.concat() + "{\"task\":3,\"cou");
+    saved.run("merge --into d c").fails(3, &[saved.name(), "took 11 records", "1 of 12"]);
+    assert_eq!(saved.run("count 12 --checkpoint d").clean(), total_line(12));
+}
+
+#[test]
+fn contributors_who_disagree_are_settled_by_our_own_audit_alone() {
+    let honest = Saved::new();
+    let mut cheat = Saved::new();
+    cheat.spoil(3);
+    cheat.add_audit("friend", "mirrored", &cheat.lines[4]);
+    honest.run("merge --into d --from Ada c").ok();
+    let ran = honest.run(&format!("merge --into d --from Eve {}", cheat.folder().display()));
+    ran.fails(1, &["task 3", "Ada", "Eve"]);
+    honest.run("status d").fails(1, &["task 3", "Ada", "Eve"]);
+
+    let repair = honest.run("audit d --task 3 --repair").ok();
+    assert!(repair.contains("Eve") && !repair.contains("Ada"), "{repair}");
+    assert_eq!(
+        contributors(&honest, "tasks_replaced"),
+        serde_json::json!([0, 1, 0]),
+        "the last is our host"
+    );
+    let again = honest.run(&format!("merge --into d --from Eve {}", cheat.folder().display()));
+    assert_eq!(again.ok(), total_line(12));
+}
+
+#[test]
+fn a_contributors_replacement_voids_nothing() {
+    let mut saved = Saved::new();
+    saved.spoil(3);
+    saved.run("audit c --task 3 --repair").ok();
+    saved.run("merge c").ok();
+    saved.run("merge --into d c").fails(1, &["1 replacement came in", "task 3 has two counts"]);
+}
+
+#[test]
+fn an_audit_can_ignore_confirmations_and_reaches_every_contributor() {
+    let saved = Saved::new();
+    saved.run("count 12 --task 0-10 --checkpoint many").ok();
+    saved.run("count 12 --task 11 --checkpoint one").ok();
+    saved.run("merge --into d --from Ada many");
+    saved.run("merge --into d --from Bob one").ok();
+    saved.run("audit d --sample 2 --seed 1").ok();
+    assert_eq!(contributors(&saved, "tasks_audited"), serde_json::json!([1, 1]));
+    let audited = |line: &str| saved.json(line).1["tasks_counted"].clone();
+    assert_eq!(
+        ["audit d --all", "audit d --all", "audit d --all --again"].map(audited),
+        [10, 0, 12]
+    );
+}
+
+#[test]
+fn labels_and_hosts_stay_text() {
+    let mut saved = Saved::new();
+    saved.lines[0] = resealed("", &saved.lines[0], "host", "\\u001b[2Jhost\\n|<b>");
+    saved.write(saved.lines.concat());
+    saved.run("merge --into d --from \u{1b}[31m<i>|[a](b) c").ok();
+    for command in ["status c --by-shard", "status d", "report d"] {
+        let text = saved.run(command).ok();
+        assert!(!text.contains('\u{1b}') && !text.contains("host\n"), "{text}");
+    }
+    let report = saved.run("report d").ok();
+    assert!(["<i>", "<b>", "[a](b)"].iter().all(|markup| !report.contains(markup)), "{report}");
+}
+
+#[test]
+fn status_names_the_quiet_the_shards_that_never_began_and_the_end() {
+    let mut saved = Saved::of("14 --shard 0/4");
+    saved.lines[0] = resealed("", &saved.lines[0], "started", "2020-01-01T00:00:00Z");
+    saved.write(saved.lines.concat());
+    saved.run("count 14 --shard 2/4 --checkpoint recent").ok();
+    saved.run("merge --into d --from Ada c").fails(3, &["queens split"]);
+    saved.run("merge --into d --from Bob recent").fails(3, &[]);
+    let text = saved.run("status d").ok();
+    let lines: Vec<&str> = text.lines().collect();
+    assert!(lines[1].contains("Ada") && lines[1].ends_with("quiet"), "{text}");
+    assert!(lines[2].contains("Bob") && lines[2].ends_with("ago"), "{text}");
+    assert!(text.contains("never began: 1,3\nLikely end: 2"), "{text}");
+}
