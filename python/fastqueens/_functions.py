@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, SupportsIndex, cast, overload
 
-from . import _native, _waiting
+from . import _campaign, _native, _waiting
 from ._native import Board
 from ._types import BoardOptions, CountOptions, Path, Resources
 
@@ -20,15 +20,26 @@ def count(n: SupportsIndex | Board, **options: Unpack[CountOptions]) -> int: ...
 def count(
     n: SupportsIndex | Board, *, shard: Sequence[SupportsIndex], **options: Unpack[CountOptions]
 ) -> None: ...
+@overload
+def count(
+    n: SupportsIndex | Board, *, tasks: Iterable[SupportsIndex], **options: Unpack[CountOptions]
+) -> int | None: ...
 def count(n: SupportsIndex | Board, **options: Any) -> int | None:
     """The number of solutions of a board of `n`, or of a `Board`.
 
     The keywords are the options of `queens count`: engine, simd, threads, memory, split_depth,
-    mirror, distinct, dark_rows, checkpoint, shard and time_limit (in seconds), and those of
-    `Board`. `progress` is called with the share that is done. A shard returns None, and a count
-    that meets its time limit raises TimeoutError.
+    mirror, distinct, dark_rows, checkpoint, scheme, shard, tasks and time_limit (in seconds), and
+    those of `Board`. `progress` is called with the share that is done. A shard or some of the
+    tasks return None, and a count that meets its time limit raises TimeoutError.
+
+    With an `executor` from `concurrent.futures` or Dask, its workers do the counting. Then simd,
+    threads (by default 1) and memory are for each part, and `parts_at_once` fixes how many parts
+    are out at a time.
     """
     progress = options.pop("progress", None)
+    executor = options.pop("executor", None)
+    if executor is not None:
+        return _campaign.count(n, options, executor, progress)
     return cast("int | None", _waiting.answer(_native.count(n, options), progress))
 
 

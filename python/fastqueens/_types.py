@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Executor
 from os import PathLike
 from typing import Literal, SupportsIndex, TypedDict, Union
 
@@ -30,5 +31,8 @@ class CountOptions(BoardOptions, Resources, total=False):
     distinct: bool
     dark_rows: SupportsIndex
     checkpoint: Path
+    scheme: str
     time_limit: float
+    executor: Executor
+    parts_at_once: SupportsIndex
     progress: Callable[[float], object]

@@ -1,23 +1,19 @@
 //! Work on a thread of its own, which Python code waits for.
 //!
-//! Two rules keep that safe. Nothing here calls back into Python: at exit, the interpreter ends a daemon
-//! thread wherever it is, and doing so under a Rust frame aborts the process. And the caller's thread
-//! never parks, as a channel or a scope would make it: on macOS that uses a semaphore which does not
-//! survive a fork.
+//! Two rules keep that safe. Nothing here calls back into Python or releases the GIL: at exit, the
+//! interpreter ends a daemon thread that wants the GIL, and doing so under a Rust frame crashes the process.
+//! And the caller's thread never parks, as a channel or a scope would make it: on macOS that uses a
+//! semaphore which does not survive a fork.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
-use std::time::Duration;
 
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use queens::Cancel;
 
-/// How long a wait may keep Python from its signals.
-const POLL: Duration = Duration::from_millis(50);
-
 /// A search stays at most this far ahead of its reader.
-const MOST_WAITING_SOLUTIONS: usize = 256;
+const MOST_WAITING_SOLUTIONS: usize = 1024;
 
 #[derive(IntoPyObject)]
 pub enum Answer {
@@ -71,7 +67,6 @@ impl Link {
         };
         let mut state = self.changed.wait_while(self.state(), is_full).expect("as in `state`");
         state.news.solutions.push(solution.into());
-        self.changed.notify_all();
     }
 
     fn stop(&self) {
@@ -97,7 +92,6 @@ impl Job {
             let mut state = link.state();
             state.answer = Some(answer);
             state.is_over = true;
-            link.changed.notify_all();
         })?;
         Ok(job)
     }
@@ -105,16 +99,11 @@ impl Job {
 
 #[pymethods]
 impl Job {
-    /// Waits a moment without the GIL, unless it is over or has solutions.
-    fn wait(&self, py: Python) -> News {
-        let link = &self.0;
-        py.detach(|| {
-            let is_quiet = |state: &mut State| !state.is_over && state.news.solutions.is_empty();
-            let waited = link.changed.wait_timeout_while(link.state(), POLL, is_quiet);
-            let mut state = waited.expect("as in `state`").0;
-            link.changed.notify_all();
-            News { is_over: state.is_over, ..std::mem::take(&mut state.news) }
-        })
+    /// It never waits.
+    fn news(&self) -> News {
+        let mut state = self.0.state();
+        self.0.changed.notify_all();
+        News { is_over: state.is_over, ..std::mem::take(&mut state.news) }
     }
 
     /// Asks it to stop cleanly.

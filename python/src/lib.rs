@@ -1,6 +1,7 @@
 //! The native part of `fastqueens`. Whatever takes long is a [`Job`], which the package waits for.
 
 mod board;
+mod dispatcher;
 mod errors;
 mod job;
 mod options;
@@ -23,25 +24,7 @@ use options::{Options, duration};
 
 #[pyfunction]
 fn count(n: &Bound<PyAny>, options: &Bound<PyDict>) -> PyResult<Job> {
-    let mut options = Options::new(n.py(), Some(options))?;
-    let board = options.board(n)?;
-    let mut count = options.resources(Count::of(&board))?;
-    if let Some(rows) = options.take("dark_rows")? {
-        count = count.dark_rows(rows);
-    }
-    if let Some(distinct) = options.take("distinct")? {
-        count = count.distinct(distinct);
-    }
-    if let Some(folder) = options.take::<PathBuf>("checkpoint")? {
-        count = count.checkpoint(folder);
-    }
-    if let Some([index, shards]) = options.take::<[u32; 2]>("shard")? {
-        count = count.shard(index, shards);
-    }
-    if let Some(seconds) = options.take("time_limit")? {
-        count = count.time_limit(duration(seconds)?);
-    }
-    options.finish()?;
+    let count = options::request(n, options)?;
     Job::start(move |link| {
         let for_progress = Arc::clone(link);
         let for_warnings = Arc::clone(link);
@@ -204,7 +187,8 @@ fn run_program(words: Vec<OsString>) -> u8 {
 mod _native {
     #[pymodule_export]
     use super::{
-        Solutions, board::Board, check_sequence, check_text, clashes, construct, count, estimate,
-        job::Job, job::News, read_board, report, run_program, solve, status, term, visit,
+        Solutions, board::Board, check_sequence, check_text, clashes, construct, count,
+        dispatcher::Dispatcher, dispatcher::memory_for, estimate, job::Job, job::News, read_board,
+        report, run_program, solve, status, term, visit,
     };
 }

@@ -1,5 +1,6 @@
 //! Keyword arguments as the library's options.
 
+use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -14,7 +15,8 @@ use crate::errors::{OrRaise, invalid};
 pub struct Options<'py>(Bound<'py, PyDict>);
 
 pub fn at_most(number: &Bound<PyAny>, most: usize) -> PyResult<usize> {
-    let fitting = usize::try_from(number.extract::<i128>()?).ok().filter(|&number| number <= most);
+    let number = number.py().import("operator")?.call_method1("index", (number,))?;
+    let fitting = number.extract().ok().filter(|&number| number <= most);
     fitting.ok_or_else(|| {
         invalid(format!("{number} is out of range: it must be a whole number from 0 to {most}"))
     })
@@ -27,6 +29,37 @@ pub fn whole(number: &Bound<PyAny>) -> PyResult<u32> {
 pub fn duration(seconds: f64) -> PyResult<Duration> {
     let time = Duration::try_from_secs_f64(seconds).ok().filter(|time| !time.is_zero());
     time.ok_or_else(|| invalid(format!("{seconds} is no number of seconds above 0")))
+}
+
+/// The arguments of `count`.
+pub fn request(n: &Bound<PyAny>, options: &Bound<PyDict>) -> PyResult<Count> {
+    let mut options = Options::new(n.py(), Some(options))?;
+    let board = options.board(n)?;
+    let mut count = options.resources(Count::of(&board))?;
+    if let Some(rows) = options.take("dark_rows")? {
+        count = count.dark_rows(rows);
+    }
+    if let Some(distinct) = options.take("distinct")? {
+        count = count.distinct(distinct);
+    }
+    if let Some(folder) = options.take::<PathBuf>("checkpoint")? {
+        count = count.checkpoint(folder);
+    }
+    if let Some([index, shards]) = options.take::<[u32; 2]>("shard")? {
+        count = count.shard(index, shards);
+    }
+    if let Some(seconds) = options.take("time_limit")? {
+        count = count.time_limit(duration(seconds)?);
+    }
+    if let Some(name) = options.take::<String>("scheme")? {
+        count = count.scheme(name);
+    }
+    if let Some(tasks) = options.pop("tasks")? {
+        let one = |task: PyResult<Bound<PyAny>>| whole(&task?).map(u64::from).map(|it| it..=it);
+        count = count.tasks(tasks.try_iter()?.map(one).collect::<PyResult<Vec<_>>>()?);
+    }
+    options.finish()?;
+    Ok(count)
 }
 
 impl<'py> Options<'py> {

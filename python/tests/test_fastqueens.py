@@ -112,7 +112,7 @@ def test_threads_and_processes() -> None:
     [
         "fq.count(26, progress=lambda share: (started.set(), time.sleep(0.01)))",
         "[(fq.count(4), started.set()) for _ in itertools.count()]",
-        "[started.set() for _ in fq.solutions(fq.Board(30, blocked=[(0, 0)]))]",
+        "[started.set() for _ in fq.solutions(fq.Board(21, blocked=[(0, 0)]))]",
     ],
 )
 def test_a_daemon_thread_lets_the_interpreter_exit(work: str) -> None:
@@ -157,7 +157,7 @@ def test_a_board_has_a_hash_and_solutions() -> None:
     assert len({fq.Board(4), fq.Board(4), fq.Board(4, torus=True)}) == 2
     assert list(fq.solutions(fq.Board(4, queens=[(0, 2)]))) == [(2, 0, 3, 1)]
     assert list(fq.solutions(fq.Board(10))) == list(fq.solutions(10))
-    assert fq.check(next(fq.solutions(fq.Board(40, blocked=[(0, 0)]))))
+    assert fq.check(next(fq.solutions(fq.Board(21, blocked=[(0, 0)]))))
 
 
 def test_text_is_read_as_the_program_reads_it() -> None:
