@@ -1,4 +1,4 @@
-"""Times a count on two local workers against the same count on two threads.
+"""Times a count on two threads, and then on two local Dask workers.
 
 Usage: python scripts/executor_benchmark.py [N]. It needs fastqueens[dask].
 """
@@ -8,38 +8,26 @@ from __future__ import annotations
 import sys
 import tempfile
 import time
-from concurrent.futures import Executor, ProcessPoolExecutor
+from typing import Any
 
 import fastqueens as fq
 from distributed import Client
 
-ROUNDS = 2
 
-
-def seconds(n: int, executor: Executor | None) -> float:
+def seconds(n: int, **options: Any) -> float:
     with tempfile.TemporaryDirectory() as folder:
         started = time.monotonic()
-        if executor is None:
-            fq.count(n, checkpoint=folder, threads=2)
-        else:
-            fq.count(n, checkpoint=folder, executor=executor)
+        fq.count(n, checkpoint=folder, **options)
         return time.monotonic() - started
 
 
 def main() -> None:
     n = int(sys.argv[1]) if len(sys.argv) > 1 else 22
-    client = Client(n_workers=2, threads_per_worker=1, dashboard_address=None)  # type: ignore[no-untyped-call]
-    with client, ProcessPoolExecutor(2) as processes:
-        dask = client.get_executor()  # type: ignore[no-untyped-call]
-        executors = {"threads": None, "process pool": processes, "Dask": dask}
-        rounds = [
-            {name: seconds(n, executor) for name, executor in executors.items()}
-            for _ in range(ROUNDS)
-        ]
-    for name in executors:
-        ratios = sorted(times[name] / times["threads"] for times in rounds)
-        best = min(times[name] for times in rounds)
-        print(f"{name}: {best:.1f} s at best;", *(f"{ratio:.2f}x" for ratio in ratios))
+    on_threads = seconds(n, threads=2)
+    print(f"two threads: {on_threads:.1f} s", flush=True)
+    with Client(n_workers=2, threads_per_worker=1, dashboard_address=None) as client:  # type: ignore[no-untyped-call]
+        on_workers = seconds(n, executor=client.get_executor())
+    print(f"two workers: {on_workers:.1f} s, {on_workers / on_threads:.2f} times as long")
 
 
 if __name__ == "__main__":
