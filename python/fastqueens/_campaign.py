@@ -155,7 +155,7 @@ def count(
     for name in {"queens", "blocked", "tasks"} & options.keys():
         options[name] = list(options[name])
     window = Window(options.pop("parts_at_once", None))
-    deadline = time.monotonic() + options.get("time_limit", math.inf)
+    deadline = time.monotonic() + float(options.get("time_limit", math.inf))
     with tempfile.TemporaryDirectory(prefix="queens-") as folder:
         options.setdefault("checkpoint", folder)
         dispatcher = Dispatcher(n, options)
