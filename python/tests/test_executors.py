@@ -138,6 +138,8 @@ def test_a_time_limit_and_an_interrupt_leave_a_count_that_resumes(tmp_path: Path
         if share > 0:
             os.kill(os.getpid(), signal.SIGINT)
 
+    # A test run in the background inherits this signal as ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with ThreadPoolExecutor(2) as pool:
         with pytest.raises(TimeoutError, match="tasks done"):
             fq.count(26, executor=pool, time_limit=0.2)

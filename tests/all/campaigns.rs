@@ -7,7 +7,7 @@ use queens::Count;
 use serde_json::Value;
 
 use crate::common::saved::{SALT, Saved, record, resealed};
-use crate::common::{files, json_lines, run, run_in, total_line};
+use crate::common::{files, run, total_line};
 
 const NO_FOLDERS: &[&str] = &[];
 
@@ -25,13 +25,15 @@ fn contributors(saved: &Saved, field: &str) -> Value {
 #[test]
 #[cfg(unix)]
 fn the_lines_of_a_split_count_exactly_what_is_missing() {
+    use crate::common::{in_a_shell, json_lines, run_in};
+
     for board in ["13", "10 --engine bitmask --split-depth 2", "9 --block 1,1 --queen 0,3"] {
         let root = tempfile::tempdir().unwrap();
         let whole = run(&format!("count {board}")).clean();
         assert_eq!(run_in(&root, &format!("count {board} --task 1,3-4 --checkpoint c")).ok(), "");
         let script = r#"program=$0; queens() { "$program" "$@"; }; set -e
             queens split BOARD c --parts 3 >lines; . ./lines; wc -l <lines"#;
-        let lines = crate::common::in_a_shell(&root, &script.replace("BOARD", board)).ok();
+        let lines = in_a_shell(&root, &script.replace("BOARD", board)).ok();
         assert_eq!(lines.trim(), "3");
 
         let parts = format!("q{}-parts", board.split(' ').next().unwrap());
