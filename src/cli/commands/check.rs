@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use queens::internal::{Clashes, Content, Reading, Wanted, sheet};
-use queens::{Board, Clash, Error, Line, Piece};
+use queens::{Board, Clash, Error, Line};
 use serde_json::json;
 
 use super::solve::LARGEST_DRAWN;
 use crate::cli::exit::{Exit, refuse};
+use crate::cli::options::attacks::Attacks;
 use crate::cli::options::input::{read_file, tell_notes};
-use crate::cli::options::parse;
 use crate::cli::output::{print, print_json, tell};
 
 /// So many clashes or empty rows are named in text, and so many in JSON.
@@ -35,13 +35,8 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     board: Option<PathBuf>,
 
-    /// A superqueen also moves as a knight; a semi-queen attacks along only one diagonal
-    #[arg(long, default_value = "queen", value_parser = parse::piece())]
-    piece: Piece,
-
-    /// The board wraps round
-    #[arg(long)]
-    torus: bool,
+    #[command(flatten)]
+    attacks: Attacks,
 
     /// How to print the verdict: svg draws the board with its clashes
     #[arg(long, value_enum, default_value = "text")]
@@ -109,11 +104,12 @@ impl Arguments {
         };
         Ok(match content {
             Content::Queens { n, squares } => {
-                let clashes = Clashes::find(n, &squares, self.piece, self.torus, most);
+                let clashes =
+                    Clashes::find(n, &squares, self.attacks.piece, self.attacks.torus, most);
                 Findings::new(n, squares, clashes, None)
             }
             Content::Board(board) => {
-                let board = board.piece(self.piece).torus(self.torus);
+                let board = self.attacks.apply(*board);
                 let queens = board.given().into_iter().map(|it| (it.0 as usize, it.1 as usize));
                 let mut blocked = Board::new(board.n())?;
                 for (row, column) in board.blocked() {
@@ -137,8 +133,8 @@ impl Arguments {
         };
         json!({
             "n": findings.n,
-            "piece": self.piece,
-            "torus": self.torus,
+            "piece": self.attacks.piece,
+            "torus": self.attacks.torus,
             "solution": findings.is_a_solution(),
             "pairs": findings.clashes.pairs,
             "clashes": findings.clashes.listed.iter().map(clash).collect::<Vec<_>>(),

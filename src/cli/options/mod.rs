@@ -1,5 +1,6 @@
 //! The options that several commands share, their values, and their help.
 
+pub mod attacks;
 pub mod folders;
 pub mod help;
 pub mod input;

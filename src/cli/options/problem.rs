@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use queens::internal::Wanted;
 use queens::{Board, Piece};
 
+use super::attacks::Attacks;
 use super::input::{read_file, tell_notes};
-use super::parse;
 use super::square::Square;
 use crate::cli::exit::refuse;
 use crate::cli::output::tell;
@@ -26,13 +26,8 @@ pub struct Problem {
     #[arg(long, value_name = "FILE")]
     board: Option<PathBuf>,
 
-    /// A superqueen also moves as a knight; a semi-queen attacks along only one diagonal
-    #[arg(long, default_value = "queen", value_parser = parse::piece())]
-    piece: Piece,
-
-    /// The board wraps round
-    #[arg(long)]
-    torus: bool,
+    #[command(flatten)]
+    attacks: Attacks,
 }
 
 impl Problem {
@@ -41,8 +36,8 @@ impl Problem {
         !self.queen.is_empty()
             || !self.block.is_empty()
             || self.board.is_some()
-            || self.piece != Piece::Queen
-            || self.torus
+            || self.attacks.piece != Piece::Queen
+            || self.attacks.torus
     }
 
     /// The board of `n`, or of the file. It notes given queens that attack each other.
@@ -69,7 +64,7 @@ impl Problem {
             let (row, column) = square.on(board.n())?;
             board = board.block(row, column)?;
         }
-        let board = board.piece(self.piece).torus(self.torus);
+        let board = self.attacks.apply(board);
         for clash in board.clashes().iter().take(if quiet { 0 } else { 10 }) {
             tell(format_args!("note: {clash}, so there is no solution"));
         }
