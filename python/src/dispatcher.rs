@@ -1,7 +1,5 @@
 //! The caller's side of a count on an executor. It keeps the GIL, as a job does.
 
-use std::sync::{Mutex, MutexGuard};
-
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use queens::internal::{self, default_memory, usable_cpus};
@@ -9,18 +7,12 @@ use queens::internal::{self, default_memory, usable_cpus};
 use crate::errors::OrRaise;
 use crate::options;
 
-#[pyclass(frozen, module = "fastqueens._native")]
+#[pyclass(module = "fastqueens._native")]
 pub struct Dispatcher {
-    inner: Mutex<internal::Dispatcher>,
+    inner: internal::Dispatcher,
     /// About the checkpoint as it was opened.
     #[pyo3(get)]
     warnings: Vec<String>,
-}
-
-impl Dispatcher {
-    fn inner(&self) -> MutexGuard<'_, internal::Dispatcher> {
-        self.inner.lock().expect("nothing panics under this lock")
-    }
 }
 
 #[pymethods]
@@ -31,27 +23,27 @@ impl Dispatcher {
         let request = options::request(n, options)?
             .on_warning(move |warning| drop(sender.send(warning.to_owned())));
         let inner = internal::Dispatcher::new(&request).or_raise()?;
-        Ok(Self { inner: inner.into(), warnings: warnings.try_iter().collect() })
+        Ok(Self { inner, warnings: warnings.try_iter().collect() })
     }
 
     fn subject(&self) -> (u32, String) {
-        self.inner().subject()
+        self.inner.subject()
     }
 
     fn tasks(&self) -> (u64, u64) {
-        self.inner().tasks()
+        self.inner.tasks()
     }
 
     fn share_done(&self) -> f64 {
-        self.inner().share_done()
+        self.inner.share_done()
     }
 
-    fn next_part(&self, threads: usize, parts_at_once: usize) -> Vec<u64> {
-        self.inner().next_part(threads, parts_at_once)
+    fn next_part(&mut self, threads: usize, parts_at_once: usize) -> Vec<u64> {
+        self.inner.next_part(threads, parts_at_once)
     }
 
-    fn take(&self, part: Vec<u64>, records: &str) -> PyResult<Vec<u64>> {
-        self.inner().take(&part, records).or_raise()
+    fn take(&mut self, part: Vec<u64>, records: &str) -> PyResult<Vec<u64>> {
+        self.inner.take(&part, records).or_raise()
     }
 }
 
