@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use crate::board::check_size;
-use crate::board::symmetry::is_first_of_its_kind;
+use crate::board::symmetry::if_first_of_its_kind;
 use crate::engine::bitmask::Solutions;
 use crate::engine::step::Step;
 use crate::engine::{Engine, array, textbook};
@@ -61,12 +61,8 @@ impl List {
     pub fn visit(self, mut visitor: impl FnMut(&[usize]) -> ControlFlow<()>) -> Result<()> {
         let mut search = solutions(self.n)?;
         let mut show = |columns: &[usize]| match self.distinct {
-            // The rest are mirror images.
-            true if columns.first().is_some_and(|&first| 2 * first >= columns.len()) => {
-                ControlFlow::Break(())
-            }
-            true if !is_first_of_its_kind(columns) => ControlFlow::Continue(()),
-            _ => visitor(columns),
+            true => if_first_of_its_kind(columns, &mut visitor),
+            false => visitor(columns),
         };
         match self.engine {
             Engine::Parity => return Err(self.engine.lacks("list", "bitmask, array or stack")),

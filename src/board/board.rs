@@ -112,6 +112,18 @@ impl Board {
         (self.rules.piece, self.rules.torus)
     }
 
+    /// The theorem by which it has no solution, if there is one. Counting, listing and solving then make
+    /// no search.
+    ///
+    /// ```
+    /// let theorem = queens::Board::new(22)?.torus(true).theorem();
+    /// assert!(theorem.is_some_and(|theorem| theorem.contains("prime to 6")));
+    /// # Ok::<(), queens::Error>(())
+    /// ```
+    pub fn theorem(&self) -> Option<&'static str> {
+        self.rules.theorem()
+    }
+
     /// Each pair of given pieces that attack each other. With any, there is no solution.
     pub fn clashes(&self) -> Vec<Clash> {
         let given = self.given();

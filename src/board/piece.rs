@@ -36,6 +36,18 @@ pub struct Rules {
 }
 
 impl Rules {
+    /// Why no board with these rules has a solution, if a theorem says so.
+    pub fn theorem(self) -> Option<&'static str> {
+        let shares_a_factor =
+            |factor: u32| self.torus && self.n > 0 && self.n.is_multiple_of(factor);
+        match self.piece {
+            Piece::Semiqueen => shares_a_factor(2)
+                .then_some("by Euler's theorem, semi-queens on a torus have a solution only when N is odd"),
+            Piece::Queen | Piece::Superqueen => (shares_a_factor(2) || shares_a_factor(3))
+                .then_some("by Pólya's theorem, queens on a torus have a solution only when N is prime to 6"),
+        }
+    }
+
     pub fn all_columns(self) -> u64 {
         u64::MAX.checked_shr(64 - self.n).unwrap_or(0)
     }

@@ -1,12 +1,27 @@
 //! The eight symmetries of the board.
 
-use super::MAX_N;
+use std::ops::ControlFlow;
+
+use super::position::MAX_WIDTH;
 use crate::error::{Error, Result};
+
+/// Passes on a solution only if it is the first of its kind. Solutions come in the order of their columns,
+/// so it breaks at the right half, where all are mirror images.
+pub fn if_first_of_its_kind(
+    columns: &[usize],
+    visitor: &mut impl FnMut(&[usize]) -> ControlFlow<()>,
+) -> ControlFlow<()> {
+    match columns.first() {
+        Some(&first) if 2 * first >= columns.len() => ControlFlow::Break(()),
+        _ if is_first_of_its_kind(columns) => visitor(columns),
+        _ => ControlFlow::Continue(()),
+    }
+}
 
 /// Whether a solution comes first among its rotations and mirror images.
 pub fn is_first_of_its_kind(columns: &[usize]) -> bool {
     let n = columns.len();
-    let mut rows = [0; MAX_N as usize];
+    let mut rows = [0; MAX_WIDTH as usize];
     for (row, &column) in columns.iter().enumerate() {
         rows[column] = row;
     }

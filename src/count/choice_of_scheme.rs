@@ -7,9 +7,11 @@ use crate::board::position::Position;
 use crate::checkpoint::Ledger;
 use crate::engine::Engine;
 use crate::engine::bitmask::{SPLIT_DEPTHS, default_split_depth};
+use crate::engine::folding;
 use crate::engine::plan::Plan;
 use crate::engine::scheme::Scheme;
 use crate::engine::shard::Shard;
+use crate::engine::symmetric::Turn;
 use crate::error::{Error, Result};
 
 impl Count {
@@ -19,12 +21,15 @@ impl Count {
         let scheme = self.scheme_for(recorded.as_ref().map(|subject| subject.scheme))?;
         match recorded {
             Some(subject) => subject.require(scheme, "this count").map(|()| (scheme, subject.plan)),
-            None => Ok((scheme, scheme.plan())),
+            None => Ok((scheme, self.plan_of(scheme))),
         }
     }
 
     /// Refuses options that make no sense. A `recorded` scheme fills in those left open.
     pub(super) fn scheme_for(&self, recorded: Option<Scheme>) -> Result<Scheme> {
+        if let Some(turn) = self.turn {
+            return self.folded_scheme(turn);
+        }
         let Some(name) = &self.scheme else {
             return self.scheme_by_options(recorded);
         };
@@ -45,6 +50,26 @@ impl Count {
             true => Ok(scheme),
             false => refuse(&format!("the other options make the scheme {found}, and not {name}")),
         }
+    }
+
+    fn folded_scheme(&self, turn: Turn) -> Result<Scheme> {
+        folding::check_size(self.n, turn)?;
+        let scheme = Scheme::Folded { n: self.n, turn };
+        let is_another = |name: &String| *name != folding::SCHEME && *name != scheme.name();
+        if self.engine.is_some_and(|engine| engine != scheme.engine())
+            || self.scheme.as_ref().is_some_and(is_another)
+            || self.split_depth.is_some()
+            || self.mirror.is_some()
+            || self.dark_rows.is_some()
+            || self.distinct
+        {
+            return refuse(&format!(
+                "a symmetric count is by the parity engine and the scheme {}, and takes no split depth, \
+                 mirror option, dark rows or distinct",
+                folding::SCHEME
+            ));
+        }
+        self.check_combinations().map(|()| scheme)
     }
 
     /// Whether it says nothing of the board but its size.

@@ -12,6 +12,7 @@ use crate::engine::Engine;
 use crate::engine::cancel::Cancel;
 use crate::engine::resources::Resources;
 use crate::engine::shard::Shard;
+use crate::engine::symmetric::Turn;
 use crate::error::Result;
 use crate::run::callback::Callback;
 use crate::run::progress::Progress;
@@ -41,6 +42,10 @@ pub struct Count {
     pub(crate) n: u32,
     /// Unless it is the ordinary one.
     pub(super) board: Option<Board>,
+    /// If it is of only the solutions that this turn leaves unchanged.
+    pub(crate) turn: Option<Turn>,
+    /// The sequence and the index that it is for, if any.
+    pub(crate) term: Option<(&'static str, u32)>,
     pub(super) engine: Option<Engine>,
     pub(super) scheme: Option<String>,
     pub(super) split_depth: Option<u32>,

@@ -13,7 +13,6 @@ use crate::engine::cancel::Cancel;
 use crate::engine::plan::Plan;
 use crate::engine::resources::Resources;
 use crate::engine::scheme::Scheme;
-use crate::engine::symmetric::symmetries;
 use crate::engine::worker::{Counted, Worker};
 use crate::error::{Error, Result};
 use crate::evidence::{Balance, BalanceBook, Verdict, Weighing, weigh};
@@ -23,6 +22,7 @@ use crate::run::progress::Progress;
 use crate::run::relay::Relay;
 use crate::run::runner::{Runner, TICK, lock};
 use crate::run::self_check::{checked_worker, self_check};
+use crate::run::symmetric_counts::{check_memory, symmetries};
 use crate::run::timers::{alongside, with_time_limit};
 
 /// A count under way.
@@ -49,7 +49,29 @@ impl Count {
     pub fn check(&self) -> Result<()> {
         let scheme = self.scheme_for(None)?;
         let resources = self.resources(scheme.engine())?;
-        checked_worker(scheme, &scheme.plan(), self.approach, resources).map(drop)
+        self.worker(scheme, &self.plan_of(scheme), resources).map(drop)
+    }
+
+    /// The theorem that takes the place of this count. A checkpoint or chosen tasks ask for the search.
+    pub(super) fn theorem(&self, scheme: Scheme) -> Option<&'static str> {
+        scheme.theorem().filter(|_| self.checkpoint.is_none() && !self.is_partial())
+    }
+
+    pub(super) fn plan_of(&self, scheme: Scheme) -> Plan {
+        if self.theorem(scheme).is_some() { Plan::Empty } else { scheme.plan() }
+    }
+
+    fn worker<'a>(
+        &self,
+        scheme: Scheme,
+        plan: &'a Plan,
+        resources: Resources,
+    ) -> Result<Box<dyn Worker + 'a>> {
+        let worker = checked_worker(scheme, plan, self.approach, resources)?;
+        if self.distinct {
+            check_memory(scheme, resources)?;
+        }
+        Ok(worker)
     }
 
     /// Counts. Being stopped is no error: see [`Outcome::ending`].
@@ -85,7 +107,7 @@ impl Count {
         let (scheme, plan) = self.subject(&mut ledger)?;
         let plan = &plan;
         let resources = self.resources(scheme.engine())?;
-        let worker = checked_worker(scheme, plan, self.approach, resources)?;
+        let worker = self.worker(scheme, plan, resources)?;
 
         let place = self.checkpoint.as_ref().map(|folder| folder.display().to_string());
         let weighing = weigh(&ledger, scheme, plan, place);
@@ -136,6 +158,7 @@ impl Count {
             checkpoint_was_read,
             balance: verdict.balance,
             symmetries,
+            theorem: self.theorem(scheme),
             engine: scheme.engine(),
             simd: resources.simd,
             threads: resources.threads,
@@ -258,7 +281,7 @@ impl Counting<'_> {
             self.report(1.0);
             TICK
         };
-        match alongside(TICK, tick, || symmetries(self.scheme, total, self.stop)) {
+        match alongside(TICK, tick, || symmetries(self.scheme, total, self.resources, self.stop)) {
             Err(Error::Stopped) => Ok(None),
             symmetries => symmetries.map(Some),
         }

@@ -55,7 +55,7 @@ pub struct Estimate {
     pub core_seconds: Interval,
     /// Peak memory in bytes. It comes from a model, and the budget is its ceiling.
     pub memory: Interval,
-    /// Q(N).
+    /// The count.
     pub count: Interval,
     /// How many tasks the count has.
     pub tasks: u64,
@@ -69,6 +69,9 @@ pub struct Estimate {
     pub samples: u64,
     /// Whether the samples are too few or too scattered to trust.
     pub needs_longer: bool,
+    /// The theorem by which the count is 0 and takes no time, if there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub theorem: Option<&'static str>,
     /// The engine that was sampled.
     pub engine: Engine,
     /// The instruction set that was sampled.
@@ -116,15 +119,10 @@ impl Count {
             let message = "an estimate is of a whole count: give it no dark rows, distinct, tasks, checkpoint or time limit";
             return Err(Error::Invalid(message.into()));
         }
-        if !scheme.is_ordinary() {
-            return Err(Error::Invalid(
-                "an estimate is only of queens on an empty flat board".into(),
-            ));
-        }
         if !scheme.engine().is_fast() {
             return Err(scheme.engine().lacks("estimate", "parity or bitmask"));
         }
-        let plan = scheme.plan();
+        let plan = self.plan_of(scheme);
         let resources = self.resources(scheme.engine())?;
         let worker = checked_worker(scheme, &plan, self.approach, resources)?;
         let stop = self.options.cancel.child();
@@ -132,10 +130,12 @@ impl Count {
 
         // For each layer, the CPU time of the whole at its pace, and the highest cost of a task.
         let layers: Mutex<BTreeMap<_, (Moments, f64)>> = Mutex::default();
+        let sampled_counts = Mutex::new(Moments::default());
         // Steps of the golden ratio spread any number of samples evenly over the plan.
         let first_place = fastrand::f64();
         let time = |number: u64, random: &mut fastrand::Rng, stop: &Cancel| {
             if plan.tasks() == 0 {
+                lock(&sampled_counts).add(0.0);
                 return Ok(0.0);
             }
             let task =
@@ -147,9 +147,9 @@ impl Count {
                 batch.push(next);
             }
             let cost: f64 = batch.iter().map(|&task| plan.cost(task)).sum();
-            let whole = worker.sample_seconds(&batch, random, &Watch::new(stop, &()))?
-                * plan.total_cost()
-                / cost;
+            let sample = worker.sample(&batch, random, &Watch::new(stop, &()))?;
+            let whole = sample.seconds * plan.total_cost() / cost;
+            lock(&sampled_counts).add(sample.count * plan.total_cost() / cost);
             let mut layers = lock(&layers);
             let layer = layers
                 .entry(plan.parity().and_then(|plan| Some(plan.group_of(task)?.0)))
@@ -162,9 +162,13 @@ impl Count {
             Ok((0..64).map(|_| guess_count(self.n, random)).sum::<f64>() / 64.0)
         };
         // A small board needs no more samples than a few for each of its subtasks.
-        let enough = 1 << (self.n / 2 + 4);
+        let enough = 1 << (if plan.tasks() == 0 { 0 } else { self.n / 2 } + 4);
         let at_once = cpus.min(worker.batches_at_once());
         let (times, guesses) = self.options.on_pool(cpus, &stop, || {
+            if !scheme.is_ordinary() {
+                let times = sample(at_once, enough * 4, sampling, &stop, time)?;
+                return Ok((times, *lock(&sampled_counts)));
+            }
             let times =
                 sample(at_once, enough * 4, sampling.mul_f64(1.0 - COUNT_SHARE), &stop, time)?;
             Ok((times, sample(cpus, enough, sampling.mul_f64(COUNT_SHARE), &stop, guess)?))
@@ -198,7 +202,8 @@ impl Count {
             needs_longer: times.samples < TRUSTED_SAMPLES
                 || core_seconds.is_loose()
                 || count.is_loose()
-                || (self.n > 3 && count.likely == 0.0),
+                || (plan.tasks() > 0 && self.n > 3 && count.likely == 0.0),
+            theorem: self.theorem(scheme),
             engine: scheme.engine(),
             simd: resources.simd,
             threads: resources.threads,

@@ -42,6 +42,8 @@ pub struct Outcome {
     pub balance: Balance,
     /// All four numbers of a finished [`distinct`](crate::Count::distinct) count.
     pub symmetries: Option<Symmetries>,
+    /// The theorem by which the count is 0, if no search was made.
+    pub theorem: Option<&'static str>,
     /// The engine that ran.
     pub engine: Engine,
     /// The instruction set that ran.

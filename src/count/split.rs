@@ -47,7 +47,8 @@ impl Count {
         }
         let mut ledger = Ledger::read(folders, &self.options.cancel)?;
         ledger.warnings.iter().for_each(|warning| self.options.on_warning.call(warning));
-        let (scheme, plan) = self.subject(&mut ledger)?;
+        // Its lines have checkpoints, so they search even where a theorem would do.
+        let (scheme, plan) = self.clone().checkpoint("").subject(&mut ledger)?;
         if !scheme.engine().is_fast() {
             return Err(scheme.engine().lacks("checkpoints", "parity or bitmask"));
         }
@@ -63,13 +64,11 @@ impl Count {
                 missing.enough_parts(parts)
             )));
         };
-        let part = |(number, tasks): (usize, &TaskSet)| Part::new(number, tasks, scheme, &plan);
+        let part = |(number, tasks): (usize, &TaskSet)| self.part(number, tasks, scheme, &plan);
         Ok(lists.iter().enumerate().map(part).collect())
     }
-}
 
-impl Part {
-    fn new(number: usize, tasks: &TaskSet, scheme: Scheme, plan: &Plan) -> Self {
+    fn part(&self, number: usize, tasks: &TaskSet, scheme: Scheme, plan: &Plan) -> Part {
         let n = scheme.n();
         let name = scheme.name();
         // The same part always has the same folder, so running its line again resumes it.
@@ -77,11 +76,15 @@ impl Part {
         let folder = format!("q{n}-parts/{number}-{fingerprint:08x}");
         // A scheme's name has only letters, digits, spaces and `-=,`.
         let quote = if name.contains(' ') { "'" } else { "" };
-        Self {
+        let command = match self.term {
+            Some((sequence, index)) => format!("sequence {sequence} {index}"),
+            None => format!("count {n}"),
+        };
+        Part {
             tasks: tasks.ranges().into(),
             share: tasks.iter().map(|task| plan.cost(task)).sum::<f64>() / plan.total_cost(),
             command: format!(
-                "queens count {n} --scheme {quote}{name}{quote} --task {tasks} --checkpoint {folder}"
+                "queens {command} --scheme {quote}{name}{quote} --task {tasks} --checkpoint {folder}"
             ),
             folder,
         }

@@ -4,9 +4,11 @@ use std::fmt;
 
 use super::Engine;
 use super::bitmask::{self, BitmaskPlan};
+use super::folding::{self, FoldedPlan};
 use super::general::{self, GeneralPlan};
 use super::parity::plan::{self as parity, ParityPlan};
 use super::plan::Plan;
+use super::symmetric::Turn;
 use super::textbook::TextbookPlan;
 use crate::board::piece::{Piece, Rules};
 use crate::board::position::{MAX_WIDTH, Position};
@@ -15,11 +17,28 @@ use crate::error::{Error, Result};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(clippy::large_enum_variant, reason = "a process has only a few")]
 pub enum Scheme {
-    Parity { n: u32 },
-    DarkRows { n: u32, rows: u32 },
-    Bitmask { n: u32, split_depth: u32, mirror: bool },
+    Parity {
+        n: u32,
+    },
+    DarkRows {
+        n: u32,
+        rows: u32,
+    },
+    /// The solutions that a turn leaves unchanged.
+    Folded {
+        n: u32,
+        turn: Turn,
+    },
+    Bitmask {
+        n: u32,
+        split_depth: u32,
+        mirror: bool,
+    },
     General(Position),
-    Textbook { n: u32, engine: Engine },
+    Textbook {
+        n: u32,
+        engine: Engine,
+    },
 }
 
 impl Scheme {
@@ -30,6 +49,7 @@ impl Scheme {
     pub fn n(self) -> u32 {
         let (Self::Parity { n }
         | Self::DarkRows { n, .. }
+        | Self::Folded { n, .. }
         | Self::Bitmask { n, .. }
         | Self::General(Position { rules: Rules { n, .. }, .. })
         | Self::Textbook { n, .. }) = self;
@@ -38,26 +58,36 @@ impl Scheme {
 
     pub fn engine(self) -> Engine {
         match self {
-            Self::Parity { .. } | Self::DarkRows { .. } => Engine::Parity,
+            Self::Parity { .. } | Self::DarkRows { .. } | Self::Folded { .. } => Engine::Parity,
             Self::Bitmask { .. } | Self::General(_) => Engine::Bitmask,
             Self::Textbook { engine, .. } => engine,
         }
     }
 
-    /// Whether its total is Q(N), or a part of that.
+    /// Whether its total is Q(N), or that of one set of dark rows.
     pub fn is_ordinary(self) -> bool {
-        !matches!(self, Self::General(_))
+        !matches!(self, Self::General(_) | Self::Folded { .. })
     }
 
     /// Whether its total is Q(N).
     pub fn is_whole_ordinary_board(self) -> bool {
-        !matches!(self, Self::General(_) | Self::DarkRows { .. })
+        self.is_ordinary() && !matches!(self, Self::DarkRows { .. })
+    }
+
+    /// Why its total is 0, if a theorem says so.
+    pub fn theorem(self) -> Option<&'static str> {
+        match self {
+            Self::Folded { n, turn } => turn.theorem(n),
+            Self::General(start) => start.rules.theorem(),
+            _ => None,
+        }
     }
 
     pub fn plan(self) -> Plan {
         match self {
             Self::Parity { n } => Plan::Parity(ParityPlan::whole_board(n)),
             Self::DarkRows { n, rows } => Plan::Parity(ParityPlan::dark_rows(n, rows, false)),
+            Self::Folded { n, turn } => Plan::Folded(FoldedPlan::new(n, turn)),
             Self::Bitmask { n, split_depth, mirror } => {
                 Plan::Bitmask(BitmaskPlan::new(n, split_depth, mirror))
             }
@@ -72,6 +102,9 @@ impl Scheme {
             Self::Parity { n: 19.. } | Self::DarkRows { n: 26.., .. } => {
                 Some(Self::DarkRows { n: 18, rows: 0xa767 })
             }
+            Self::Folded { n: n @ 30.., turn: Turn::Half } => {
+                Some(Self::Folded { n: 18 + n % 2, turn: Turn::Half })
+            }
             Self::Bitmask { n: 16.., .. } => {
                 Some(Self::Bitmask { n: 10, split_depth: 1, mirror: true })
             }
@@ -84,6 +117,7 @@ impl Scheme {
         match self {
             Self::Parity { .. } => parity::SCHEME.into(),
             Self::DarkRows { rows, .. } => format!("dark-rows={rows:x}"),
+            Self::Folded { turn, .. } => format!("{} turn={}", folding::SCHEME, turn.name()),
             Self::Bitmask { split_depth, mirror, .. } => {
                 format!("{} split-depth={split_depth} mirror={mirror}", bitmask::SCHEME)
             }
@@ -107,6 +141,10 @@ impl Scheme {
         match name.split(' ').next().unwrap_or_default() {
             parity::SCHEME => Ok(Engine::Parity),
             bitmask::SCHEME | general::SCHEME => Ok(Engine::Bitmask),
+            folding::SCHEME => Err(Error::Invalid(format!(
+                "the scheme {} is for the solutions that a turn leaves unchanged: use `queens sequence`",
+                folding::SCHEME
+            ))),
             unknown => Err(Error::Invalid(format!(
                 "this version has no scheme {unknown:?}: it has {}, {} and {}. Any other needs a newer queens",
                 parity::SCHEME,
@@ -133,8 +171,9 @@ impl Scheme {
             }
             Self::General(start)
         });
-        let mut known =
-            bitmask.chain([Self::Parity { n }]).filter(|_| n <= crate::board::MAX_N).chain(general);
+        let turns = Turn::BOTH.into_iter().filter(|&turn| folding::check_size(n, turn).is_ok());
+        let ordinary = bitmask.chain([Self::Parity { n }]).filter(|_| n <= crate::board::MAX_N);
+        let mut known = ordinary.chain(general).chain(turns.map(|turn| Self::Folded { n, turn }));
         known.find(|scheme| scheme.engine().name() == engine && scheme.name() == name)
     }
 }

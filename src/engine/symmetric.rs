@@ -1,13 +1,12 @@
 //! Searches for the solutions that a turn of the board leaves unchanged. Their queens come in
-//! twos or fours, so the searches are half or a quarter as deep as the full one.
+//! twos or fours, so the searches are half or a quarter as deep as the full one. They count
+//! superqueens, and they check [folding](super::folding), which counts queens far faster.
 
 use super::cancel::Cancel;
 use super::parallel;
-use super::scheme::Scheme;
 use crate::board::piece::{Piece, Rules};
-use crate::board::position::{Position, lines};
-use crate::board::symmetry::Symmetries;
-use crate::error::{Error, Result};
+use crate::board::position::lines;
+use crate::error::Result;
 
 /// A search with this many rows left is not worth sharing among threads.
 const SERIAL_ROWS: u32 = 16;
@@ -18,8 +17,30 @@ pub enum Turn {
     Quarter,
 }
 
+impl Turn {
+    pub const BOTH: [Self; 2] = [Self::Half, Self::Quarter];
+
+    pub fn name(self) -> &'static str {
+        if self == Self::Half { "half" } else { "quarter" }
+    }
+
+    /// The sequence of the solutions that it leaves unchanged.
+    pub fn sequence(self) -> &'static str {
+        if self == Self::Half { "A032522" } else { "A033148" }
+    }
+
+    /// Why this turn leaves no solution of a board unchanged, if a theorem says so.
+    pub fn theorem(self, n: u32) -> Option<&'static str> {
+        (self == Self::Quarter && n % 4 > 1).then_some(
+            "a quarter turn moves all queens but a central one in fours, so it leaves a solution \
+             unchanged only when N is 0 or 1 modulo 4",
+        )
+    }
+}
+
+/// A board with some queens, and their images under a turn.
 #[derive(Clone, Copy)]
-struct Orbits {
+pub struct Orbits {
     last: u32,
     turn: Turn,
     open_rows: u64,
@@ -28,37 +49,13 @@ struct Orbits {
     rising: u128,
 }
 
-/// Completes the `total` of a count.
-pub fn symmetries(scheme: Scheme, total: u128, cancel: &Cancel) -> Result<Symmetries> {
-    let superqueens = Rules { n: scheme.n(), piece: Piece::Superqueen, torus: false };
-    let piece = match scheme {
-        Scheme::General(start) if start == Position::empty(superqueens) => Piece::Superqueen,
-        Scheme::General(_) => {
-            return Err(Error::Invalid(
-                "a distinct count is for queens or superqueens on an empty flat board".into(),
-            ));
-        }
-        _ => Piece::Queen,
-    };
-    let [half_turn, quarter_turn] =
-        [Turn::Half, Turn::Quarter].map(|turn| unchanged_by(turn, scheme.n(), piece, cancel));
-    Symmetries::new(scheme.n(), total, half_turn?, quarter_turn?)
-}
-
 /// For queens or superqueens, on a board of up to 63.
 pub fn unchanged_by(turn: Turn, n: u32, piece: Piece, cancel: &Cancel) -> Result<u128> {
     if n <= 1 {
         return Ok(1);
     }
-    let open = u64::MAX >> (64 - n);
-    let mut board =
-        Orbits { last: n - 1, turn, open_rows: open, open_columns: open, falling: 0, rising: 0 };
-    let mut pieces = Vec::new();
-    if n % 2 == 1 {
-        // The middle row's queen turns into that row again, so it stands in the centre.
-        board = board.with_queen(n / 2, n / 2).expect("the board is empty");
-        pieces.push((n / 2, n / 2));
-    }
+    let board = Orbits::new(n, turn);
+    let pieces = Vec::from_iter((n % 2 == 1).then_some((n / 2, n / 2)));
     // A mirror pairs the solutions, and the first queen is not in the middle column.
     let count = |column: u32| match (board.with_orbit(column), piece) {
         (None, _) => Ok(0),
@@ -71,6 +68,36 @@ pub fn unchanged_by(turn: Turn, n: u32, piece: Piece, cancel: &Cancel) -> Result
 }
 
 impl Orbits {
+    /// The middle row's queen turns into that row again, so an odd board starts with one in the centre.
+    pub fn new(n: u32, turn: Turn) -> Self {
+        let open = (1 << n) - 1;
+        let last = n.saturating_sub(1);
+        let board = Self { last, turn, open_rows: open, open_columns: open, falling: 0, rising: 0 };
+        if n % 2 == 1 { board.with_queen(n / 2, n / 2).expect("the board is empty") } else { board }
+    }
+
+    /// Gives each of `rows` a queen on one of its squares, unless an earlier orbit has, and shows
+    /// `found` the open columns of each way to do so.
+    pub fn visit(
+        self,
+        rows: &[(u32, u64)],
+        cancel: &Cancel,
+        found: &mut dyn FnMut(u64),
+    ) -> Result<()> {
+        let Some((&(row, squares), rest)) = rows.split_first() else {
+            found(self.open_columns);
+            return Ok(());
+        };
+        if self.open_rows >> row & 1 == 0 {
+            return self.visit(rest, cancel, found);
+        } else if rest.len() >= 6 {
+            cancel.check()?;
+        }
+        let children = lines(squares & self.safe_in(row));
+        let mut children = children.filter_map(|column| self.with_orbit_at(row, column));
+        children.try_for_each(|child| child.visit(rest, cancel, found))
+    }
+
     fn safe_in(self, row: u32) -> u64 {
         self.open_columns & !(self.falling >> (self.last - row) | self.rising >> row) as u64
     }
@@ -123,7 +150,11 @@ impl Orbits {
 
     /// Places a queen in the first open row, and its images under the turn.
     fn with_orbit(self, column: u32) -> Option<Self> {
-        let row = self.open_rows.trailing_zeros();
+        self.with_orbit_at(self.open_rows.trailing_zeros(), column)
+    }
+
+    #[inline(always)]
+    fn with_orbit_at(self, row: u32, column: u32) -> Option<Self> {
         let last = self.last;
         let pair = self.with_queen(row, column)?.with_queen(last - row, last - column)?;
         match self.turn {

@@ -52,9 +52,27 @@ pub trait Worker: Sync {
         0
     }
 
-    /// A random number whose mean is the CPU time of a batch, from some of its real work.
-    fn sample_seconds(&self, batch: &[u64], _: &mut fastrand::Rng, watch: &Watch) -> Result<f64> {
-        self.count(batch, watch).map(|_| watch.cpu().as_secs_f64())
+    /// Does some of a batch's real work, chosen at random.
+    fn sample(&self, batch: &[u64], _: &mut fastrand::Rng, watch: &Watch) -> Result<Sample> {
+        let count = self.count(batch, watch)?.iter().map(|counted| counted.count as f64).sum();
+        Ok(Sample { seconds: watch.cpu().as_secs_f64(), count })
+    }
+}
+
+/// Random numbers whose means are the CPU time of a batch, and its count. Q(N) has an estimate of its own,
+/// so the engines that count only that give 0 for the count.
+#[derive(Clone, Copy, Default)]
+pub struct Sample {
+    pub seconds: f64,
+    pub count: f64,
+}
+
+/// The worker of a plan with no tasks.
+pub struct Idle;
+
+impl Worker for Idle {
+    fn count(&self, _: &[u64], _: &Watch) -> Result<Vec<Counted>> {
+        unreachable!("there is no task to count")
     }
 }
 

@@ -57,6 +57,15 @@ pub const TREE_NODES: Terms = Terms { first: 0, values: &[
     1141190303, 8017021932, 59365844491, 461939618824,
 ] };
 
+/// A term of A000170, or of a sequence in `published.tsv`.
+pub fn term(name: &str, index: u32) -> Option<u128> {
+    if name == "A000170" {
+        return TOTAL.at(index);
+    }
+    let start = format!("{name}\t{index}\t");
+    include_str!("published.tsv").lines().find_map(|line| line.strip_prefix(&start)?.parse().ok())
+}
+
 /// N, the rows of the dark queens, and the solutions that have them there.
 pub const DARK_ROWS: &[(u32, u32, u128)] = &[
     (18, 0x12087, 2),

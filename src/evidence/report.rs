@@ -78,7 +78,7 @@ pub struct Checks {
     pub published: &'static str,
     /// The balance.
     pub balance: Balance,
-    /// The plan's own test: `holds`, `fails`, or `unavailable` for the bitmask engine.
+    /// The plan's own test: `holds`, `fails`, or `unavailable` for the bitmask engine and folding.
     pub plan: &'static str,
     /// The total against the sampled count: `holds`, `fails`, `incomplete` while there is no total,
     /// or `unavailable`.

@@ -8,10 +8,10 @@ use crate::board::symmetry::Symmetries;
 use crate::checkpoint::Checkpoint;
 use crate::engine::cancel::Cancel;
 use crate::engine::shard::Shard;
-use crate::engine::symmetric::symmetries;
 use crate::error::Result;
 use crate::run::deal::Deal;
 use crate::run::run_options::RunOptions;
+use crate::run::symmetric_counts::symmetries;
 
 impl Checkpoint {
     /// What the checks say of its total. It is an error if two records of a task disagree.
@@ -34,12 +34,14 @@ impl Checkpoint {
         self.verdict()?.check_tasks()
     }
 
-    /// The total with the symmetric counts, which are searched for now, on every usable CPU.
+    /// The total with the symmetric counts, which are worked out now, on every usable CPU.
     pub fn symmetries(&self, cancel: &Cancel) -> Result<Option<Symmetries>> {
-        let search = |total: u128| {
-            RunOptions::until(cancel).spread(|stop| symmetries(self.subject.scheme, total, stop))
+        let complete = |total: u128| {
+            let options = RunOptions::until(cancel);
+            let resources = options.resources()?;
+            options.spread(|stop| symmetries(self.subject.scheme, total, resources, stop))
         };
-        self.total()?.map(search).transpose()
+        self.total()?.map(complete).transpose()
     }
 
     /// Which of `shards` shards have a task missing, in order.

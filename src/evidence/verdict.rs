@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::balance_book::{Balance, BalanceBook};
 use super::caveats::Caveats;
-use super::published::{check_known_values, is_published};
+use super::published::{check_known_values, is_published, term};
 use super::size::SampledSize;
 use crate::engine::scheme::Scheme;
 use crate::error::{Error, Result};
@@ -17,7 +17,7 @@ named_enum! {
         Agrees = "agrees",
         /// It is not, or it does not fit the published symmetric counts modulo 8.
         Differs = "differs",
-        /// There is no total, or none is published.
+        /// There is no total, or this library has no published one.
         None = "none",
     }
 }
@@ -88,10 +88,30 @@ impl Verdict {
             is_plausible: false,
             failures,
         };
-        if let Some(sum) = verdict.sum.filter(|_| scheme.is_whole_ordinary_board()) {
-            verdict.compare_with_published(scheme.n(), sum);
+        match (verdict.sum, scheme) {
+            (Some(sum), Scheme::Folded { n, turn }) => {
+                verdict.compare_with_term(turn.sequence(), n, sum)
+            }
+            (Some(sum), _) if scheme.is_whole_ordinary_board() => {
+                verdict.compare_with_published(scheme.n(), sum);
+            }
+            _ => {}
         }
         verdict
+    }
+
+    fn compare_with_term(&mut self, sequence: &str, index: u32, sum: u128) {
+        match term(sequence, index) {
+            Some(published) if published == sum => self.published = Published::Agrees,
+            Some(published) => {
+                self.published = Published::Differs;
+                self.failures.push(Failure::Unexpected(format!(
+                    "{sequence}({index}) is published as {published}, not {sum}: run `queens verify`, and \
+                     `queens audit` on any checkpoint"
+                )));
+            }
+            None => {}
+        }
     }
 
     fn compare_with_published(&mut self, n: u32, sum: u128) {

@@ -11,5 +11,6 @@ pub mod relay;
 pub mod run_options;
 pub mod runner;
 pub mod self_check;
+pub mod symmetric_counts;
 pub mod timers;
 pub mod workers;

@@ -1,12 +1,13 @@
 //! Picks the worker for a plan.
 
 use crate::engine::bitmask::{self, Recounter};
+use crate::engine::folding::{self, FoldedWorker};
 use crate::engine::general::{self, Auditor};
 use crate::engine::parity::check::plain::PlainWorker;
 use crate::engine::parity::work::{self, Method, Purpose};
 use crate::engine::plan::Plan;
 use crate::engine::resources::Resources;
-use crate::engine::worker::Worker;
+use crate::engine::worker::{Idle, Worker};
 use crate::error::Result;
 
 /// How to work out a plan's tasks.
@@ -54,6 +55,12 @@ pub fn worker(
         }
         (Plan::Parity(plan), Mirrored) => work::new_worker(plan, Purpose::Audit, None, resources),
         (Plan::Parity(plan), Plain) => Ok(Box::new(PlainWorker::new(plan, resources)?)),
+        (Plan::Folded(plan), Fastest | Forced(_)) => {
+            Ok(Box::new(FoldedWorker::new(plan, resources)?))
+        }
+        (Plan::Folded(plan), Mirrored | Plain) => {
+            Ok(Box::new(folding::Auditor::new(plan, resources)?))
+        }
         (Plan::Bitmask(plan), Fastest | Forced(_)) => bitmask::new_worker(plan, resources),
         (Plan::Bitmask(plan), Mirrored | Plain) => Ok(Box::new(Recounter(plan))),
         (Plan::General(plan), Fastest | Forced(_)) => general::new_worker(plan, resources),
@@ -62,5 +69,6 @@ pub fn worker(
             resources.require(0)?;
             Ok(Box::new(*plan))
         }
+        (Plan::Empty, _) => Ok(Box::new(Idle)),
     }
 }

@@ -1,6 +1,5 @@
 //! The sequences of the OEIS around N-queens.
 
-mod published;
 #[allow(clippy::module_inception, reason = "a type lives in the file of its name")]
 mod sequence;
 

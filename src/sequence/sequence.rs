@@ -2,19 +2,20 @@
 
 use std::ops::{ControlFlow, RangeInclusive};
 
-use super::published::published_term;
 use crate::board::MAX_N;
 use crate::board::board::Board;
 use crate::board::piece::Piece;
 use crate::board::symmetry::Symmetries;
-use crate::count::Count;
+use crate::count::{Count, Outcome};
 use crate::engine::bitmask::tree_nodes;
 use crate::engine::cancel::Cancel;
 use crate::engine::step::Step;
-use crate::engine::symmetric::{Turn, unchanged_by};
+use crate::engine::symmetric::Turn;
 use crate::engine::{Engine, array};
 use crate::error::{Error, Result};
+use crate::evidence::published;
 use crate::run::run_options::RunOptions;
+use crate::run::symmetric_counts::unchanged_by;
 use crate::simd::Simd;
 
 /// A sequence of the OEIS that this library computes.
@@ -107,7 +108,7 @@ impl Sequence {
 
     /// The published term, if this library has a copy of it.
     pub fn published(&self, index: u32) -> Option<u128> {
-        published_term(self.name, index)
+        published::term(self.name, index)
     }
 
     /// The size of the board that a term is about.
@@ -126,10 +127,9 @@ impl Sequence {
         match self.counts {
             Counts::All(Piece::Queen, false)
             | Counts::Distinct(Piece::Queen)
-            | Counts::Kinds(None) => (Engine::Parity, Simd::best()),
-            Counts::Unchanged(_) | Counts::Kinds(_) | Counts::TreeNodes => {
-                (Engine::Bitmask, Simd::None)
-            }
+            | Counts::Unchanged(_)
+            | Counts::Kinds(_) => (Engine::Parity, Simd::best()),
+            Counts::TreeNodes => (Engine::Bitmask, Simd::None),
             Counts::SquaresTried => (Engine::Array, Simd::None),
             _ => (Engine::Bitmask, Simd::best()),
         }
@@ -153,45 +153,95 @@ impl Sequence {
         self.compute(index, &RunOptions::until(cancel))
     }
 
-    pub(crate) fn compute(&self, index: u32, options: &RunOptions) -> Result<u128> {
+    /// Whether its terms come from counts with tasks, so that [`count`](Self::count) gives one.
+    pub fn has_tasks(&self) -> bool {
+        !matches!(self.counts, Counts::TreeNodes | Counts::SquaresTried)
+    }
+
+    /// The count that is nearly all the work of a term. It takes threads, a checkpoint, shards and so
+    /// on like any other, and [`term_from`](Self::term_from) turns its outcome into the term.
+    ///
+    /// ```
+    /// let sequence = queens::Sequence::named("A260319")?;
+    /// let half_turn = sequence.count(12)?.threads(2).run()?;
+    /// assert_eq!(half_turn.count(), Some(80));
+    /// assert_eq!(sequence.term_from(12, &half_turn, &queens::Cancel::new())?, 18);
+    /// # Ok::<(), queens::Error>(())
+    /// ```
+    pub fn count(&self, index: u32) -> Result<Count> {
         self.check_index(index)?;
         let n = self.board(index);
-        let count = |board: Board| Count::of(&board).options(options).run()?.answer();
-        let unchanged =
-            |piece: Piece, turn: Turn| options.spread(|stop| unchanged_by(turn, n, piece, stop));
-        let queens = |turn: Turn| unchanged(Piece::Queen, turn);
-        // Past N = 1, a kind has 2, 4 or 8 solutions, by the turns that leave it unchanged.
-        let kinds = |all: u128, with_a_smaller_turn: u128, size: u128| match all
-            .checked_sub(with_a_smaller_turn)
-        {
-            Some(solutions) if n == 1 => Ok(solutions),
-            Some(solutions) if solutions % size == 0 => Ok(solutions / size),
-            _ => Err(Error::Check(format!(
-                "the symmetric counts of N = {n} do not fit each other: run `queens verify`"
-            ))),
-        };
+        let board = Board::new(n)?;
+        let mut count = Count::of(&match self.counts {
+            Counts::All(piece, torus) => board.piece(piece).torus(torus),
+            Counts::OddTorus(piece) => board.piece(piece).torus(true),
+            Counts::Distinct(piece) => board.piece(piece),
+            Counts::ByFirstColumn => board.queen(0, index - n * (n - 1) / 2 - 1)?,
+            Counts::Unchanged(_) | Counts::Kinds(_) => board,
+            Counts::TreeNodes | Counts::SquaresTried => {
+                return Err(Error::Invalid(format!(
+                    "a term of {} is one search, so it has no tasks, checkpoint or estimate",
+                    self.name
+                )));
+            }
+        });
+        if let Counts::Unchanged(turn) | Counts::Kinds(Some(turn)) = self.counts {
+            count.turn = Some(turn);
+        }
+        count.term = Some((self.name, index));
+        Ok(count)
+    }
+
+    /// The term, given the outcome of its whole [`count`](Self::count). Some terms also need a symmetric
+    /// count, which is far smaller, and is made now on as many threads.
+    pub fn term_from(&self, index: u32, outcome: &Outcome, cancel: &Cancel) -> Result<u128> {
+        let options = RunOptions { threads: Some(outcome.threads), ..RunOptions::until(cancel) };
+        self.check_index(index)?;
+        self.complete(index, outcome.answer()?, &options)
+    }
+
+    pub(crate) fn compute(&self, index: u32, options: &RunOptions) -> Result<u128> {
+        self.check_index(index)?;
         match self.counts {
-            Counts::All(piece, torus) => count(Board::new(n)?.piece(piece).torus(torus)),
-            Counts::OddTorus(piece) => count(Board::new(n)?.piece(piece).torus(true)),
+            Counts::TreeNodes => options.spread(|stop| tree_nodes(index, stop)),
+            Counts::SquaresTried => squares_tried(index, &options.cancel),
+            _ => {
+                self.complete(index, self.count(index)?.options(options).run()?.answer()?, options)
+            }
+        }
+    }
+
+    /// [`term`](Self::term) on so many threads, for the program and the Python package.
+    #[doc(hidden)]
+    pub fn term_on(&self, index: u32, threads: Option<usize>, cancel: &Cancel) -> Result<u128> {
+        self.compute(index, &RunOptions { threads, ..RunOptions::until(cancel) })
+    }
+
+    /// The term whose count has this `total`.
+    fn complete(&self, index: u32, total: u128, options: &RunOptions) -> Result<u128> {
+        let n = self.board(index);
+        let unchanged = |piece: Piece, turn: Turn| {
+            let resources = options.resources()?;
+            options.spread(|stop| unchanged_by(turn, n, piece, resources, stop))
+        };
+        // Past N = 1, a kind has 2, 4 or 8 solutions, by the turns that leave it unchanged.
+        let kinds =
+            |with_a_smaller_turn: u128, size: u128| match total.checked_sub(with_a_smaller_turn) {
+                Some(solutions) if n == 1 => Ok(solutions),
+                Some(solutions) if solutions % size == 0 => Ok(solutions / size),
+                _ => Err(Error::Check(format!(
+                    "the symmetric counts of N = {n} do not fit each other: run `queens verify`"
+                ))),
+            };
+        match self.counts {
             Counts::Distinct(piece) => {
-                let total = count(Board::new(n)?.piece(piece))?;
-                Ok(Symmetries::new(
-                    n,
-                    total,
-                    unchanged(piece, Turn::Half)?,
-                    unchanged(piece, Turn::Quarter)?,
-                )?
-                .distinct)
+                let half_turn = unchanged(piece, Turn::Half)?;
+                Ok(Symmetries::new(n, total, half_turn, unchanged(piece, Turn::Quarter)?)?.distinct)
             }
-            Counts::Unchanged(turn) => queens(turn),
-            Counts::Kinds(Some(Turn::Quarter)) => kinds(queens(Turn::Quarter)?, 0, 2),
-            Counts::Kinds(Some(Turn::Half)) => {
-                kinds(queens(Turn::Half)?, queens(Turn::Quarter)?, 4)
-            }
-            Counts::Kinds(None) => kinds(count(Board::new(n)?)?, queens(Turn::Half)?, 8),
-            Counts::ByFirstColumn => count(Board::new(n)?.queen(0, index - n * (n - 1) / 2 - 1)?),
-            Counts::TreeNodes => options.spread(|stop| tree_nodes(n, stop)),
-            Counts::SquaresTried => squares_tried(n, &options.cancel),
+            Counts::Kinds(Some(Turn::Quarter)) => kinds(0, 2),
+            Counts::Kinds(Some(Turn::Half)) => kinds(unchanged(Piece::Queen, Turn::Quarter)?, 4),
+            Counts::Kinds(None) => kinds(unchanged(Piece::Queen, Turn::Half)?, 8),
+            _ => Ok(total),
         }
     }
 }

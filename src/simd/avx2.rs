@@ -29,6 +29,7 @@ fn with_features<R>(kernel: impl FnOnce() -> R) -> R {
 unsafe impl Backend for Avx2 {
     type Vector = Ymm;
     const LANES: usize = 8;
+    const COUNTED_BITS: usize = 4;
 
     #[inline(always)]
     fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
@@ -46,6 +47,12 @@ unsafe impl Backend for Avx2 {
     unsafe fn read(self, from: *const u32) -> Ymm {
         // SAFETY: `self` proves the features, and the caller the pointer.
         Ymm(unsafe { _mm256_loadu_si256(from.cast()) })
+    }
+
+    #[inline(always)]
+    unsafe fn read_chunks(self, place: impl Fn(usize) -> *const u32) -> Ymm {
+        // SAFETY: `self` proves the features, and the caller the pointers.
+        Ymm(unsafe { _mm256_loadu2_m128i(place(1).cast(), place(0).cast()) })
     }
 }
 
@@ -221,6 +228,12 @@ unsafe impl Vector for Ymm {
         fn total_ones(self) -> Self {
             let pairs = _mm256_maddubs_epi16(self.0, _mm256_set1_epi8(1));
             Self(_mm256_madd_epi16(pairs, _mm256_set1_epi16(1)))
+        }
+        fn partial_counts(self) -> Self {
+            Self(_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(ones_of_nibbles()), self.0))
+        }
+        fn counts_of_shorts(self) -> Self {
+            Self(_mm256_maddubs_epi16(self.0, _mm256_set1_epi8(1)))
         }
         fn zip128(self, other: Self) -> (Self, Self) {
             let first = _mm256_permute2x128_si256::<0x20>(self.0, other.0);

@@ -1,5 +1,5 @@
-//! 512-bit vectors, from AVX-512 F and BW. With `NEWER` they also use VPOPCNTDQ and VBMI2, which AMD
-//! has since Zen 4 and Intel's servers since Ice Lake.
+//! 512-bit vectors, from AVX-512 F and BW. With `NEWER` they also use VPOPCNTDQ, BITALG and VBMI2, which
+//! AMD has since Zen 4 and Intel's servers since Ice Lake.
 
 use std::arch::x86_64::*;
 
@@ -15,6 +15,7 @@ impl<const NEWER: bool> Avx512<NEWER> {
             && is_x86_feature_detected!("avx512bw")
             && (!NEWER
                 || (is_x86_feature_detected!("avx512vpopcntdq")
+                    && is_x86_feature_detected!("avx512bitalg")
                     && is_x86_feature_detected!("avx512vbmi2")))
             && super::avx2::Avx2::detect().is_some();
         present.then_some(Self(()))
@@ -27,7 +28,9 @@ fn with_features<R>(kernel: impl FnOnce() -> R) -> R {
     kernel()
 }
 
-#[target_feature(enable = "avx512f,avx512bw,avx512vpopcntdq,avx512vbmi2,avx2,bmi1,bmi2,popcnt")]
+#[target_feature(
+    enable = "avx512f,avx512bw,avx512vpopcntdq,avx512bitalg,avx512vbmi2,avx2,bmi1,bmi2,popcnt"
+)]
 #[inline(never)]
 fn with_newer_features<R>(kernel: impl FnOnce() -> R) -> R {
     kernel()
@@ -38,6 +41,7 @@ unsafe impl<const NEWER: bool> Backend for Avx512<NEWER> {
     type Vector = Zmm<NEWER>;
     const LANES: usize = 16;
     const COUNTS_ONES: bool = NEWER;
+    const COUNTED_BITS: usize = if NEWER { 8 } else { 4 };
 
     #[inline(always)]
     fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
@@ -61,6 +65,12 @@ unsafe impl<const NEWER: bool> Backend for Avx512<NEWER> {
     unsafe fn read(self, from: *const u32) -> Self::Vector {
         // SAFETY: `self` proves the features, and the caller the pointer.
         Zmm(unsafe { _mm512_loadu_si512(from.cast()) })
+    }
+
+    #[inline(always)]
+    unsafe fn read_chunks(self, place: impl Fn(usize) -> *const u32) -> Self::Vector {
+        // SAFETY: `self` proves the features, and the caller the pointers.
+        Zmm(unsafe { chunks(|chunk| place(chunk).cast()) })
     }
 }
 
@@ -222,6 +232,16 @@ unsafe impl<const NEWER: bool> Vector for Zmm<NEWER> {
             }
             let pairs = _mm512_maddubs_epi16(self.0, _mm512_set1_epi8(1));
             Self(_mm512_madd_epi16(pairs, _mm512_set1_epi16(1)))
+        }
+        fn partial_counts(self) -> Self {
+            if NEWER {
+                return Self(_mm512_popcnt_epi16(self.0));
+            }
+            let table = _mm512_broadcast_i32x4(super::avx2::ones_of_nibbles());
+            Self(_mm512_shuffle_epi8(table, self.0))
+        }
+        fn counts_of_shorts(self) -> Self {
+            if NEWER { self } else { Self(_mm512_maddubs_epi16(self.0, _mm512_set1_epi8(1))) }
         }
         fn zip128(self, other: Self) -> (Self, Self) {
             let first = _mm512_setr_epi64(0, 1, 8, 9, 2, 3, 10, 11);

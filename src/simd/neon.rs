@@ -25,6 +25,7 @@ unsafe impl Backend for Neon {
     type Vector = Quad;
     const LANES: usize = 4;
     const COUNTS_ONES: bool = true;
+    const COUNTED_BITS: usize = 8;
 
     #[inline(always)]
     fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
@@ -42,6 +43,12 @@ unsafe impl Backend for Neon {
     unsafe fn read(self, from: *const u32) -> Quad {
         // SAFETY: `self` proves the feature, and the caller the pointer.
         Quad(unsafe { vreinterpretq_u32_u8(vld1q_u8(from.cast())) })
+    }
+
+    #[inline(always)]
+    unsafe fn read_chunks(self, place: impl Fn(usize) -> *const u32) -> Quad {
+        // SAFETY: a vector is one chunk, which the caller vouches for.
+        unsafe { self.read(place(0)) }
     }
 }
 
@@ -203,6 +210,12 @@ unsafe impl Vector for Quad {
         }
         fn total_ones(self) -> Self {
             Self(vpaddlq_u16(vpaddlq_u8(vreinterpretq_u8_u32(self.0))))
+        }
+        fn partial_counts(self) -> Self {
+            Self(vreinterpretq_u32_u8(vcntq_u8(vreinterpretq_u8_u32(self.0))))
+        }
+        fn counts_of_shorts(self) -> Self {
+            Self(vreinterpretq_u32_u16(vpaddlq_u8(vreinterpretq_u8_u32(self.0))))
         }
         fn select(self, set: Self, clear: Self) -> Self {
             Self(vbslq_u32(self.0, set.0, clear.0))

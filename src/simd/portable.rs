@@ -17,6 +17,8 @@ pub struct Portable<const LANES: usize>;
 unsafe impl<const LANES: usize> Backend for Portable<LANES> {
     type Vector = Lanes<LANES>;
     const LANES: usize = LANES;
+    // The tests' widest vector stands in for the AVX-512 that counts bits.
+    const COUNTED_BITS: usize = if LANES == 4 { 4 } else { 8 };
 
     #[inline(never)]
     fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
@@ -32,6 +34,16 @@ unsafe impl<const LANES: usize> Backend for Portable<LANES> {
     unsafe fn read(self, from: *const u32) -> Self::Vector {
         // SAFETY: the caller vouches for the pointer.
         Lanes(unsafe { from.cast::<[u32; LANES]>().read_unaligned() })
+    }
+
+    #[inline]
+    unsafe fn read_chunks(self, place: impl Fn(usize) -> *const u32) -> Self::Vector {
+        let mut lanes = [0; LANES];
+        for (number, chunk) in lanes.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+            // SAFETY: the caller vouches for the pointers.
+            *chunk = unsafe { place(number).cast::<[u32; 4]>().read_unaligned() };
+        }
+        Lanes(lanes)
     }
 }
 
@@ -187,6 +199,20 @@ unsafe impl<const LANES: usize> Vector for Lanes<LANES> {
             let halves = (lane & 0x00ff_00ff) + (lane >> 8 & 0x00ff_00ff);
             (halves + (halves >> 16)) & 0xffff
         })
+    }
+
+    #[inline]
+    fn partial_counts(self) -> Self {
+        self.each(self, |lane, _| {
+            let pairs = lane - (lane >> 1 & 0x5555_5555);
+            let nibbles = (pairs & 0x3333_3333) + (pairs >> 2 & 0x3333_3333);
+            (nibbles + (nibbles >> 4)) & 0x0f0f_0f0f
+        })
+    }
+
+    #[inline]
+    fn counts_of_shorts(self) -> Self {
+        self.each(self, |lane, _| (lane & 0x00ff_00ff) + (lane >> 8 & 0x00ff_00ff))
     }
 
     #[inline]

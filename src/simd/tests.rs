@@ -40,6 +40,15 @@ impl OnBackend for Operations {
             expect(x.shift_left(5) ^ y.shift_right(19), |a, b, _| a << 5 ^ b >> 19);
             let ones = x.partial_ones().wrapping_add(y.partial_ones());
             expect(ones.total_ones(), |a, b, _| a.count_ones() + b.count_ones());
+            let counted = 0x0101_0101 * ((1 << B::COUNTED_BITS) - 1);
+            let counts = (x & backend.splat(counted)).partial_counts();
+            let fifteen = (1..15).fold(counts, |sum, _| sum.wrapping_add(counts));
+            let of_lane = |&a: &u32| by_halves(a & counted, 0, |a, _| 15 * a.count_ones());
+            assert_eq!(lanes(fifteen.counts_of_shorts()), Vec::from_iter(a.iter().map(of_lane)));
+            let backwards = |chunk: usize| a[B::LANES - 4 * chunk - 4..].as_ptr();
+            // SAFETY: each place has four words of `a`.
+            let read = unsafe { backend.read_chunks(backwards) };
+            assert_eq!(lanes(read), Vec::from_iter(a.chunks(4).rev().flatten().copied()));
             expect(x.shift_right16(4), |a, _, _| a >> 4 & 0x0fff_0fff);
             expect(x.low_product16(y), |a, b, _| by_halves(a, b, |a, b| (a * b) & 0xffff));
             expect(x.high_product16(y), |a, b, _| by_halves(a, b, |a, b| (a * b) >> 16));

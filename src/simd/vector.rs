@@ -27,6 +27,10 @@ pub unsafe trait Backend: Copy + Send + Sync + 'static {
     /// Whether [`Vector::partial_ones`] is one instruction.
     const COUNTS_ONES: bool = false;
 
+    /// How many of each byte's bits [`Vector::partial_counts`] takes, from the lowest. Without an
+    /// instruction that counts bits, a table is looked up by four.
+    const COUNTED_BITS: usize;
+
     /// Compiles `kernel` for this instruction set. The closure, and all that it calls on
     /// vectors, must be `#[inline(always)]`.
     fn enter<R>(self, kernel: impl FnOnce() -> R) -> R;
@@ -36,6 +40,12 @@ pub unsafe trait Backend: Copy + Send + Sync + 'static {
     /// # Safety
     /// `from` must be readable for a whole vector. It need not be aligned.
     unsafe fn read(self, from: *const u32) -> Self::Vector;
+
+    /// Takes each 128 bits from a place of its own.
+    ///
+    /// # Safety
+    /// Four words must be readable at each of the `LANES / 4` places.
+    unsafe fn read_chunks(self, place: impl Fn(usize) -> *const u32) -> Self::Vector;
 
     #[inline(always)]
     fn zero(self) -> Self::Vector {
@@ -155,6 +165,13 @@ pub unsafe trait Vector:
 
     /// Turns a sum of [`partial_ones`](Self::partial_ones) into each lane's whole count.
     fn total_ones(self) -> Self;
+
+    /// Counts the ones of each short, leaving the count spread over its two bytes in any way. No byte may
+    /// have a one past [`Backend::COUNTED_BITS`]. Up to 15 vectors of such counts may be added.
+    fn partial_counts(self) -> Self;
+
+    /// Turns a sum of [`partial_counts`](Self::partial_counts) into each short's whole count.
+    fn counts_of_shorts(self) -> Self;
 
     /// Interleaves 128-bit chunks: the first half of the result, and the second.
     fn zip128(self, other: Self) -> (Self, Self);

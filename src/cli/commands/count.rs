@@ -1,7 +1,5 @@
 //! `queens count`
 
-use std::ops::RangeInclusive;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -12,10 +10,11 @@ use crate::cli::exit::{Exit, refuse};
 use crate::cli::options::parse::{self, Boards};
 use crate::cli::options::problem::Problem;
 use crate::cli::options::resources::{Resources, With};
+use crate::cli::options::share::Share;
 use crate::cli::output::count_line::{CountLine, Format, Printer};
 use crate::cli::output::progress::{Gauge, Meter};
-use crate::cli::output::verdict::{Checks, close};
-use crate::cli::output::{duration, nobody_reads, plural, print_json, tell, warn};
+use crate::cli::output::verdict::{Checks, close, tell_theorem};
+use crate::cli::output::{nobody_reads, print_json};
 use crate::cli::signals::Signals;
 
 /// The pace is known well enough after the first; a count past the second deserves a checkpoint.
@@ -57,18 +56,8 @@ pub struct Arguments {
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
 
-    /// Record finished tasks in this folder, and skip those already there
-    #[arg(long, value_name = "DIR")]
-    checkpoint: Option<PathBuf>,
-
-    /// Do only share I of M, with I from 0; needs --checkpoint
-    #[arg(long, value_name = "I/M", value_parser = parse::shard, requires = "checkpoint")]
-    shard: Option<(u32, u32)>,
-
-    /// Do only these tasks, such as 17,40-52
-    #[arg(long, value_name = "T,...", value_delimiter = ',', value_parser = parse::task_range)]
-    #[arg(conflicts_with = "shard")]
-    task: Vec<RangeInclusive<u64>>,
+    #[command(flatten)]
+    share: Share,
 
     /// Stop cleanly after this long, such as 90s or 3h50m
     #[arg(long, value_name = "TIME", value_parser = parse::time)]
@@ -102,7 +91,7 @@ impl Arguments {
         let is_range = self.boards.as_ref().is_some_and(|boards| boards.is_range);
         let sizes = Boards { sizes: boards[0].n()..=boards[boards.len() - 1].n(), is_range };
         if is_range {
-            if self.checkpoint.is_some() || self.dark_rows.is_some() || !self.task.is_empty() {
+            if self.share.is_given() || self.dark_rows.is_some() {
                 return refuse(
                     "--checkpoint, --task and --dark-rows are for one board: give one N, not a range",
                 );
@@ -112,7 +101,7 @@ impl Arguments {
         let signals = Signals::catch()?;
         let meter = Arc::new(Meter::new(quiet));
         let advised =
-            Arc::new(AtomicBool::new(self.checkpoint.is_some() || self.dark_rows.is_some()));
+            Arc::new(AtomicBool::new(self.share.checkpoint.is_some() || self.dark_rows.is_some()));
         let mut printer = Printer::new(self.format, is_range);
         for board in &boards {
             let n = board.n();
@@ -124,9 +113,18 @@ impl Arguments {
             let outcome = outcome.or_else(|error| self.fail(n, error))?;
             printer.print(self.line(n, &outcome))?;
             if outcome.ending != Ending::Finished {
-                return Ok(self.stopped(n, &outcome, &signals));
+                return Ok(self.share.tell_of_stop(
+                    &format!("N = {n}"),
+                    &format!("{n}"),
+                    &outcome,
+                    self.time_limit,
+                    &signals,
+                ));
             }
-            close(&outcome.verdict, &self.summary(n, &outcome), quiet || nobody_reads())?;
+            let is_quiet = quiet || nobody_reads();
+            tell_theorem(outcome.theorem, is_quiet);
+            let summary = self.share.summary(&format!("N = {n}"), &outcome);
+            close(&outcome.verdict, &summary, is_quiet || outcome.theorem.is_some())?;
             if nobody_reads() {
                 break;
             }
@@ -135,14 +133,8 @@ impl Arguments {
     }
 
     fn count(&self, board: &Board) -> Count {
-        self.resources
-            .apply(Count::of(board))
-            .distinct(self.distinct)
-            .with(self.dark_rows, Count::dark_rows)
-            .with(self.checkpoint.clone(), Count::checkpoint)
-            .with(self.shard, |count, (index, shards)| count.shard(index, shards))
-            .with((!self.task.is_empty()).then(|| self.task.clone()), Count::tasks)
-            .on_warning(|warning| warn(warning))
+        let count = self.share.apply(self.resources.apply(Count::of(board)));
+        count.distinct(self.distinct).with(self.dark_rows, Count::dark_rows)
     }
 
     fn display(
@@ -183,8 +175,7 @@ impl Arguments {
     }
 
     fn line(&self, n: u32, outcome: &Outcome) -> CountLine {
-        let partial =
-            self.shard.is_some() || !self.task.is_empty() || outcome.ending != Ending::Finished;
+        let partial = self.share.is_partial() || outcome.ending != Ending::Finished;
         let line = CountLine {
             n,
             count: outcome.count().map(|count| count.to_string()),
@@ -197,71 +188,9 @@ impl Arguments {
             tasks_total: partial.then_some(outcome.tasks_total),
             dark_rows: self.dark_rows.map(|rows| format!("{rows:#x}")),
             tasks_counted: Some(outcome.tasks_counted),
+            theorem: outcome.theorem,
             ..CountLine::default()
         };
         line.with_verdict(&outcome.verdict).with_symmetries(outcome.symmetries)
-    }
-
-    fn summary(&self, n: u32, outcome: &Outcome) -> String {
-        let Outcome { engine, simd, tasks_counted, tasks_total, .. } = *outcome;
-        let time = duration(outcome.elapsed.as_secs_f64());
-        let threads = plural(outcome.threads, "thread");
-        let mut summary = match tasks_total - tasks_counted {
-            0 => format!("N = {n} in {time}: {engine} engine, {simd}, {threads}"),
-            _ if tasks_counted == 0 => format!(
-                "N = {n}: nothing was counted, as all {tasks_total} tasks were already recorded"
-            ),
-            recorded => format!(
-                "N = {n} in {time}: {engine} engine, {simd}, {threads}; {recorded} of {tasks_total} tasks were already recorded"
-            ),
-        };
-        if let Some((index, shards)) = self.shard {
-            summary +=
-                &format!("; shard {index}/{shards} is done, and `queens merge` adds up the shards");
-        }
-        if !self.task.is_empty() {
-            summary +=
-                &format!("; the chosen tasks are done, and add up to {}", outcome.partial_count);
-        }
-        summary
-    }
-
-    fn stopped(&self, n: u32, outcome: &Outcome, signals: &Signals) -> Exit {
-        let (why, exit) = match outcome.ending {
-            Ending::Cancelled => (format!("was stopped by {}", signals.name()), signals.exit()),
-            _ => ("met its time limit".into(), Exit::Unfinished),
-        };
-        let Outcome { tasks_done, tasks_total, .. } = *outcome;
-        let is_too_short =
-            exit == Exit::Unfinished && outcome.tasks_counted == 0 && tasks_done < tasks_total;
-        let next = match &self.checkpoint {
-            None => "Nothing is saved: a count with --checkpoint DIR can be resumed".into(),
-            // A task that would have fitted was held up by something else, such as a pause.
-            Some(_)
-                if is_too_short
-                    && outcome.first_task.is_none_or(|task| Some(2 * task) > self.time_limit) =>
-            {
-                let task = outcome.first_task.map_or_else(
-                    || format!("`queens estimate {n}` says how long one takes"),
-                    |time| format!("one takes about {}", duration(time.as_secs_f64())),
-                );
-                format!(
-                    "The limit is shorter than a task, so the same command would never finish: {task}"
-                )
-            }
-            Some(folder) => format!(
-                "They are saved in {}: run the same command again to resume",
-                folder.display()
-            ),
-        };
-        match outcome.checkpoint_was_read {
-            true => tell(format_args!(
-                "N = {n} {why} with {tasks_done} of {tasks_total} tasks done. {next}."
-            )),
-            false => tell(format_args!(
-                "N = {n} {why} while it was reading its checkpoint, which is unchanged."
-            )),
-        }
-        exit
     }
 }

@@ -3,13 +3,15 @@
 use std::time::Duration;
 
 use bytesize::ByteSize;
-use queens::{Count, Estimate, Interval};
+use queens::{Estimate, Interval};
 use serde_json::json;
 
 use crate::cli::exit::Exit;
 use crate::cli::options::parse;
 use crate::cli::options::resources::Resources;
+use crate::cli::options::subject::{Named, Subject};
 use crate::cli::output::table::Table;
+use crate::cli::output::verdict::tell_theorem;
 use crate::cli::output::{TextOrJson, duration, figure, plural, print, print_json, tell};
 use crate::cli::signals::Signals;
 
@@ -18,11 +20,14 @@ use crate::cli::signals::Signals;
 #[command(after_help = "\
 Examples:
   queens estimate 24
+  queens estimate 22 --piece superqueen
+  queens estimate --sequence A032522 41
   queens estimate 28 --seconds 120 --format json")]
 pub struct Arguments {
-    /// The size of the board, 0 to 30
-    #[arg(value_parser = parse::board, allow_negative_numbers = true)]
-    n: u32,
+    /// The size of the board, 0 to 30, or up to 64 for another piece or board
+    #[arg(value_parser = |text: &str| parse::whole(text, 0..=parse::LAST_INDEX))]
+    #[arg(allow_negative_numbers = true, required_unless_present = "board")]
+    n: Option<u32>,
 
     /// How long to sample, in seconds or such as 2m
     #[arg(long, value_name = "S", default_value = "10", value_parser = parse::seconds, allow_negative_numbers = true)]
@@ -34,6 +39,9 @@ pub struct Arguments {
     /// How to print the estimate
     #[arg(long, value_enum, default_value = "text")]
     format: TextOrJson,
+
+    #[command(flatten)]
+    subject: Subject,
 }
 
 impl Arguments {
@@ -43,12 +51,14 @@ impl Arguments {
     }
 
     fn estimate(&self, signals: &Signals, quiet: bool) -> anyhow::Result<Exit> {
-        let count = self.resources.apply(Count::new(self.n)).cancel_with(&signals.cancel);
+        let Named { count, n, name } = self.subject.count(self.n, quiet)?;
+        let count = self.resources.apply(count).cancel_with(&signals.cancel);
         let estimate = count.estimate(Duration::from_secs_f64(self.seconds))?;
         match self.format {
-            TextOrJson::Text => print(self.text(&estimate))?,
-            TextOrJson::Json => print_json(&self.json(&estimate))?,
+            TextOrJson::Text => print(Self::text(&name, &estimate))?,
+            TextOrJson::Json => print_json(&Self::json(n, &estimate))?,
         }
+        tell_theorem(estimate.theorem, quiet);
         if estimate.needs_longer && !quiet {
             let longer = (4.0 * self.seconds).clamp(10.0, 86400.0).ceil();
             tell(format_args!(
@@ -58,7 +68,7 @@ impl Arguments {
         Ok(Exit::Done)
     }
 
-    fn text(&self, estimate: &Estimate) -> String {
+    fn text(name: &str, estimate: &Estimate) -> String {
         let mut table = Table::new(&["", "likely", "low", "high"]);
         let mut row =
             |name: &str, Interval { likely, low, high, .. }, show: &dyn Fn(f64) -> String| {
@@ -69,8 +79,7 @@ impl Arguments {
         row("memory", estimate.memory, &|bytes| ByteSize(bytes as u64).to_string());
         row("count", estimate.count, &|count| format!("{count:.2e}"));
         format!(
-            "N = {}: {} engine, {}, {}, from {}\n{}\n{}, of {} of CPU time on average and {} for a long one; a checkpoint of {}",
-            self.n,
+            "{name}: {} engine, {}, {}, from {}\n{}\n{}, of {} of CPU time on average and {} for a long one; a checkpoint of {}",
             estimate.engine,
             estimate.simd,
             plural(estimate.threads, "thread"),
@@ -83,9 +92,9 @@ impl Arguments {
         )
     }
 
-    fn json(&self, estimate: &Estimate) -> serde_json::Value {
+    fn json(n: u32, estimate: &Estimate) -> serde_json::Value {
         let mut object = json!({
-            "n": self.n,
+            "n": n,
             "engine": estimate.engine,
             "simd": estimate.simd,
             "threads": estimate.threads,
@@ -96,6 +105,9 @@ impl Arguments {
             "long_task_seconds": estimate.long_task_seconds,
             "checkpoint_bytes": estimate.checkpoint_bytes,
         });
+        if let Some(theorem) = estimate.theorem {
+            object["theorem"] = theorem.into();
+        }
         let mut put = |name: &str,
                        Interval { likely, low, high, .. },
                        value: fn(f64) -> serde_json::Value| {

@@ -11,6 +11,7 @@ use crate::cli::options::problem::Problem;
 use crate::cli::options::resources::With;
 use crate::cli::output::solutions::{Format, Solutions};
 use crate::cli::output::stream;
+use crate::cli::output::verdict::tell_theorem;
 use crate::cli::signals::Signals;
 
 const SHEET_BOARDS: u64 = 1000;
@@ -74,12 +75,11 @@ impl Arguments {
         if board.n() > MAX_N && !self.problem.is_given() {
             return refuse(too_large(&board.n().to_string()));
         } else if !board.is_ordinary()
-            && (self.distinct || self.engine.0.is_some_and(|engine| engine != Engine::Bitmask))
+            && self.engine.0.is_some_and(|engine| engine != Engine::Bitmask)
         {
-            return refuse(
-                "--distinct and the textbook engines are for queens on an empty flat board",
-            );
+            return refuse("the textbook engines are for queens on an empty flat board");
         }
+        tell_theorem(board.theorem(), quiet);
         // Otherwise a signal ends the program at once, even while it waits for a full pipe.
         let signals = Signals::none().with_time_limit(self.time_limit)?;
         signals.finish(self.list(&board, &signals))
@@ -110,7 +110,7 @@ impl Arguments {
             }
         };
         let visited = match problem {
-            Some(board) => board.visit(&signals.cancel, show),
+            Some(board) => self.visit(board, signals, show),
             None => List::new(board.n())
                 .distinct(self.distinct)
                 .with(self.engine.0, List::engine)
@@ -124,6 +124,18 @@ impl Arguments {
         Ok(Exit::Done)
     }
 
+    fn visit(
+        &self,
+        board: &Board,
+        signals: &Signals,
+        visitor: impl FnMut(&[usize]) -> ControlFlow<()>,
+    ) -> queens::Result<()> {
+        match self.distinct {
+            true => board.visit_distinct(&signals.cancel, visitor),
+            false => board.visit(&signals.cancel, visitor),
+        }
+    }
+
     fn fits_a_sheet(&self, board: &Board, signals: &Signals) -> queens::Result<bool> {
         if board.is_ordinary() {
             let count = Count::of(board).distinct(self.distinct).threads(1);
@@ -132,7 +144,7 @@ impl Arguments {
             );
         }
         let mut found = 0;
-        board.visit(&signals.cancel, |_| {
+        self.visit(board, signals, |_| {
             found += 1;
             if found > SHEET_BOARDS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         })?;

@@ -1,6 +1,6 @@
 //! `queens report`
 
-use queens::{Caveats, Engine, Report};
+use queens::{Caveats, Report};
 
 use super::merge::say_what_is_missing;
 use crate::cli::exit::Exit;
@@ -64,10 +64,14 @@ impl Arguments {
 
 fn page(report: &Report, is_ordinary: bool) -> String {
     let Report { n, engine, scheme, digest, tasks_done, tasks_total, .. } = report;
-    let (name, what) = match is_ordinary {
-        true => (format!("Q({n})"), "queens"),
-        false => ("The count".into(), "pieces, as the scheme below describes them,"),
+    let turn = scheme.strip_prefix("folded-1 turn=");
+    let name = if is_ordinary { format!("Q({n})") } else { "The count".into() };
+    let what = match turn {
+        None if !is_ordinary => "pieces, as the scheme below describes them,",
+        _ => "queens",
     };
+    let symmetry =
+        turn.map_or(String::new(), |turn| format!(", and a {turn} turn changes nothing"));
     let title = match report.count {
         Some(count) => format!("{name} = {count}"),
         None if report.failures.is_empty() => format!("{name} is not finished"),
@@ -82,7 +86,7 @@ fn page(report: &Report, is_ordinary: bool) -> String {
     format!(
         "# {title}\n\n{failures}{}\
          {name} is the number of ways to place {n} {what} on a board of {n} by {n} so that none attacks\n\
-         another. The {engine} engine of `queens` cuts it into {tasks_total} tasks, by the scheme `{scheme}`.\n\
+         another{symmetry}. The {engine} engine of `queens` cuts it into {tasks_total} tasks, by the scheme `{scheme}`.\n\
          Of those, {tasks_done} are recorded. All records together took {} of CPU time.\n\n\
          The digest is SHA-256 of a line `TASK COUNT` for each recorded task, in order. Any correct count\n\
          of the same tasks by this scheme has the same one, whatever its files, shards and hosts:\n\n    {digest}\n\n\
@@ -100,7 +104,7 @@ fn checks(report: &Report) -> Table {
     let of_all = |tasks: u64| format!("{tasks} of {} tasks", report.tasks_total);
     let mut row =
         |check: &str, result: String, gap: &str| table.push(vec![check.into(), result, gap.into()]);
-    row("the published value", checks.published.into(), "a total that nobody has published");
+    row("the published value", checks.published.into(), "a total that this program has no copy of");
     row(
         "the size",
         report.sampled_count.map_or(checks.size.into(), |size| {
@@ -108,7 +112,7 @@ fn checks(report: &Report) -> Table {
         }),
         "an error of under 5%, or of several times that on a small board",
     );
-    if report.engine == Engine::Parity {
+    if report.checks.plan != "unavailable" {
         let without_balance = match report.caveats.tasks_without_balance {
             0 => String::new(),
             tasks => format!("; there is no balance for {}", plural(tasks, "task")),

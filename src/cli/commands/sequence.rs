@@ -1,15 +1,20 @@
 //! `queens sequence`
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::ensure;
-use queens::Sequence;
+use queens::{Count, Ending, Outcome, Sequence};
 use serde_json::json;
 
-use crate::cli::exit::Exit;
+use crate::cli::exit::{Exit, refuse};
 use crate::cli::options::parse;
+use crate::cli::options::resources::With;
+use crate::cli::options::share::Share;
+use crate::cli::output::progress::{Gauge, Meter};
 use crate::cli::output::table::Table;
+use crate::cli::output::verdict::close;
 use crate::cli::output::{TextOrJson, nobody_reads, plural, print, print_json, tell};
 use crate::cli::signals::Signals;
 
@@ -19,7 +24,8 @@ use crate::cli::signals::Signals;
 Examples:
   queens sequence
   queens sequence A032522 1..20
-  queens sequence A051223 1..32 --time-limit 10m")]
+  queens sequence A051223 1..32 --time-limit 10m
+  queens sequence A032522 41 --checkpoint half41 --shard 0/8")]
 pub struct Arguments {
     /// The sequence [default: list them all]
     #[arg(value_name = "A-NUMBER", value_parser = Sequence::named, requires = "indexes")]
@@ -28,6 +34,18 @@ pub struct Arguments {
     /// One of the OEIS's indexes, or an inclusive range such as 1..20
     #[arg(value_parser = parse::range)]
     indexes: Option<RangeInclusive<u32>>,
+
+    /// Threads, 1 to 4096 [default: the CPUs this process may use]
+    #[arg(short = 'j', long, value_name = "T", value_parser = parse::threads)]
+    #[arg(allow_negative_numbers = true, requires = "sequence")]
+    threads: Option<usize>,
+
+    /// The numbering of one term's tasks, as `split` names it
+    #[arg(long, value_name = "NAME", requires = "sequence")]
+    scheme: Option<String>,
+
+    #[command(flatten)]
+    share: Share,
 
     /// Stop after this long, such as 90s or 3h50m
     #[arg(long, value_name = "TIME", value_parser = parse::time, requires = "sequence")]
@@ -38,8 +56,23 @@ pub struct Arguments {
     format: TextOrJson,
 }
 
+/// What the terms so far have shown.
+#[derive(Default)]
+struct Tally {
+    agreeing: u64,
+    uncompared: u64,
+    by_theorem: u64,
+    theorem: &'static str,
+}
+
 impl Arguments {
     pub fn run(self, quiet: bool) -> anyhow::Result<Exit> {
+        let is_for_one_term = self.share.is_given() || self.scheme.is_some();
+        if is_for_one_term && self.indexes.as_ref().is_none_or(|all| all.start() != all.end()) {
+            return refuse(
+                "--checkpoint, --task and --scheme are for one term: give a sequence and one index",
+            );
+        }
         let Some((sequence, indexes)) = self.sequence.zip(self.indexes.clone()) else {
             return self.list();
         };
@@ -58,65 +91,135 @@ impl Arguments {
         quiet: bool,
     ) -> anyhow::Result<Exit> {
         let name = sequence.name();
-        let mut agreeing = 0;
-        let mut unpublished = 0;
+        let meter = Arc::new(Meter::new(quiet));
+        let mut tally = Tally::default();
         for index in indexes.take_while(|_| !nobody_reads()) {
-            let term = sequence.term(index, &signals.cancel)?;
-            let published = sequence.published(index);
-            let verdict = published
-                .map_or("none", |published| if published == term { "agrees" } else { "differs" });
-            match self.format {
-                TextOrJson::Text => print(format_args!("{index} {term}"))?,
-                TextOrJson::Json => print_json(
-                    &json!({ "sequence": name, "index": index, "value": term.to_string(), "published": verdict }),
-                )?,
+            if !sequence.has_tasks() && !self.share.is_given() && self.scheme.is_none() {
+                let term = sequence.term_on(index, self.threads, &signals.cancel)?;
+                self.print_term(sequence, index, term, None, &mut tally)?;
+                continue;
             }
-            ensure!(
-                verdict != "differs",
-                "{name}({index}) is published as {}, not {term}: run `queens verify`",
-                published.unwrap_or(0)
-            );
-            *if published.is_some() { &mut agreeing } else { &mut unpublished } += 1;
+            let term_name = format!("{name}({index})");
+            let outcome = self.count(sequence.count(index)?, &term_name, &meter, signals)?;
+            if outcome.ending != Ending::Finished && self.share.checkpoint.is_some() {
+                let arguments = format!("--sequence {name} {index}");
+                return Ok(self.share.tell_of_stop(
+                    &term_name,
+                    &arguments,
+                    &outcome,
+                    self.time_limit,
+                    signals,
+                ));
+            } else if !self.share.is_partial() || outcome.ending != Ending::Finished {
+                let term = sequence.term_from(index, &outcome, &signals.cancel)?;
+                self.print_term(sequence, index, term, outcome.theorem, &mut tally)?;
+            }
+            let summary = self.share.summary(&term_name, &outcome);
+            close(&outcome.verdict, &summary, quiet || !self.share.is_given())?;
         }
-        if !quiet && !nobody_reads() {
-            let rest = if unpublished > 0 {
-                format!(", and {unpublished} more have none here to compare with")
-            } else {
-                String::new()
-            };
-            tell(format_args!(
-                "{name}: the published value agrees with {}{rest}",
-                plural(agreeing, "term")
-            ));
+        if !quiet && !nobody_reads() && !self.share.is_partial() {
+            tally.tell(name);
         }
         Ok(Exit::Done)
     }
 
+    fn count(
+        &self,
+        count: Count,
+        name: &str,
+        meter: &Arc<Meter>,
+        signals: &Signals,
+    ) -> queens::Result<Outcome> {
+        let display = Arc::clone(meter);
+        let name = name.to_owned();
+        let outcome = (self.share.apply(count))
+            .with(self.threads, Count::threads)
+            .with(self.scheme.clone(), Count::scheme)
+            .cancel_with(&signals.cancel)
+            .on_progress(move |progress| display.show(&[Gauge::new(name.clone(), progress)]))
+            .run();
+        meter.clear();
+        outcome
+    }
+
+    fn print_term(
+        &self,
+        sequence: &Sequence,
+        index: u32,
+        term: u128,
+        theorem: Option<&'static str>,
+        tally: &mut Tally,
+    ) -> anyhow::Result<()> {
+        let name = sequence.name();
+        let published = sequence.published(index);
+        let verdict = published
+            .map_or("none", |published| if published == term { "agrees" } else { "differs" });
+        let mut object = json!({ "sequence": name, "index": index, "value": term.to_string(), "published": verdict });
+        if let Some(theorem) = theorem {
+            object["theorem"] = theorem.into();
+            tally.theorem = theorem;
+            tally.by_theorem += 1;
+        }
+        match self.format {
+            TextOrJson::Text => print(format_args!("{index} {term}"))?,
+            TextOrJson::Json => print_json(&object)?,
+        }
+        ensure!(
+            verdict != "differs",
+            "{name}({index}) is published as {}, not {term}: run `queens verify`",
+            published.unwrap_or(0)
+        );
+        *if published.is_some() { &mut tally.agreeing } else { &mut tally.uncompared } += 1;
+        Ok(())
+    }
+
     fn list(&self) -> anyhow::Result<Exit> {
-        let mut table = Table::new(&["sequence", "indexes", "published to", "counts"]);
+        let mut table = Table::new(&["sequence", "indexes", "our copy ends", "counts"]);
         for sequence in Sequence::all() {
             let name = sequence.name();
             let meaning = sequence.meaning();
             let (first, last) = sequence.indexes().into_inner();
-            let published = sequence
-                .indexes()
-                .rfind(|&index| sequence.published(index).is_some())
-                .unwrap_or(first);
+            let copied = sequence.indexes().rfind(|&index| sequence.published(index).is_some());
+            let copied = copied.unwrap_or(first);
             table.push(vec![
                 name.into(),
                 format!("{first}..{last}"),
-                published.to_string(),
+                copied.to_string(),
                 meaning.into(),
             ]);
             if self.format == TextOrJson::Json {
                 print_json(
-                    &json!({ "sequence": name, "meaning": meaning, "first": first, "last": last, "published_to": published }),
+                    &json!({ "sequence": name, "meaning": meaning, "first": first, "last": last, "published_to": copied }),
                 )?;
             }
         }
         if self.format == TextOrJson::Text {
             print(table.text())?;
+            print(
+                "\nTerms are compared with our copy of the published ones. The OEIS may have more,\n\
+                 so look there before you call a term new.",
+            )?;
         }
         Ok(Exit::Done)
+    }
+}
+
+impl Tally {
+    fn tell(&self, name: &str) {
+        if self.by_theorem > 0 {
+            tell(format_args!(
+                "note: {} needed no search: {}",
+                plural(self.by_theorem, "term"),
+                self.theorem
+            ));
+        }
+        let rest = match self.uncompared {
+            0 => String::new(),
+            more => format!(", and our copy of the OEIS ends before the other {more}"),
+        };
+        tell(format_args!(
+            "{name}: the published value agrees with {}{rest}",
+            plural(self.agreeing, "term")
+        ));
     }
 }

@@ -6,6 +6,7 @@ use crate::cli::exit::{Exit, refuse};
 use crate::cli::options::parse;
 use crate::cli::options::problem::Problem;
 use crate::cli::output::solutions::{Format, Solutions};
+use crate::cli::output::verdict::tell_theorem;
 use crate::cli::output::{stream, tell};
 use crate::cli::signals::Signals;
 
@@ -62,6 +63,7 @@ impl Arguments {
                         "note: the seed is {seed}. Not all solutions are equally likely"
                     ));
                 }
+                tell_theorem(board.theorem(), quiet);
                 let signals = Signals::catch()?.with_time_limit(self.time_limit)?;
                 let solved = board.solve(seed, &signals.cancel).map_err(anyhow::Error::from);
                 signals.finish(solved.and_then(|columns| self.print(columns, Some(&board))))

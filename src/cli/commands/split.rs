@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use queens::{Count, Part};
+use queens::Part;
 use serde_json::json;
 
 use crate::cli::exit::Exit;
 use crate::cli::options::numbering::Numbering;
 use crate::cli::options::parse;
-use crate::cli::options::problem::Problem;
+use crate::cli::options::subject::{Named, Subject};
 use crate::cli::output::{TextOrJson, percent, plural, print, print_json, tell, warn};
 use crate::cli::signals::Signals;
 
@@ -17,11 +17,12 @@ use crate::cli::signals::Signals;
 #[command(after_help = "\
 Examples:
   queens split 24 --parts 10
+  queens split --sequence A032522 41 --parts 10
   queens split 24 q24 --parts 200 > lines
   queens split 20 --parts 8 | parallel; queens merge --into q20 q20-parts")]
 pub struct Arguments {
     /// The size of the board, 0 to 30, or up to 64 for another piece or board
-    #[arg(value_parser = |text: &str| parse::whole(text, 0..=parse::WIDEST))]
+    #[arg(value_parser = |text: &str| parse::whole(text, 0..=parse::LAST_INDEX))]
     #[arg(allow_negative_numbers = true, required_unless_present = "board")]
     n: Option<u32>,
 
@@ -41,7 +42,7 @@ pub struct Arguments {
     format: TextOrJson,
 
     #[command(flatten)]
-    problem: Problem,
+    subject: Subject,
 }
 
 impl Arguments {
@@ -51,8 +52,8 @@ impl Arguments {
     }
 
     fn split(&self, signals: &Signals, quiet: bool) -> anyhow::Result<Exit> {
-        let board = self.problem.board(self.n, quiet)?;
-        let count = self.numbering.apply(Count::of(&board));
+        let Named { count, name, .. } = self.subject.count(self.n, quiet)?;
+        let count = self.numbering.apply(count);
         let count = count.cancel_with(&signals.cancel).on_warning(|warning| warn(warning));
         let parts = count.split(&self.folders, self.parts)?;
         for Part { command, folder, share, .. } in &parts {
@@ -68,8 +69,7 @@ impl Arguments {
             let tasks: u64 = tasks.map(|range| range.end() - range.start() + 1).sum();
             let share = parts.iter().fold(0.0, |sum, part| sum + part.share);
             tell(format_args!(
-                "N = {} lacks {}, which is {} of its work: {}",
-                board.n(),
+                "{name} lacks {}, which is {} of its work: {}",
                 plural(tasks, "task"),
                 percent(share),
                 plural(parts.len(), "part")

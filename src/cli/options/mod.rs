@@ -8,4 +8,6 @@ pub mod numbering;
 pub mod parse;
 pub mod problem;
 pub mod resources;
+pub mod share;
 pub mod square;
+pub mod subject;

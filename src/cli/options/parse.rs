@@ -39,6 +39,9 @@ pub struct Boards {
 /// Any board but the ordinary one may be this wide.
 pub const WIDEST: u32 = 64;
 
+/// The highest index of any sequence.
+pub const LAST_INDEX: u32 = 465;
+
 pub fn piece() -> impl TypedValueParser<Value = Piece> {
     PossibleValuesParser::new(Piece::ALL.iter().map(|piece| piece.name()))
         .try_map(|name| name.parse::<Piece>())

@@ -44,6 +44,8 @@ pub struct CountLine {
     pub tasks_counted: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub checks: Option<Checks>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub theorem: Option<&'static str>,
     #[serde(skip)]
     pub caveats: Caveats,
 }
@@ -96,7 +98,7 @@ impl Printer {
             }
             (Format::Text, Some(count)) => print(count)?,
             (Format::Csv, Some(_)) => print(csv(
-                [CountLine { checks: None, tasks_counted: None, ..line }],
+                [CountLine { checks: None, tasks_counted: None, theorem: None, ..line }],
                 !std::mem::replace(&mut self.started, true),
             )?)?,
         }

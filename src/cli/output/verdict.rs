@@ -29,3 +29,10 @@ pub fn close(verdict: &Verdict, summary: &str, quiet: bool) -> queens::Result<()
     }
     verdict.check()
 }
+
+/// Says that a result follows from a theorem, if it does.
+pub fn tell_theorem(theorem: Option<&str>, quiet: bool) {
+    if let Some(theorem) = theorem.filter(|_| !quiet) {
+        tell(format_args!("note: no search was needed: {theorem}"));
+    }
+}

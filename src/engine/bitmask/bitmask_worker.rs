@@ -8,7 +8,7 @@ use crate::engine::by_rows::{self, InVectors, Search};
 use crate::engine::parallel;
 use crate::engine::resources::Resources;
 use crate::engine::watch::{Stage, Watch};
-use crate::engine::worker::{self, Counted, Worker};
+use crate::engine::worker::{self, Counted, Sample, Worker};
 use crate::error::Result;
 use crate::simd::Simd;
 
@@ -65,17 +65,12 @@ impl Worker for BitmaskWorker<'_> {
         })
     }
 
-    fn sample_seconds(
-        &self,
-        batch: &[u64],
-        random: &mut fastrand::Rng,
-        watch: &Watch,
-    ) -> Result<f64> {
+    fn sample(&self, batch: &[u64], random: &mut fastrand::Rng, watch: &Watch) -> Result<Sample> {
         let start = self.plan.prefix(batch[0]).state;
         let (subtask, subtasks) = sampling::descend(start, self.subtask_rows(), random);
         if subtasks > 0.0 {
             self.completions(subtask, 0.0, watch)?;
         }
-        Ok(watch.cpu().as_secs_f64() * subtasks)
+        Ok(Sample { seconds: watch.cpu().as_secs_f64() * subtasks, count: 0.0 })
     }
 }

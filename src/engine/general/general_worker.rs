@@ -7,15 +7,12 @@ use crate::engine::by_rows::{self, InVectors, Search};
 use crate::engine::parallel;
 use crate::engine::resources::Resources;
 use crate::engine::watch::{Stage, Watch};
-use crate::engine::worker::{self, Counted, Worker};
+use crate::engine::worker::{self, Counted, Sample, Worker};
 use crate::error::Result;
 use crate::simd::Simd;
 
 /// Under this share of free squares, a board is tight.
 const OPEN_SHARE: f64 = 0.45;
-
-/// So many rows of a board take milliseconds at most.
-const SUBTASK_ROWS: u32 = 13;
 
 pub struct GeneralWorker<'a> {
     pub plan: &'a GeneralPlan,
@@ -44,17 +41,47 @@ fn is_tight(start: &Position) -> bool {
     !(3..=by_rows::MAX_WIDTH).contains(&start.rules.n) || share < OPEN_SHARE
 }
 
+impl GeneralWorker<'_> {
+    fn completions(&self, position: &Position, watch: &Watch) -> Result<u128> {
+        match &self.by_rows {
+            Some(search) => count_in_subtasks(search, position, 1.0, watch),
+            None => count_tight(position, watch),
+        }
+    }
+}
+
 impl Worker for GeneralWorker<'_> {
     fn count(&self, batch: &[u64], watch: &Watch) -> Result<Vec<Counted>> {
         worker::each(batch, |task| {
             let (position, weight) = self.plan.task(task);
-            let found = match &self.by_rows {
-                Some(search) => count_in_subtasks(search, &position, 1.0, watch)?,
-                None => count_tight(&position, watch)?,
-            };
-            Ok(u128::from(weight) * found)
+            Ok(u128::from(weight) * self.completions(&position, watch)?)
         })
     }
+
+    /// Goes down a random path, on which a position stands for as many as the product of the choices.
+    fn sample(&self, batch: &[u64], random: &mut fastrand::Rng, watch: &Watch) -> Result<Sample> {
+        let (mut position, weight) = self.plan.task(batch[0]);
+        let mut stands_for = 1.0;
+        while position.open_rows.count_ones() > subtask_rows(position.rules.n) {
+            let row = match self.by_rows {
+                Some(_) => position.open_rows.trailing_zeros(),
+                None => position.tightest_row().expect("a row is open"),
+            };
+            let columns: Vec<u32> = lines(position.free[row as usize]).collect();
+            let Some(&column) = random.choice(&columns) else {
+                return Ok(Sample::default());
+            };
+            position = position.with(row, column);
+            stands_for *= columns.len() as f64;
+        }
+        let count = f64::from(weight) * stands_for * self.completions(&position, watch)? as f64;
+        Ok(Sample { seconds: stands_for * watch.cpu().as_secs_f64(), count })
+    }
+}
+
+/// So many rows of a board take milliseconds at most.
+fn subtask_rows(n: u32) -> u32 {
+    13 + n.saturating_sub(14) / 3
 }
 
 fn count_tight(position: &Position, watch: &Watch) -> Result<u128> {
@@ -75,7 +102,7 @@ fn count_in_subtasks(
     let rows = &position.free[first as usize..=position.open_rows.ilog2() as usize];
     // The search does not see a jump from the last rows round to the first.
     let wraps = rules.torus && rules.piece.jumps().is_some() && rows.len() + 2 > rules.n as usize;
-    if wraps || position.open_rows.count_ones() > SUBTASK_ROWS + rules.n.saturating_sub(14) / 3 {
+    if wraps || position.open_rows.count_ones() > subtask_rows(rules.n) {
         let children: Vec<Position> = position.children(first).collect();
         let share = share / children.len() as f64;
         let count = |child: usize| count_in_subtasks(search, &children[child], share, watch);

@@ -4,7 +4,9 @@ use std::ops::ControlFlow;
 
 use super::tight::Tight;
 use crate::board::board::Board;
+use crate::board::piece::Piece;
 use crate::board::position::{Position, lines};
+use crate::board::symmetry::if_first_of_its_kind;
 use crate::engine::cancel::Cancel;
 use crate::error::{Error, Result};
 
@@ -21,6 +23,9 @@ impl Board {
     /// # Ok::<(), queens::Error>(())
     /// ```
     pub fn solve(&self, seed: u64, cancel: &Cancel) -> Result<Option<Vec<usize>>> {
+        if self.theorem().is_some() {
+            return Ok(None);
+        }
         let position = self.position();
         let found = Tight::new(position.rules).solve(
             &position,
@@ -41,10 +46,28 @@ impl Board {
         cancel: &Cancel,
         mut visitor: impl FnMut(&[usize]) -> ControlFlow<()>,
     ) -> Result<()> {
+        if self.theorem().is_some() {
+            return Ok(());
+        }
         let position = self.position();
         let tight = Tight::new(position.rules);
         let random = fastrand::Rng::with_seed(0);
         InOrder { tight, random, cancel, visitor: &mut visitor }.visit(&position, None).map(drop)
+    }
+
+    /// The same for only the first of the solutions that differ by a rotation or a mirror. That needs
+    /// queens or superqueens on an empty flat board.
+    pub fn visit_distinct(
+        &self,
+        cancel: &Cancel,
+        mut visitor: impl FnMut(&[usize]) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let (piece, _) = self.moves();
+        if piece == Piece::Semiqueen || *self != Board::new(self.n())?.piece(piece) {
+            let rule = "a distinct list is for queens or superqueens on an empty flat board";
+            return Err(Error::Invalid(rule.into()));
+        }
+        self.visit(cancel, |columns| if_first_of_its_kind(columns, &mut visitor))
     }
 }
 

@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code, reason = "filtering is the inner loop of listing and of the sieve")]
 
-use super::aligned::Aligned;
+use super::Aligned;
 use crate::simd::{Backend, MAX_LANES, Vector};
 
 /// Up to three words for each placement. Every array in use is at least a vector longer than

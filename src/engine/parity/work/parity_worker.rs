@@ -10,7 +10,7 @@ use super::sample;
 use super::settings::{Purpose, Settings};
 use crate::engine::resources::Resources;
 use crate::engine::watch::{Stage, Watch};
-use crate::engine::worker::{Counted, Worker};
+use crate::engine::worker::{Counted, Sample, Worker};
 use crate::error::{Error, Result};
 use crate::simd::{Backend, OnBackend};
 
@@ -133,20 +133,18 @@ impl<B: Backend> Worker for ParityWorker<'_, B> {
         self.settings.memory.likely_bytes
     }
 
-    fn sample_seconds(
-        &self,
-        batch: &[u64],
-        random: &mut fastrand::Rng,
-        watch: &Watch,
-    ) -> Result<f64> {
+    fn sample(&self, batch: &[u64], random: &mut fastrand::Rng, watch: &Watch) -> Result<Sample> {
         let parts = self.parts(&self.tasks(batch, watch));
         let Some(part) = random.choice(&parts) else {
-            return Ok(0.0);
+            return Ok(Sample::default());
         };
         let batch = Batch::new(self.backend, &self.settings, part, watch)?;
         let preparing = watch.cpu().as_secs_f64();
         let tiles = batch.map(|batch| sample::tile_seconds(&batch, &self.rooms, random, watch));
-        Ok((preparing + tiles.transpose()?.unwrap_or(0.0)) * parts.len() as f64)
+        Ok(Sample {
+            seconds: (preparing + tiles.transpose()?.unwrap_or(0.0)) * parts.len() as f64,
+            count: 0.0,
+        })
     }
 }
 

@@ -1,0 +1,71 @@
+use super::*;
+use crate::board::piece::Piece;
+use crate::engine::cancel::Cancel;
+use crate::engine::resources::Resources;
+use crate::engine::stars::StarKernels;
+use crate::engine::symmetric::{Turn, unchanged_by};
+use crate::engine::watch::Watch;
+use crate::engine::worker::Worker;
+use crate::simd::{Backend, OnBackend, Simd, on_every_backend};
+
+const RESOURCES: Resources = Resources { simd: Simd::None, threads: 1, memory: 1 << 30 };
+
+fn counts(worker: &dyn Worker, tasks: impl Iterator<Item = u64>) -> Vec<u128> {
+    let cancel = Cancel::new();
+    tasks.map(|task| worker.count(&[task], &Watch::new(&cancel, &())).unwrap()[0].count).collect()
+}
+
+#[derive(Clone, Copy)]
+struct SmallBoards;
+
+impl OnBackend for SmallBoards {
+    type Output = ();
+
+    fn run<B: Backend>(self, backend: B) {
+        let boards = (0..=21).map(|n| (n, Turn::Half)).chain((0..=29).map(|n| (n, Turn::Quarter)));
+        for (n, turn) in boards {
+            let plan = FoldedPlan::new(n, turn);
+            let worker =
+                FoldedWorker::with_kernels(&plan, StarKernels.run(backend), RESOURCES).unwrap();
+            let auditor = Auditor::new(&plan, RESOURCES).unwrap();
+            let tasks = 0..plan.tasks();
+            assert_eq!(
+                counts(&worker, tasks.clone()),
+                counts(&auditor, tasks),
+                "N = {n}, {turn:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn every_task_of_a_small_board_agrees_with_its_audit() {
+    on_every_backend(SmallBoards);
+}
+
+/// That includes the quarter turns which a theorem rules out.
+#[test]
+fn totals_agree_with_the_search_for_whole_solutions() {
+    let boards = (0..=20).map(|n| (n, Turn::Half)).chain((0..=27).map(|n| (n, Turn::Quarter)));
+    for (n, turn) in boards {
+        let plan = FoldedPlan::new(n, turn);
+        let worker =
+            FoldedWorker::new(&plan, Resources { simd: Simd::best(), ..RESOURCES }).unwrap();
+        let total: u128 = counts(&worker, 0..plan.tasks()).iter().sum();
+        assert_eq!(total, unchanged_by(turn, n, Piece::Queen, &Cancel::new()).unwrap(), "N = {n}");
+    }
+}
+
+/// Checkpoints hang on these.
+#[test]
+fn the_numbering_is_frozen() {
+    let boards = [(24, Turn::Half), (29, Turn::Half), (33, Turn::Half), (37, Turn::Quarter)];
+    let found = boards.map(|(n, turn)| {
+        let plan = FoldedPlan::new(n, turn);
+        let worker =
+            FoldedWorker::new(&plan, Resources { simd: Simd::best(), ..RESOURCES }).unwrap();
+        let counts = counts(&worker, (0..plan.tasks()).step_by(plan.tasks() as usize / 12));
+        (plan.tasks(), crc32fast::hash(format!("{counts:?}").as_bytes()))
+    });
+    assert_eq!(found, [(17, 4161378834), (112, 2134422524), (320, 4030315458), (256, 1898648498)]);
+}

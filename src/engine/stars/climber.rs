@@ -1,0 +1,251 @@
+//! One thread's buffers, and the climb from the starting states to the cells.
+
+use super::aligned::Aligned;
+use super::cores::{Core, Cores};
+use super::counters::{CELLS_TOGETHER, Counters};
+use super::gathered::Gathered;
+use super::geometry::{MAX_LINES, State};
+use super::kernels::{Kernels, LastSet};
+use super::lattice::{Lattice, Parent};
+use super::level::{Level, Part};
+use super::planes::Sources;
+use crate::engine::cancel::Cancel;
+use crate::error::{Error, Result};
+
+/// Gets a slot, the place of a table, and their cells.
+pub type Take<'a> = &'a mut dyn FnMut(usize, usize, &[u32]);
+
+pub struct Climber {
+    /// The bytes that all the levels may hold together.
+    level_bytes: usize,
+    /// The most that a counter, and a cell, may reach. Tests lower them.
+    pub largest_count: usize,
+    pub largest_cell: u32,
+    /// By the number of rows that have their queens.
+    levels: Vec<Level>,
+    /// The rows of the levels that are whole, which the next core may share.
+    shared_rows: Vec<u32>,
+    gathered: Gathered,
+    /// For the last level, since planes need it clean.
+    last_gathered: Gathered,
+    free: Aligned,
+    counters: Counters,
+    /// Whether the counters have anything in them.
+    is_counting: bool,
+    /// The cells of one table, slot after slot.
+    cells: Vec<u32>,
+    /// The same for all the tables of a core that goes in parts, from the parts before.
+    earlier: Vec<u32>,
+}
+
+/// What a climb is for.
+#[derive(Clone, Copy)]
+struct Climb<'a> {
+    kernels: &'a dyn Kernels,
+    cores: &'a Cores,
+    core: &'a Core,
+    lattice: &'a Lattice,
+    slots: usize,
+    cancel: &'a Cancel,
+}
+
+impl Climber {
+    pub fn new(level_bytes: usize) -> Self {
+        Self {
+            level_bytes,
+            largest_count: u16::MAX.into(),
+            largest_cell: u32::MAX,
+            levels: Vec::new(),
+            shared_rows: Vec::new(),
+            gathered: Gathered::default(),
+            last_gathered: Gathered::default(),
+            free: Aligned::default(),
+            counters: Counters::default(),
+            is_counting: false,
+            cells: Vec::new(),
+            earlier: Vec::new(),
+        }
+    }
+
+    /// Counts, for each list of starting states, each table and each wanted set, the ways to add a queen
+    /// in each of those rows to a state of that list. There are at most as many lists as slots.
+    pub fn fill(
+        &mut self,
+        kernels: &dyn Kernels,
+        cores: &Cores,
+        lattice: &Lattice,
+        lists: &[Vec<State>],
+        cancel: &Cancel,
+        take: Take,
+    ) -> Result<()> {
+        if lattice.size() < 2 {
+            fill_without_endings(cores, lattice, lists, take);
+            return Ok(());
+        }
+        self.levels.resize_with(self.levels.len().max(lattice.steps.len()).max(1), Level::default);
+        self.levels[0].start(lists, kernels.lanes());
+        self.shared_rows.clear();
+        let stretch = lattice.cells().next_multiple_of(CELLS_TOGETHER);
+        self.cells.resize(lists.len() * stretch, 0);
+        for core in &cores.cores {
+            let climb = Climb { kernels, cores, core, lattice, slots: lists.len(), cancel };
+            self.discard_counts();
+            self.counters.prepare(lattice.cells(), core.endings.len(), kernels.lanes());
+            self.earlier.clear();
+            let shared =
+                self.shared_rows.iter().zip(&core.rows).take_while(|(a, b)| a == b).count();
+            self.shared_rows.truncate(shared);
+            self.climb_from(climb, shared, Part::WHOLE, true)?;
+            for (place, ending) in core.endings.iter().enumerate() {
+                self.take_table(climb, place)?;
+                for (slot, cells) in self.cells.chunks_exact(stretch).enumerate() {
+                    take(slot, ending.table, &cells[..lattice.cells()]);
+                }
+            }
+            self.is_counting = false;
+        }
+        Ok(())
+    }
+
+    /// Counts a part of the level with so many `rows`, or its halves in turn if it is too large.
+    fn climb_from(&mut self, climb: Climb, rows: usize, part: Part, is_whole: bool) -> Result<()> {
+        if rows + 1 >= climb.core.rows.len() {
+            if self.finish(climb, part)? {
+                return Ok(());
+            }
+        } else if self.make_level(climb, rows, part)? {
+            if is_whole {
+                self.shared_rows.push(climb.core.rows[rows]);
+            }
+            return self.climb_from(climb, rows + 1, Part::WHOLE, is_whole);
+        }
+        part.halves().into_iter().try_for_each(|half| self.climb_from(climb, rows, half, false))
+    }
+
+    /// Makes the level after that with so many `rows`. It returns false if that outgrows its room.
+    fn make_level(&mut self, climb: Climb, rows: usize, part: Part) -> Result<bool> {
+        let Climb { kernels, lattice, slots, .. } = climb;
+        let most_packs = self.level_bytes / self.levels.len() / (8 * kernels.lanes());
+        let [level, next, ..] = &mut self.levels[rows..] else {
+            unreachable!("there is a level for each row but the last")
+        };
+        let step = &lattice.steps[rows];
+        let most = step.parents_of_each * level.most_packs_in_a_slot() * kernels.lanes();
+        self.gathered.prepare(slots, most, 0);
+        next.clear();
+        let queens = climb.queens(rows);
+        for parents in step.sets() {
+            climb.cancel.check()?;
+            kernels.gather(level, part, parents, &queens, &mut self.gathered);
+            kernels.add_set(&self.gathered, next);
+            if next.packs() > most_packs && level.can_halve(part) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Makes each set of the last level, and adds its endings to the counters. It returns false, with
+    /// nothing added, if a counter could overflow.
+    fn finish(&mut self, climb: Climb, part: Part) -> Result<bool> {
+        let Climb { kernels, cores, core, lattice, slots, cancel } = climb;
+        self.set_counts_aside(climb)?;
+        let rows = core.rows.len().saturating_sub(1);
+        let level = &self.levels[rows];
+        let step = lattice.steps.last();
+        let parents_of_each = step.map_or(1, |step| step.parents_of_each);
+        let most = parents_of_each * level.most_packs_in_a_slot() * kernels.lanes();
+        let in_a_short = kernels.states_in_a_short();
+        self.last_gathered.prepare(slots, most, kernels.most_slots() * in_a_short);
+        let sources = Sources::new(&self.last_gathered, kernels.most_slots(), in_a_short);
+        // Each state of a short adds at most two to a counter, in each of the cell's completions.
+        let most_planes = self.largest_count / (2 * in_a_short * lattice.completions_of_a_cell());
+
+        // A core with no rows has one set, whose states are the starting ones.
+        let start = step.is_none().then_some(&[Parent { place: 0, column: 0 }][..]);
+        let queens = climb.queens(rows);
+        self.is_counting = true;
+        for (place, parents) in
+            step.into_iter().flat_map(|step| step.sets()).chain(start).enumerate()
+        {
+            cancel.check()?;
+            let states = kernels.gather(level, part, parents, &queens, &mut self.last_gathered);
+            let planes = states.div_ceil(sources.step);
+            if planes > most_planes {
+                let can_halve = level.can_halve(part);
+                self.last_gathered.words(0).fill(0);
+                self.discard_counts();
+                return if can_halve { Ok(false) } else { Err(overflow()) };
+            }
+            let squares = &cores.squares;
+            let set = LastSet { place, lattice, core, squares, sources: &sources, planes };
+            kernels.finish(&mut self.last_gathered, &set, &mut self.free, &mut self.counters);
+        }
+        Ok(true)
+    }
+
+    fn discard_counts(&mut self) {
+        if std::mem::take(&mut self.is_counting) {
+            self.counters.clear();
+        }
+    }
+
+    /// Empties the counters of an earlier part into `earlier`.
+    fn set_counts_aside(&mut self, climb: Climb) -> Result<()> {
+        if !self.is_counting {
+            return Ok(());
+        }
+        let len = self.cells.len();
+        self.earlier.resize(climb.core.endings.len() * len, 0);
+        for table in 0..climb.core.endings.len() {
+            self.take_table(climb, table)?;
+            self.earlier[table * len..][..len].copy_from_slice(&self.cells);
+        }
+        self.is_counting = false;
+        Ok(())
+    }
+
+    /// Moves one table's counters to `cells`, with what earlier parts found.
+    fn take_table(&mut self, climb: Climb, table: usize) -> Result<()> {
+        climb.kernels.take(&mut self.counters, table, climb.slots, &mut self.cells);
+        let earlier = self.earlier.get(table * self.cells.len()..).unwrap_or_default();
+        for (cell, &earlier) in self.cells.iter_mut().zip(earlier) {
+            let sum = cell.checked_add(earlier).filter(|&sum| sum <= self.largest_cell);
+            *cell = sum.ok_or_else(overflow)?;
+        }
+        Ok(())
+    }
+}
+
+impl Climb<'_> {
+    /// For each column, the diagonals of the queen in the core's row at this place, if it has one.
+    fn queens(&self, place: usize) -> [State; MAX_LINES] {
+        let Some(&row) = self.core.rows.get(place) else {
+            return [[0; 2]; MAX_LINES];
+        };
+        self.cores.squares[row as usize].map(|square| square.map(|diagonal| 1 << diagonal))
+    }
+}
+
+fn overflow() -> Error {
+    Error::Check("a table's cell is too large for its counter".into())
+}
+
+/// For tables with one row or none.
+fn fill_without_endings(cores: &Cores, lattice: &Lattice, lists: &[Vec<State>], take: Take) {
+    for (slot, list) in lists.iter().enumerate() {
+        for (table, &rows) in cores.tables.iter().enumerate() {
+            let cell = |&columns: &u32| {
+                if rows == 0 {
+                    return list.len() as u32;
+                }
+                let squares = &cores.squares[rows.ilog2() as usize][columns.ilog2() as usize..];
+                let fitting = |&[a, b]: &[u8; 2]| {
+                    list.iter().filter(|state| state[0] >> a & state[1] >> b & 1 == 1).count()
+                };
+                squares.iter().step_by(16).take(lattice.signs).map(fitting).sum::<usize>() as u32
+            };
+            take(slot, table, &Vec::from_iter(lattice.wanted.iter().map(cell)));
+        }
+    }
+}

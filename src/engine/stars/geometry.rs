@@ -1,0 +1,32 @@
+//! What the stars need to know of a board.
+
+/// Rows and columns are numbered under this.
+pub const MAX_LINES: usize = 32;
+
+/// The diagonals of each direction that some queens leave free, as bits.
+pub type State = [u32; 2];
+
+pub trait Geometry {
+    /// Whether a row and a column meet in two squares. The second is then that of the column's number
+    /// plus 16.
+    fn has_two_signs(&self) -> bool {
+        false
+    }
+
+    /// The numbers of a square's two diagonals, under 32.
+    fn diagonals(&self, row: u32, column: u32) -> [u32; 2];
+
+    /// Two queens attack each other if this, for their rows, shares a bit with
+    /// [`column_distances`](Self::column_distances) for their columns.
+    fn row_distances(&self, first: u32, second: u32) -> u64;
+
+    fn column_distances(&self, first: u32, second: u32) -> u64;
+}
+
+/// Each square's diagonals, by row and column.
+pub type Squares = [[[u8; 2]; MAX_LINES]; MAX_LINES];
+
+/// The ways to take one column: its number, and with two signs also its second number.
+pub fn signed(geometry: &dyn Geometry, column: u32) -> impl Iterator<Item = u32> + Clone + use<> {
+    [column, column + 16].into_iter().take(1 + usize::from(geometry.has_two_signs()))
+}

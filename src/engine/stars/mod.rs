@@ -1,0 +1,42 @@
+//! Fills many tables at once. A *table* is for one set of rows, and has a *cell* for each set of
+//! columns: the number of ways to give those rows queens in those columns.
+//!
+//! A *state* is a partial placement, reduced to the diagonals that it leaves free: one word of 32 bits
+//! for each direction. Tables whose rows agree in all but two are a *star*, and the rows that they
+//! share are its *core*.
+//!
+//! ```text
+//!   start        level 1       level 2               the last two rows
+//!                  {a} ------> {a, b} ---- planes ----> {a, b} + {c, d}
+//!   states --->          \ /                        \-> {a, b} + {c, e}
+//!                  {b} ---X--> {b, c} ---- planes ----> ...
+//! ```
+//!
+//! 1. **Levels.** The rows of the core get their queens one at a time. States are kept together by the
+//!    set of columns that they take, so those of a set come from filtering those of each set with one
+//!    column fewer. Cores that begin with the same rows share those levels.
+//! 2. **Planes.** The states of each set of the last level are transposed. A plane is a vector for one
+//!    square, with a bit for each state that leaves it free.
+//! 3. **Endings.** Two more queens fit a state if both squares are free. So the AND of two planes, and
+//!    a count of its bits, finishes hundreds of states at once, for each table of the star in turn.
+//!
+//! Several lists of starting states can go through together, each in a *slot* with cells of its own.
+//!
+//! Nothing here knows of tasks, weights or colours, and a [`Geometry`] says where the diagonals lie.
+
+pub mod aligned;
+mod climber;
+mod cores;
+mod counters;
+mod gathered;
+mod geometry;
+mod kernels;
+mod lattice;
+mod level;
+mod planes;
+
+pub use climber::Climber;
+pub use cores::Cores;
+pub use geometry::{Geometry, MAX_LINES, State};
+pub use kernels::{Kernels, StarKernels};
+pub use lattice::Lattice;

@@ -1,0 +1,142 @@
+//! Turns states into planes. A state has a bit for each diagonal. A plane is a vector for one diagonal
+//! or one square, with a bit for each state, and each of its shorts has states of one slot.
+//!
+//! ```text
+//!            diagonal 0 1 2 3                     short 0    short 1
+//!   slot 0, state 0   1 0 0 1       plane 0       1 0 ...    0 1 ...
+//!           state 1   0 0 1 1  -->  plane 1       0 0 ...    1 1 ...
+//!   slot 1, state 0   0 1 0 0       plane 2       0 1 ...    0 0 ...
+//!           state 1   1 1 0 0       plane 3       1 1 ...    0 0 ...
+//! ```
+
+#![allow(unsafe_code, reason = "a check of each short's place would cost more than its load")]
+
+use super::gathered::Gathered;
+use super::geometry::MAX_LINES;
+use crate::simd::{Backend, MAX_SHORTS, Vector};
+
+/// Which states each short of a plane takes.
+pub struct Sources {
+    /// Where those of the first plane start in the gathered words.
+    starts: [u32; MAX_SHORTS],
+    last_start: usize,
+    /// The states of one slot that a plane has.
+    pub step: usize,
+}
+
+impl Sources {
+    /// The shorts are shared out evenly among the slots, and any that are left take no states.
+    pub fn new(gathered: &Gathered, shorts: usize, states_in_a_short: usize) -> Self {
+        let spread = shorts / gathered.slots();
+        let start = |short: usize| {
+            let slot = (short / spread).min(gathered.slots());
+            (gathered.start(slot) + short % spread * states_in_a_short) as u32
+        };
+        let starts: [u32; MAX_SHORTS] = std::array::from_fn(start);
+        let last_start = starts.into_iter().fold(0, u32::max) as usize;
+        Self { starts, last_start, step: spread * states_in_a_short }
+    }
+}
+
+/// The plane of each diagonal, by direction.
+pub type Diagonals<V> = [[V; MAX_LINES]; 2];
+
+/// Makes the planes of each slot's states from number `first` on.
+///
+/// A state that is not there must have no free square. So the first words are kept zero past the
+/// states, and this clears those that it reads.
+#[inline(always)]
+pub fn transpose<B: Backend>(
+    backend: B,
+    gathered: &mut Gathered,
+    sources: &Sources,
+    first: usize,
+    planes: &mut Diagonals<B::Vector>,
+) {
+    let in_a_short = 2 * B::COUNTED_BITS;
+    for (direction, planes) in planes.iter_mut().enumerate() {
+        let words = &mut gathered.words(direction)[first..][..sources.last_start + in_a_short];
+        // For each byte of a word, that byte of each state of a plane's byte.
+        let mut bytes = [[backend.zero(); 8]; 4];
+        for half in 0..B::COUNTED_BITS / 4 {
+            // SAFETY: `words` has the states of a whole short after each start.
+            let by_state =
+                unsafe { by_bytes(backend, words.as_ptr().add(8 * half), &sources.starts) };
+            for state in 0..4 {
+                for byte in 0..4 {
+                    bytes[byte][4 * half + state] = by_state[state][byte];
+                }
+            }
+        }
+        for (&bytes, planes) in bytes.iter().zip(planes.as_chunks_mut::<8>().0) {
+            *planes = by_bits(backend, bytes);
+        }
+        if direction == 0 {
+            for &start in &sources.starts[..2 * B::LANES] {
+                // SAFETY: as above.
+                unsafe { words.as_mut_ptr().add(start as usize).write_bytes(0, in_a_short) };
+            }
+        }
+    }
+}
+
+/// Reads eight states for each short, which are four for each of its bytes. It returns a vector for
+/// each of those four and each byte of a word.
+///
+/// # Safety
+/// Eight words must be readable after each start.
+#[inline(always)]
+unsafe fn by_bytes<B: Backend>(
+    backend: B,
+    words: *const u32,
+    starts: &[u32; MAX_SHORTS],
+) -> [[B::Vector; 4]; 4] {
+    let mut by_state = [[backend.zero(); 4]; 4];
+    for low in 0..4 {
+        let mut four = [backend.zero(); 4];
+        for (high, vector) in four.iter_mut().enumerate() {
+            // The byte of each 128 bits that these states are for.
+            let byte = 4 * high + low;
+            // SAFETY: the caller vouches for the eight words, and this reads four of them.
+            *vector = unsafe {
+                backend.read_chunks(
+                    #[inline(always)]
+                    |chunk| words.add(starts[8 * chunk + byte / 2] as usize + byte % 2 * 4),
+                )
+            };
+        }
+        for (state, vector) in zip_twice(four).into_iter().enumerate() {
+            by_state[state][low] = vector;
+        }
+    }
+    let [a, b, c, d] = by_state;
+    [zip_twice(a), zip_twice(b), zip_twice(c), zip_twice(d)]
+}
+
+/// Vector q gets the q-th quarter of each 128 bits of all four, byte by byte in turns.
+#[inline(always)]
+fn zip_twice<V: Vector>([a, b, c, d]: [V; 4]) -> [V; 4] {
+    let (low, high) = a.zip8(c);
+    let (other_low, other_high) = b.zip8(d);
+    let (first, second) = low.zip8(other_low);
+    let (third, fourth) = high.zip8(other_high);
+    [first, second, third, fourth]
+}
+
+/// Transposes bits within each byte. Bit b of vector s becomes bit s of vector b.
+#[inline(always)]
+fn by_bits<B: Backend>(backend: B, mut rows: [B::Vector; 8]) -> [B::Vector; 8] {
+    for (by, mask) in [(1, 0x5555_5555), (2, 0x3333_3333), (4, 0x0f0f_0f0f)] {
+        let mask = backend.splat(mask);
+        for pair in 0..if by == 4 { 4 } else { B::COUNTED_BITS / 2 } {
+            let at = pair / by * 2 * by + pair % by;
+            let low = rows[at];
+            let high = rows[at + by];
+            let change = (low.shift_right(by as u32) ^ high) & mask;
+            rows[at] =
+                if by < B::COUNTED_BITS { low ^ change.shift_left(by as u32) } else { low & mask };
+            rows[at + by] = high ^ change;
+        }
+    }
+    rows
+}
