@@ -10,7 +10,9 @@ with `queens`, and is slow: a task of N = 16 takes seconds, and one of N = 20 ma
 import json
 import sys
 from collections import Counter
+from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 
 def placements(n: int, rows: list[int], colour: int) -> Counter[int]:
@@ -37,29 +39,47 @@ def halves(n: int, lines: int) -> tuple[str, str]:
     return digits[0::2][::-1], digits[1::2][::-1]
 
 
-@cache
-def half_key(n: int, half: str) -> int:
-    images = [half, half[::-1]]
-    if n % 2 == 0:
-        images += [image.translate(str.maketrans("01", "10")) for image in images]
-    turns = (image[turn:] + image[:turn] for image in images for turn in range(len(half)))
+def least_turned(half: str) -> int:
+    """The least number among the rotations of a half and of its reverse."""
+    turns = (image[turn:] + image[:turn] for image in (half, half[::-1]) for turn in range(len(half)))
     return min((int(turned, 2) for turned in turns), default=0)
 
 
-def keys(n: int, lines: int) -> tuple[int, int]:
-    """A set's major key and its minor key."""
-    even, odd = (half_key(n, half) for half in halves(n, lines))
-    return (even, odd) if n % 2 else (max(even, odd), min(even, odd))
+def key_function(task: dict[str, Any]) -> Callable[[int], tuple[int, int]]:
+    """A function that gives the keys of a set's even half and of its odd half."""
+    n = task["n"]
+
+    def half_key(half: str, table: str) -> int:
+        if task["scheme"] == "stars-1":
+            return int(task[table][hex(least_turned(half))])
+        complement = half if n % 2 else half.translate(str.maketrans("01", "10"))
+        return min(least_turned(half), least_turned(complement))
+
+    @cache
+    def keys(lines: int) -> tuple[int, int]:
+        even, odd = halves(n, lines)
+        return half_key(even, "even_keys"), half_key(odd, "odd_keys")
+
+    return keys
+
+
+def major_and_minor(n: int, keys: tuple[int, int]) -> tuple[int, int]:
+    return keys if n % 2 else (max(keys), min(keys))
 
 
 def against(value: int, bound: int) -> int:
     return (value < bound) + (value <= bound)
 
 
-def column_weight(n: int, key: int, columns: int) -> int:
-    even = halves(n, columns)[0]
+def weight(task: dict[str, Any], rows_key: int, even: str, keys: tuple[int, int]) -> int:
+    """For rows with this major key, and columns with this even half and these keys."""
+    n = task["n"]
     mirror = against(int(even, 2), int(even[::-1], 2)) if n % 2 else 1
-    return mirror * against(keys(n, columns)[0], key)
+    if task["scheme"] == "tori-1":
+        return mirror * against(major_and_minor(n, keys)[0], rows_key)
+    if hex(int(even or "0", 2)) not in task["even_columns"]:
+        return 0
+    return against(rows_key, keys[0]) * (mirror if n % 2 else against(keys[1], keys[0]))
 
 
 def mix(major: int, first: int, second: int) -> int:
@@ -71,16 +91,17 @@ def mix(major: int, first: int, second: int) -> int:
 
 def main() -> None:
     task = json.load(sys.stdin)
-    n, key, count, balance = task["n"], task["key"], 0, 0
+    n, keys, count, balance = task["n"], key_function(task), 0, 0
     for unit in task["units"]:
         rows = int(unit["dark_rows"], 16)
         dark = placements(n, [row for row in range(n) if rows >> row & 1], 0)
         light = placements(n, [row for row in range(n) if not rows >> row & 1], 1)
+        key, ours = major_and_minor(n, keys(rows))
         for columns, ways in dark.items():
-            weight = unit["weight"] * column_weight(n, key, columns)
-            solutions = weight * ways * light[columns ^ (1 << n) - 1]
+            times = unit["weight"] * weight(task, key, halves(n, columns)[0], keys(columns))
+            solutions = times * ways * light[columns ^ (1 << n) - 1]
             count += solutions
-            (major, theirs), ours = keys(n, columns), keys(n, rows)[1]
+            major, theirs = major_and_minor(n, keys(columns))
             if major == key:
                 balance += solutions * (mix(key, ours, theirs) - mix(key, theirs, ours))
     line = {"task": task["task"], "count": str(count), "balance": f"{balance % 2**64:016x}"}

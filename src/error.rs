@@ -16,8 +16,8 @@ pub enum Error {
     /// The memory budget is below what the count needs.
     #[error(
         "a memory budget of {} is too small for this count on {threads} thread(s): \
-         {}MiB would do",
-        bytesize::ByteSize(*budget), needed.div_ceil(1 << 20)
+         {}MiB would do{}",
+        bytesize::ByteSize(*budget), needed.div_ceil(1 << 20), slowly(*needed, *full_speed)
     )]
     #[non_exhaustive]
     Memory {
@@ -25,6 +25,8 @@ pub enum Error {
         budget: u64,
         /// The least budget that would do, in bytes.
         needed: u64,
+        /// The least budget that would not slow the count, in bytes.
+        full_speed: u64,
         /// The threads that the need is for.
         threads: usize,
     },
@@ -58,6 +60,16 @@ pub enum Error {
     /// The system refused to start the threads.
     #[error("cannot start the threads ({0}): ask for fewer")]
     Threads(String),
+}
+
+fn slowly(needed: u64, full_speed: u64) -> String {
+    if full_speed <= needed {
+        return String::new();
+    }
+    format!(
+        ", but may be many times slower than {}MiB, which gives full speed",
+        full_speed.div_ceil(1 << 20)
+    )
 }
 
 impl Error {

@@ -109,6 +109,8 @@ pub mod internal {
     pub use crate::run::limits::check_threads;
     pub use crate::verify::VERIFY_UP_TO;
     pub use crate::wording::{plural, ranges};
+
+    pub const STARS_FROM: u32 = crate::engine::parity::plan::Numbering::STARS_FROM;
 }
 
 /// Q(N), by the fastest engine on every usable CPU.

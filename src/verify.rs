@@ -8,8 +8,8 @@ use crate::count::Count;
 use crate::engine::Engine;
 use crate::engine::bitmask::tree_nodes;
 use crate::engine::parity::check::plan_test;
-use crate::engine::parity::plan::ParityPlan;
-use crate::engine::parity::work::Method;
+use crate::engine::parity::fill::Method;
+use crate::engine::parity::plan::{Numbering, ParityPlan};
 use crate::error::{Error, Result};
 use crate::evidence::published::{DARK_ROWS, DISTINCT, HALF_TURN, QUARTER_TURN, TOTAL, TREE_NODES};
 use crate::run::run_options::RunOptions;
@@ -44,7 +44,7 @@ pub struct Verified {
 
 /// Checks every engine on every instruction set of this CPU against the published values, and
 /// reports each row as it ends. The parity engine goes to `up_to`, and slower engines as far as
-/// they get in about its time. The last row is the test of the parity engine's plan, up to 12 boards
+/// they get in about its time. The last row is the test of the parity engine's plans, up to 12 boards
 /// further. Any difference is an error.
 ///
 /// ```
@@ -249,15 +249,18 @@ impl<'a> Verifier<'a> {
         let start = Instant::now();
         let boards = 0..=MAX_N.min(self.up_to + MAX_N - VERIFY_UP_TO);
         let differences = self.options.spread(|stop| {
-            let failure = |n: u32| plan_test::check(&ParityPlan::whole_board(n), stop).err();
-            Ok(boards.clone().filter_map(failure).map(|error| error.to_string()).collect())
+            let plans = boards
+                .clone()
+                .flat_map(|n| Numbering::BOTH.map(|it| ParityPlan::whole_board(n, it)));
+            let failures = plans.filter_map(|plan| plan_test::check(&plan, stop).err());
+            Ok(failures.map(|error| error.to_string()).collect())
         })?;
         self.finish_row(Verified {
             what: "the plan's own test",
             engine: Engine::Parity,
             simd: Simd::None,
             method: None,
-            values: boards.clone().count(),
+            values: Numbering::BOTH.len() * boards.clone().count(),
             boards,
             differences,
             elapsed: start.elapsed(),

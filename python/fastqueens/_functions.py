@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, SupportsIndex, cast, overload
 
 from . import _campaign, _native, _waiting
 from ._native import Board
-from ._types import BoardOptions, CountOptions, Path, Resources
+from ._types import BoardOptions, CountOptions, Path
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -87,23 +87,34 @@ def parse_board(text: str) -> Board:
 
 
 @overload
-def sequence(name: str, indexes: Iterable[SupportsIndex]) -> list[int]: ...
+def sequence(name: str, indexes: Iterable[SupportsIndex], **options: Any) -> list[int]: ...
 @overload
-def sequence(name: str, indexes: SupportsIndex) -> int: ...
-def sequence(name: str, indexes: Any) -> int | list[int]:
-    """A term of an OEIS sequence such as "A051223", or a list of them for several indexes."""
+def sequence(
+    name: str, indexes: SupportsIndex, *, shard: Sequence[SupportsIndex], **options: Any
+) -> None: ...
+@overload
+def sequence(name: str, indexes: SupportsIndex, **options: Any) -> int: ...
+def sequence(name: str, indexes: Any, **options: Any) -> int | list[int] | None:
+    """A term of an OEIS sequence such as "A051223", or a list of them for several indexes.
+
+    It takes threads and progress as `count` does. One term also takes checkpoint, shard and tasks.
+    """
     _native.check_sequence(name)
+    progress = options.pop("progress", None)
     try:
         several = iter(indexes)
     except TypeError:
-        return cast(int, _waiting.answer(_native.term(name, indexes)))
-    return [_waiting.answer(_native.term(name, index)) for index in several]
+        return cast("int | None", _waiting.answer(_native.term(name, indexes, options), progress))
+    if any(options.get(key) is not None for key in ("checkpoint", "shard", "tasks")):
+        raise ValueError("checkpoint, shard and tasks are for one term: give one index")
+    return [_waiting.answer(_native.term(name, index, options), progress) for index in several]
 
 
-def estimate(
-    n: SupportsIndex, seconds: float = 10.0, **options: Unpack[Resources]
-) -> dict[str, Any]:
-    """The time, memory and likely count of a board, from `seconds` of samples of its real work."""
+def estimate(n: SupportsIndex | Board, seconds: float = 10.0, **options: Any) -> dict[str, Any]:
+    """The time, memory and likely count of a board, from `seconds` of samples of its real work.
+
+    It takes the board and the resources of `count`. With `sequence`, `n` is an index of that.
+    """
     return dict(json.loads(_waiting.answer(_native.estimate(n, seconds, options))))
 
 

@@ -16,7 +16,7 @@ use pyo3::exceptions::PyTimeoutError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use queens::internal::{Clashes, Content, Reading, Wanted};
-use queens::{Checkpoint, Count, Ending, Error, Piece, Sequence};
+use queens::{Checkpoint, Count, Ending, Error, Outcome, Piece, Sequence};
 
 use errors::{OrRaise, invalid};
 use job::{Answer, Job, Link};
@@ -25,23 +25,26 @@ use options::{Options, duration};
 #[pyfunction]
 fn count(n: &Bound<PyAny>, options: &Bound<PyDict>) -> PyResult<Job> {
     let count = options::request(n, options)?;
-    Job::start(move |link| {
-        let for_progress = Arc::clone(link);
-        let for_warnings = Arc::clone(link);
-        let count = count
-            .cancel_with(&link.cancel)
-            .on_progress(move |progress| for_progress.report(progress.share))
-            .on_warning(move |warning| for_warnings.warn(warning));
-        let outcome = count.run().or_raise()?;
-        outcome.verdict.check().or_raise()?;
-        match outcome.ending {
-            Ending::Finished => Ok(Answer::Count(outcome.count())),
-            _ => Err(PyTimeoutError::new_err(format!(
-                "the count met its time limit with {} of {} tasks done",
-                outcome.tasks_done, outcome.tasks_total
-            ))),
-        }
-    })
+    Job::start(move |link| Ok(Answer::Count(run(count, link)?.count())))
+}
+
+/// The outcome of a count that has finished, and passed its checks.
+fn run(count: Count, link: &Arc<Link>) -> PyResult<Outcome> {
+    let for_progress = Arc::clone(link);
+    let for_warnings = Arc::clone(link);
+    let count = count
+        .cancel_with(&link.cancel)
+        .on_progress(move |progress| for_progress.report(progress.share))
+        .on_warning(move |warning| for_warnings.warn(warning));
+    let outcome = count.run().or_raise()?;
+    outcome.verdict.check().or_raise()?;
+    match outcome.ending {
+        Ending::Finished => Ok(outcome),
+        _ => Err(PyTimeoutError::new_err(format!(
+            "the count met its time limit with {} of {} tasks done",
+            outcome.tasks_done, outcome.tasks_total
+        ))),
+    }
 }
 
 /// The solutions of an ordinary board, which come fast enough to need no job.
@@ -133,10 +136,25 @@ fn check_sequence(name: &str) -> PyResult<()> {
 }
 
 #[pyfunction]
-fn term(name: &str, index: &Bound<PyAny>) -> PyResult<Job> {
+fn term(name: &str, index: &Bound<PyAny>, options: &Bound<PyDict>) -> PyResult<Job> {
     let sequence = Sequence::named(name).or_raise()?;
+    let mut options = Options::new(index.py(), Some(options))?;
     let index = options::whole(index)?;
-    Job::start(move |link| Ok(Answer::Count(Some(sequence.term(index, &link.cancel).or_raise()?))))
+    if !sequence.has_tasks() {
+        let threads = options.take("threads")?;
+        options.finish()?;
+        let term =
+            move |link: &Arc<Link>| sequence.term_on(index, threads, &link.cancel).or_raise();
+        return Job::start(move |link| Ok(Answer::Count(Some(term(link)?))));
+    }
+    let count = options.resources(sequence.count(index).or_raise()?)?;
+    let count = options.share(count)?;
+    options.finish()?;
+    Job::start(move |link| {
+        let outcome = run(count, link)?;
+        let term = outcome.count().map(|_| sequence.term_from(index, &outcome, &link.cancel));
+        Ok(Answer::Count(term.transpose().or_raise()?))
+    })
 }
 
 fn json(text: serde_json::Result<String>) -> PyResult<Answer> {
@@ -147,7 +165,14 @@ fn json(text: serde_json::Result<String>) -> PyResult<Answer> {
 fn estimate(n: &Bound<PyAny>, seconds: f64, options: &Bound<PyDict>) -> PyResult<Job> {
     let mut options = Options::new(n.py(), Some(options))?;
     let sampling = duration(seconds)?;
-    let count = options.resources(Count::new(options::whole(n)?))?;
+    let count = match options.take::<String>("sequence")? {
+        Some(name) => Sequence::named(&name).or_raise()?.count(options::whole(n)?).or_raise()?,
+        None => Count::of(&options.board(n)?),
+    };
+    let mut count = options.resources(count)?;
+    if let Some(name) = options.take::<String>("scheme")? {
+        count = count.scheme(name);
+    }
     options.finish()?;
     Job::start(move |link| {
         let estimate = count.cancel_with(&link.cancel).estimate(sampling).or_raise()?;

@@ -42,22 +42,7 @@ pub fn request(n: &Bound<PyAny>, options: &Bound<PyDict>) -> PyResult<Count> {
     if let Some(distinct) = options.take("distinct")? {
         count = count.distinct(distinct);
     }
-    if let Some(folder) = options.take::<PathBuf>("checkpoint")? {
-        count = count.checkpoint(folder);
-    }
-    if let Some([index, shards]) = options.take::<[u32; 2]>("shard")? {
-        count = count.shard(index, shards);
-    }
-    if let Some(seconds) = options.take("time_limit")? {
-        count = count.time_limit(duration(seconds)?);
-    }
-    if let Some(name) = options.take::<String>("scheme")? {
-        count = count.scheme(name);
-    }
-    if let Some(tasks) = options.pop("tasks")? {
-        let one = |task: PyResult<Bound<PyAny>>| whole(&task?).map(u64::from).map(|it| it..=it);
-        count = count.tasks(tasks.try_iter()?.map(one).collect::<PyResult<Vec<_>>>()?);
-    }
+    let count = options.share(count)?;
     options.finish()?;
     Ok(count)
 }
@@ -128,6 +113,27 @@ impl<'py> Options<'py> {
                     .memory(bytes.map_err(|_| {
                         invalid("memory must be bytes, or a size such as '512MiB'")
                     })?);
+        }
+        Ok(count)
+    }
+
+    /// Which tasks to do, where to record them, and for how long.
+    pub fn share(&mut self, mut count: Count) -> PyResult<Count> {
+        if let Some(folder) = self.take::<PathBuf>("checkpoint")? {
+            count = count.checkpoint(folder);
+        }
+        if let Some([index, shards]) = self.take::<[u32; 2]>("shard")? {
+            count = count.shard(index, shards);
+        }
+        if let Some(seconds) = self.take("time_limit")? {
+            count = count.time_limit(duration(seconds)?);
+        }
+        if let Some(name) = self.take::<String>("scheme")? {
+            count = count.scheme(name);
+        }
+        if let Some(tasks) = self.pop("tasks")? {
+            let one = |task: PyResult<Bound<PyAny>>| whole(&task?).map(u64::from).map(|it| it..=it);
+            count = count.tasks(tasks.try_iter()?.map(one).collect::<PyResult<Vec<_>>>()?);
         }
         Ok(count)
     }

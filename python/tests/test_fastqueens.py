@@ -44,6 +44,16 @@ def test_sequences_and_estimates() -> None:
     assert fq.sequence("A002562", range(4, 9)) == [1, 2, 1, 6, 12]
     assert fq.sequence("A051223", 10) == 4
     assert fq.estimate(8, 0.2)["count"]["likely"] == 92
+    assert fq.estimate(22, 0.2, torus=True)["count"]["likely"] == 0
+    assert fq.estimate(5, 0.2, sequence="A032522")["count"]["likely"] == 2
+
+
+def test_a_term_takes_threads_shards_and_a_checkpoint(tmp_path: Path) -> None:
+    assert fq.sequence("A032522", 21, threads=1, checkpoint=tmp_path, shard=(0, 2)) is None
+    assert fq.sequence("A032522", 21, checkpoint=tmp_path) == 375664
+    assert fq.sequence("A319283", 4, threads=1) == 17
+    with pytest.raises(ValueError, match="one term"):
+        fq.sequence("A032522", [4, 5], checkpoint=tmp_path)
 
 
 def test_shards_status_and_report(tmp_path: Path) -> None:

@@ -8,7 +8,8 @@ use serde::Serialize;
 
 use super::threads::on_each_thread;
 use crate::engine::cancel::Cancel;
-use crate::engine::parity::work::Method;
+use crate::engine::parity::fill::Method;
+use crate::engine::parity::plan::Numbering;
 use crate::engine::resources::Resources;
 use crate::engine::scheme::Scheme;
 use crate::engine::watch::Watch;
@@ -41,8 +42,10 @@ impl Trial {
     /// Every method on each of `simds`, which has the widest first, and the larger units on those
     /// that are fast enough.
     fn all(simds: &[Simd]) -> Vec<Self> {
-        let whole =
-            [Scheme::Bitmask { n: 13, split_depth: 1, mirror: true }, Scheme::Parity { n: 17 }];
+        let whole = [
+            Scheme::Bitmask { n: 13, split_depth: 1, mirror: true },
+            Scheme::Parity { n: 17, numbering: Numbering::Stars },
+        ];
         let whole = whole.map(|scheme| (scheme, Approach::Fastest));
         let forced =
             Method::ALL.map(|method| (Scheme::UNIT_FOR_EVERY_METHOD, Approach::Forced(method)));
@@ -168,7 +171,7 @@ impl Stress {
         let watch = Watch::new(stop, &());
         let worker = worker(&plan, approach, Resources { simd, ..self.resources })?;
         let found: Result<u128> =
-            (0..plan.tasks()).map(|task| Ok(worker.count(&[task], &watch)?[0].count)).sum();
+            (0..plan.tasks()).map(|task| Ok(worker.count(task, &watch)?.count)).sum();
         let seconds = begun.elapsed().max(Duration::from_nanos(1)).as_secs_f64();
         lock(&self.burners)[thread].0.cpu_seconds += seconds;
         let fault = match found.map(|count| count ^ u128::from(self.spoilt == Some(thread))) {

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use crate::engine::Engine;
 use crate::engine::bitmask::default_split_depth;
 use crate::engine::cancel::Cancel;
+use crate::engine::parity::plan::Numbering;
 use crate::engine::resources::Resources;
 use crate::engine::scheme::Scheme;
 use crate::engine::watch::{Observer, Stage, Watch};
@@ -45,7 +46,7 @@ impl Subtasks {
             Engine::Bitmask => {
                 Scheme::Bitmask { n, split_depth: default_split_depth(n), mirror: true }
             }
-            _ => Scheme::Parity { n },
+            _ => Scheme::Parity { n, numbering: Numbering::Stars },
         };
         let plan = scheme.plan();
         let pool = new_pool(1)?;
@@ -67,8 +68,7 @@ impl Subtasks {
         let mut total = 0;
         for task in 0..plan.tasks() {
             let log = Log::default();
-            total +=
-                pool.install(|| worker.count(&[task], &Watch::new(&Cancel::new(), &log)))?[0].count;
+            total += pool.install(|| worker.count(task, &Watch::new(&Cancel::new(), &log)))?.count;
             let log = lock(&log.0);
             let stages = log.chunk_by(|subtask, next| subtask.0 == next.0);
             tasks.push(
@@ -76,7 +76,7 @@ impl Subtasks {
             );
         }
         check_published(n, total)?;
-        let tasks_at_once = worker.batches_at_once().min(threads);
+        let tasks_at_once = worker.tasks_at_once().min(threads);
         Ok(Self { serial_seconds: serial.as_secs_f64(), thread_seconds, tasks_at_once, tasks })
     }
 }

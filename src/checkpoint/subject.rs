@@ -22,13 +22,22 @@ impl Subject {
                 format!("scheme {}", scheme.name()),
             ]
         };
+        let remedy = match (self.scheme, scheme) {
+            (Scheme::Parity { n, numbering }, Scheme::Parity { n: other, .. }) if n == other => {
+                format!(
+                    "their tasks differ, so count every part with `--scheme {}`, or every part with the other",
+                    numbering.name()
+                )
+            }
+            _ => "give each count a folder of its own".into(),
+        };
         match describe(self.scheme)
             .into_iter()
             .zip(describe(scheme))
             .find(|(ours, theirs)| ours != theirs)
         {
             Some((ours, theirs)) => Err(Error::Checkpoint(format!(
-                "{} is for {ours}, but {whose} is for {theirs}: give each count a folder of its own",
+                "{} is for {ours}, but {whose} is for {theirs}: {remedy}",
                 self.first_file.display()
             ))),
             None => Ok(()),

@@ -216,6 +216,7 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
+    use crate::engine::parity::plan::Numbering;
     use crate::engine::resources::Resources;
     use crate::engine::scheme::Scheme;
     use crate::engine::shard::Shard;
@@ -226,7 +227,12 @@ mod tests {
         let warnings = Mutex::new(Vec::new());
         let warn = |warning: &str| warnings.lock().unwrap().push(warning.to_owned());
         let resources = Resources { simd: crate::Simd::None, threads: 1, memory: 0 };
-        let header = Header::new(Scheme::Parity { n: 8 }, 1, Shard::WHOLE, resources);
+        let header = Header::new(
+            Scheme::Parity { n: 8, numbering: Numbering::Tori },
+            1,
+            Shard::WHOLE,
+            resources,
+        );
         let writer = Writer::create(folder.path(), header, &warn).unwrap();
         let outcome = |kind: ErrorKind| {
             writer.tolerate_no_sync(&mut writer.state(), Err(kind.into())).is_ok()
@@ -239,7 +245,7 @@ mod tests {
     #[test]
     fn a_replacement_that_is_saved_again_still_makes_the_same_lines_void() {
         let folder = tempfile::tempdir().unwrap();
-        let scheme = Scheme::Parity { n: 8 };
+        let scheme = Scheme::Parity { n: 8, numbering: Numbering::Tori };
         let resources = Resources { simd: crate::Simd::None, threads: 1, memory: 0 };
         let create = || {
             let header = Header::new(scheme, scheme.plan().tasks(), Shard::WHOLE, resources);

@@ -81,7 +81,7 @@ pub fn run(words: Vec<OsString>) -> u8 {
         Command::Merge(arguments) => arguments.run(quiet),
         Command::Audit(arguments) => arguments.run(quiet),
         Command::Report(arguments) => arguments.run(quiet),
-        Command::Plan(arguments) => arguments.run(),
+        Command::Plan(arguments) => arguments.run(quiet),
         Command::Cluster(arguments) => arguments.run(),
         Command::List(arguments) => arguments.run(quiet),
         Command::Solve(arguments) => arguments.run(quiet),

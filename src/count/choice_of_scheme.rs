@@ -8,6 +8,7 @@ use crate::checkpoint::Ledger;
 use crate::engine::Engine;
 use crate::engine::bitmask::{SPLIT_DEPTHS, default_split_depth};
 use crate::engine::folding;
+use crate::engine::parity::plan::Numbering;
 use crate::engine::plan::Plan;
 use crate::engine::scheme::Scheme;
 use crate::engine::shard::Shard;
@@ -101,7 +102,7 @@ impl Count {
         self.check_combinations()?;
         Ok(match (engine, self.dark_rows) {
             (Engine::Parity, Some(rows)) => Scheme::DarkRows { n, rows },
-            (Engine::Parity, None) => Scheme::Parity { n },
+            (Engine::Parity, None) => Scheme::Parity { n, numbering: self.numbering(recorded) },
             (Engine::Bitmask, _) => {
                 let (split_depth, mirror) = match recorded {
                     Some(Scheme::Bitmask { split_depth, mirror, .. }) => (split_depth, mirror),
@@ -112,6 +113,21 @@ impl Count {
             }
             _ => Scheme::Textbook { n, engine },
         })
+    }
+
+    /// Released scripts may run each shard in a folder of its own, or count a small board's tasks again, so
+    /// those keep `tori-1`.
+    fn numbering(&self, recorded: Option<Scheme>) -> Numbering {
+        let has_numbers = self.checkpoint.is_some() || self.tasks.is_some();
+        match (self.scheme.as_deref().and_then(Numbering::named), recorded) {
+            (Some(numbering), _) | (None, Some(Scheme::Parity { numbering, .. })) => numbering,
+            _ if self.shard.is_some() || (self.n < Numbering::STARS_FROM && has_numbers) => {
+                Numbering::Tori
+            }
+            // The smallest boards have tiny tasks of stars, which are there to be tested.
+            _ if self.n < 15 => Numbering::Tori,
+            _ => Numbering::Stars,
+        }
     }
 
     fn scheme_of(&self, start: Position) -> Result<Scheme> {

@@ -57,6 +57,7 @@ pub struct Count {
     pub(super) tasks: Option<TaskSet>,
     pub(crate) approach: Approach,
     pub(super) options: RunOptions,
+    pub(super) on_note: Callback<str>,
 }
 
 impl Count {
@@ -76,8 +77,11 @@ impl Count {
         Self { engine: Some(engine), ..self }
     }
 
-    /// The numbering of the tasks: `tori-1`, `rows-1` or `board-1`. It may also be given in full, as a
-    /// checkpoint names it, and then stands for the engine's options and the board.
+    /// The numbering of the tasks: `stars-1`, `tori-1`, `rows-1` or `board-1`. It may also be given in full,
+    /// as a checkpoint names it, and then stands for the engine's options and the board.
+    ///
+    /// By default it is the checkpoint's. A new count takes `stars-1`, except that a shard takes `tori-1`, and
+    /// so does a board under 19 with a checkpoint or chosen tasks.
     pub fn scheme(self, name: impl Into<String>) -> Self {
         Self { scheme: Some(name.into()), ..self }
     }
@@ -194,6 +198,12 @@ impl Count {
     pub fn on_warning(mut self, callback: impl Fn(&str) + Send + Sync + 'static) -> Self {
         self.options.on_warning = Callback::new(callback);
         self
+    }
+
+    /// Is given advice on the request itself, which is no sign of a fault.
+    #[doc(hidden)]
+    pub fn on_note(self, callback: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        Self { on_note: Callback::new(callback), ..self }
     }
 
     pub(crate) fn options(self, options: &RunOptions) -> Self {

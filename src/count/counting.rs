@@ -10,6 +10,7 @@ use super::workload::Workload;
 use crate::board::symmetry::Symmetries;
 use crate::checkpoint::{Checkpoint, Header, Ledger, Record, Rivals, Writer};
 use crate::engine::cancel::Cancel;
+use crate::engine::parity::plan::Numbering;
 use crate::engine::plan::Plan;
 use crate::engine::resources::Resources;
 use crate::engine::scheme::Scheme;
@@ -106,6 +107,16 @@ impl Count {
         let is_new = ledger.subject.is_none();
         let (scheme, plan) = self.subject(&mut ledger)?;
         let plan = &plan;
+        let is_slow_by_default = matches!(
+            scheme,
+            Scheme::Parity { n: Numbering::STARS_FROM.., numbering: Numbering::Tori }
+        );
+        if is_slow_by_default && is_new && checkpoint_was_read && self.scheme.is_none() {
+            self.on_note.call(
+                "a shard of a new count takes the scheme tori-1, as it always has. The scheme stars-1 is \
+                 several times as fast, if every shard names it",
+            );
+        }
         let resources = self.resources(scheme.engine())?;
         let worker = self.worker(scheme, plan, resources)?;
 

@@ -16,9 +16,6 @@ use crate::task_set::TaskSet;
 /// A part should take about this long: enough to repay its journey, and little to lose.
 const PART_SECONDS: f64 = 2.0;
 
-/// From N = 29, neighbouring tasks of the parity engine share much of their work.
-const NEIGHBOURS: usize = 16;
-
 /// The tasks of one count that are still to be handed out or to come back.
 pub struct Dispatcher {
     scheme: Scheme,
@@ -91,11 +88,9 @@ impl Dispatcher {
         let pace = self.timed_cost / self.timed_seconds.max(1e-6);
         let by_time = f64::min(PART_SECONDS * pace, 4.0 * self.timed_cost) * threads as f64;
         let wanted_cost = by_time.min(self.waiting_cost / (2 * parts_at_once) as f64);
-        let shares_work = self.plan.parity().is_some() && self.scheme.n() >= 29;
-        let least = if shares_work { NEIGHBOURS * threads.div_ceil(4) } else { threads };
         let mut tasks = Vec::new();
         let mut cost = 0.0;
-        while (cost < wanted_cost || tasks.len() < least)
+        while (cost < wanted_cost || tasks.len() < threads)
             && let Some(task) = self.waiting.pop_front()
         {
             cost += self.plan.cost(task);

@@ -140,20 +140,12 @@ impl Count {
             }
             let task =
                 plan.task_at_share((first_place + number as f64 * 0.618_033_988_749_895).fract());
-            let mut batch = vec![task];
-            while let Some(next) = Some(task + batch.len() as u64)
-                .filter(|&next| next < plan.tasks() && worker.may_add(&batch, next))
-            {
-                batch.push(next);
-            }
-            let cost: f64 = batch.iter().map(|&task| plan.cost(task)).sum();
-            let sample = worker.sample(&batch, random, &Watch::new(stop, &()))?;
+            let cost = plan.cost(task);
+            let sample = worker.sample(task, random, &Watch::new(stop, &()))?;
             let whole = sample.seconds * plan.total_cost() / cost;
             lock(&sampled_counts).add(sample.count * plan.total_cost() / cost);
             let mut layers = lock(&layers);
-            let layer = layers
-                .entry(plan.parity().and_then(|plan| Some(plan.group_of(task)?.0)))
-                .or_default();
+            let layer = layers.entry(plan.parity().map(|plan| plan.layer_of(task))).or_default();
             layer.0.add(whole);
             layer.1 = layer.1.max(plan.cost(task));
             Ok(whole)
@@ -163,7 +155,7 @@ impl Count {
         };
         // A small board needs no more samples than a few for each of its subtasks.
         let enough = 1 << (if plan.tasks() == 0 { 0 } else { self.n / 2 } + 4);
-        let at_once = cpus.min(worker.batches_at_once());
+        let at_once = cpus.min(worker.tasks_at_once());
         let (times, guesses) = self.options.on_pool(cpus, &stop, || {
             if !scheme.is_ordinary() {
                 let times = sample(at_once, enough * 4, sampling, &stop, time)?;

@@ -3,7 +3,9 @@
 use serde::Serialize;
 
 use crate::board::check_size;
-use crate::engine::parity::plan::{ParityPlan, SCHEME};
+use crate::engine::bits::of_size;
+use crate::engine::parity::plan::sets::{half_widths, least_turned};
+use crate::engine::parity::plan::{Cut, Numbering, Parity, ParityPlan};
 use crate::error::{Error, Result};
 
 /// How the parity engine cuts a count into tasks. `docs/parity.md` defines its terms.
@@ -37,7 +39,7 @@ pub struct LayerOverview {
     pub first_task: u64,
     /// How many tasks it has.
     pub tasks: u64,
-    /// How many keys it has. The balances of the tasks with one key add up to zero.
+    /// How many groups it has. The balances of the tasks in one group add up to zero.
     pub groups: usize,
 }
 
@@ -47,18 +49,29 @@ pub struct LayerOverview {
 pub struct TaskOverview {
     /// The number of dark queens.
     pub dark_queens: u32,
-    /// The key that its column sets are cut at.
+    /// The highest key of its cells.
     pub key: u16,
     /// The tasks of its group.
     pub group: std::ops::Range<u64>,
     /// For each unit, the rows of its dark queens (bit r is row r) and its weight.
     pub units: Vec<(u32, u32)>,
+    /// In `stars-1`, the even halves of its dark columns. A task of `tori-1` has all that its key admits,
+    /// and this is empty.
+    pub even_columns: Vec<u32>,
+    /// In `stars-1`, the least member and the key of each family: of even halves, and of odd ones.
+    pub family_keys: [Vec<(u32, u16)>; 2],
 }
 
 impl Overview {
-    /// The plan for a board of `n`, from 0 to [`MAX_N`](crate::MAX_N).
+    /// The plan of the scheme `tori-1` for a board of `n`, from 0 to [`MAX_N`](crate::MAX_N).
     pub fn new(n: u32) -> Result<Self> {
-        let plan = ParityPlan::whole_board(check_size(n)?);
+        Self::of_scheme(n, Numbering::Tori.name())
+    }
+
+    /// The same for `stars-1` or `tori-1`.
+    pub fn of_scheme(n: u32, scheme: &str) -> Result<Self> {
+        let numbering = numbering(scheme)?;
+        let plan = ParityPlan::whole_board(check_size(n)?, numbering);
         let groups = plan.groups();
         let layers = groups.chunk_by(|a, b| a.0 == b.0).map(|groups| LayerOverview {
             dark_queens: groups[0].0.dark_queens(),
@@ -66,12 +79,12 @@ impl Overview {
             tasks: groups[groups.len() - 1].2.end - groups[0].2.start,
             groups: groups.len(),
         });
-        Ok(Self { n, scheme: SCHEME, tasks: plan.tasks(), layers: layers.collect() })
+        Ok(Self { n, scheme: numbering.name(), tasks: plan.tasks(), layers: layers.collect() })
     }
 
     /// One of its tasks.
     pub fn task(&self, number: u64) -> Result<TaskOverview> {
-        let plan = ParityPlan::whole_board(check_size(self.n)?);
+        let plan = ParityPlan::whole_board(check_size(self.n)?, numbering(self.scheme)?);
         let Some((layer, key, group)) =
             plan.groups().into_iter().find(|group| group.2.contains(&number))
         else {
@@ -81,8 +94,32 @@ impl Overview {
                 plan.tasks()
             )));
         };
-        let units =
-            plan.task(number).units.iter().map(|unit| (unit.dark_rows, unit.weight)).collect();
-        Ok(TaskOverview { dark_queens: layer.dark_queens(), key, group, units })
+        let task = plan.task(number);
+        let mut overview = TaskOverview {
+            dark_queens: layer.dark_queens(),
+            key,
+            group,
+            units: task.units().iter().map(|unit| (unit.dark_rows, unit.weight)).collect(),
+            even_columns: Vec::new(),
+            family_keys: Default::default(),
+        };
+        if let Cut::ByColumns(keys, halves) = task.cut {
+            overview.even_columns = halves.into();
+            overview.family_keys = Parity::BOTH.map(|parity| {
+                let width = half_widths(self.n)[parity];
+                let halves = of_size(width, layer.queens().dark[parity]);
+                let least = halves.filter(|&half| half == least_turned(half, width));
+                least.map(|half| (half, keys.of_half(parity, half))).collect()
+            });
+        }
+        Ok(overview)
     }
+}
+
+fn numbering(scheme: &str) -> Result<Numbering> {
+    Numbering::named(scheme).ok_or_else(|| {
+        Error::Invalid(format!(
+            "the parity engine has no scheme {scheme:?}: it has stars-1 and tori-1"
+        ))
+    })
 }

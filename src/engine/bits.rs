@@ -49,3 +49,8 @@ pub fn interleave(even: u32, odd: u32) -> u32 {
 pub fn twice_if_less<T: Ord>(ours: T, theirs: T) -> u32 {
     u32::from(ours < theirs) + u32::from(ours <= theirs)
 }
+
+/// Each two members of a set, the lesser first.
+pub fn pairs(set: u32) -> impl Iterator<Item = [u32; 2]> {
+    members(set).flat_map(move |b| members(set & ((1 << b) - 1)).map(move |a| [a, b]))
+}

@@ -4,7 +4,6 @@
 //! compiled once.
 
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
@@ -24,20 +23,6 @@ pub fn map<T: Send>(steps: usize, step: impl Fn(usize) -> Result<T> + Sync) -> R
         Ok(())
     })?;
     Ok(results.into_iter().filter_map(|result| result.into_inner().ok()?).collect())
-}
-
-/// The same, but after a step that gives `None` it starts no more, and gives `None` too.
-pub fn map_while_some<T: Send>(
-    steps: usize,
-    step: impl Fn(usize) -> Result<Option<T>> + Sync,
-) -> Result<Option<Vec<T>>> {
-    let is_over = AtomicBool::new(false);
-    let results = map(steps, |number| {
-        let result = if is_over.load(Relaxed) { None } else { step(number)? };
-        is_over.fetch_or(result.is_none(), Relaxed);
-        Ok(result)
-    })?;
-    Ok(results.into_iter().collect())
 }
 
 /// The same, with the sum of the results.

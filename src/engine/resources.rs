@@ -19,8 +19,14 @@ impl Resources {
 
     /// The bytes left over when a worker has the `least` that it can work in.
     pub fn require(self, least: u64) -> Result<u64> {
+        self.require_between(least, least)
+    }
+
+    /// The same for a worker that is slower unless it has `enough`.
+    pub fn require_between(self, least: u64, enough: u64) -> Result<u64> {
         let Self { memory: budget, threads, .. } = self;
         let needed = self.base_bytes() + least;
-        budget.checked_sub(needed).ok_or(Error::Memory { budget, needed, threads })
+        let full_speed = self.base_bytes() + enough;
+        budget.checked_sub(needed).ok_or(Error::Memory { budget, needed, full_speed, threads })
     }
 }

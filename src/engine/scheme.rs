@@ -6,7 +6,7 @@ use super::Engine;
 use super::bitmask::{self, BitmaskPlan};
 use super::folding::{self, FoldedPlan};
 use super::general::{self, GeneralPlan};
-use super::parity::plan::{self as parity, ParityPlan};
+use super::parity::plan::{Numbering, ParityPlan};
 use super::plan::Plan;
 use super::symmetric::Turn;
 use super::textbook::TextbookPlan;
@@ -19,6 +19,7 @@ use crate::error::{Error, Result};
 pub enum Scheme {
     Parity {
         n: u32,
+        numbering: Numbering,
     },
     DarkRows {
         n: u32,
@@ -42,12 +43,12 @@ pub enum Scheme {
 }
 
 impl Scheme {
-    /// A unit that every method fills in a fraction of a second, with cells wider than a byte.
+    /// A unit that every method fills in a fraction of a second.
     #[cfg(any(test, feature = "cli"))]
     pub const UNIT_FOR_EVERY_METHOD: Self = Self::DarkRows { n: 23, rows: 0xa5397 };
 
     pub fn n(self) -> u32 {
-        let (Self::Parity { n }
+        let (Self::Parity { n, .. }
         | Self::DarkRows { n, .. }
         | Self::Folded { n, .. }
         | Self::Bitmask { n, .. }
@@ -85,7 +86,7 @@ impl Scheme {
 
     pub fn plan(self) -> Plan {
         match self {
-            Self::Parity { n } => Plan::Parity(ParityPlan::whole_board(n)),
+            Self::Parity { n, numbering } => Plan::Parity(ParityPlan::whole_board(n, numbering)),
             Self::DarkRows { n, rows } => Plan::Parity(ParityPlan::dark_rows(n, rows, false)),
             Self::Folded { n, turn } => Plan::Folded(FoldedPlan::new(n, turn)),
             Self::Bitmask { n, split_depth, mirror } => {
@@ -99,7 +100,7 @@ impl Scheme {
     /// A short count on the same kernels, if this one is long enough to repay it.
     pub fn self_check(self) -> Option<Self> {
         match self {
-            Self::Parity { n: 19.. } | Self::DarkRows { n: 26.., .. } => {
+            Self::Parity { n: 19.., .. } | Self::DarkRows { n: 26.., .. } => {
                 Some(Self::DarkRows { n: 18, rows: 0xa767 })
             }
             Self::Folded { n: n @ 30.., turn: Turn::Half } => {
@@ -115,7 +116,7 @@ impl Scheme {
     /// The name of the numbering and its options, as a checkpoint spells it.
     pub fn name(self) -> String {
         match self {
-            Self::Parity { .. } => parity::SCHEME.into(),
+            Self::Parity { numbering, .. } => numbering.name().into(),
             Self::DarkRows { rows, .. } => format!("dark-rows={rows:x}"),
             Self::Folded { turn, .. } => format!("{} turn={}", folding::SCHEME, turn.name()),
             Self::Bitmask { split_depth, mirror, .. } => {
@@ -139,15 +140,16 @@ impl Scheme {
     /// The engine of a scheme, by its short name or its full one.
     pub fn engine_of(name: &str) -> Result<Engine> {
         match name.split(' ').next().unwrap_or_default() {
-            parity::SCHEME => Ok(Engine::Parity),
+            name if Numbering::named(name).is_some() => Ok(Engine::Parity),
             bitmask::SCHEME | general::SCHEME => Ok(Engine::Bitmask),
             folding::SCHEME => Err(Error::Invalid(format!(
                 "the scheme {} is for the solutions that a turn leaves unchanged: use `queens sequence`",
                 folding::SCHEME
             ))),
             unknown => Err(Error::Invalid(format!(
-                "this version has no scheme {unknown:?}: it has {}, {} and {}. Any other needs a newer queens",
-                parity::SCHEME,
+                "this version has no scheme {unknown:?}: it has {}, {}, {} and {}. Any other needs a newer queens",
+                Numbering::Stars.name(),
+                Numbering::Tori.name(),
                 bitmask::SCHEME,
                 general::SCHEME
             ))),
@@ -172,7 +174,8 @@ impl Scheme {
             Self::General(start)
         });
         let turns = Turn::BOTH.into_iter().filter(|&turn| folding::check_size(n, turn).is_ok());
-        let ordinary = bitmask.chain([Self::Parity { n }]).filter(|_| n <= crate::board::MAX_N);
+        let parity = Numbering::BOTH.map(|numbering| Self::Parity { n, numbering });
+        let ordinary = bitmask.chain(parity).filter(|_| n <= crate::board::MAX_N);
         let mut known = ordinary.chain(general).chain(turns.map(|turn| Self::Folded { n, turn }));
         known.find(|scheme| scheme.engine().name() == engine && scheme.name() == name)
     }

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::step::{Step, Visitor};
 use super::watch::{Stage, Watch};
-use super::worker::{self, Counted, Worker};
+use super::worker::{Counted, Worker};
 use super::{Engine, array, stack};
 use crate::error::{Error, Result};
 
@@ -27,8 +27,8 @@ pub fn search(
 }
 
 impl Worker for TextbookPlan {
-    fn count(&self, batch: &[u64], watch: &Watch) -> Result<Vec<Counted>> {
-        worker::each(batch, |task| self.count_task(task, watch))
+    fn count(&self, task: u64, watch: &Watch) -> Result<Counted> {
+        self.count_task(task, watch).map(Counted::from)
     }
 }
 

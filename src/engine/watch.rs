@@ -19,7 +19,9 @@ use crate::error::Result;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
     Setup,
-    Lists,
+    /// The parity engine finds the shapes of a tile, and then each method plans its work on them.
+    Shapes,
+    Plans,
     Search,
     /// The parity engine's tables of the second colour, which wait for those of the first.
     Products,

@@ -34,16 +34,10 @@ impl From<u128> for Counted {
 
 /// Counts tasks, spreading the work over the current rayon pool as far as threads are idle.
 pub trait Worker: Sync {
-    /// The result of each task of a batch: one task, and any that [`may_add`](Self::may_add) allowed.
-    fn count(&self, batch: &[u64], watch: &Watch) -> Result<Vec<Counted>>;
+    fn count(&self, task: u64, watch: &Watch) -> Result<Counted>;
 
-    /// Whether a later task is better worked out together with these.
-    fn may_add(&self, _batch: &[u64], _task: u64) -> bool {
-        false
-    }
-
-    /// How many batches fit the memory together.
-    fn batches_at_once(&self) -> usize {
+    /// How many tasks fit the memory together.
+    fn tasks_at_once(&self) -> usize {
         usize::MAX
     }
 
@@ -52,14 +46,14 @@ pub trait Worker: Sync {
         0
     }
 
-    /// Does some of a batch's real work, chosen at random.
-    fn sample(&self, batch: &[u64], _: &mut fastrand::Rng, watch: &Watch) -> Result<Sample> {
-        let count = self.count(batch, watch)?.iter().map(|counted| counted.count as f64).sum();
+    /// Does some of a task's real work, chosen at random.
+    fn sample(&self, task: u64, _: &mut fastrand::Rng, watch: &Watch) -> Result<Sample> {
+        let count = self.count(task, watch)?.count as f64;
         Ok(Sample { seconds: watch.cpu().as_secs_f64(), count })
     }
 }
 
-/// Random numbers whose means are the CPU time of a batch, and its count. Q(N) has an estimate of its own,
+/// Random numbers whose means are the CPU time of a task, and its count. Q(N) has an estimate of its own,
 /// so the engines that count only that give 0 for the count.
 #[derive(Clone, Copy, Default)]
 pub struct Sample {
@@ -71,12 +65,7 @@ pub struct Sample {
 pub struct Idle;
 
 impl Worker for Idle {
-    fn count(&self, _: &[u64], _: &Watch) -> Result<Vec<Counted>> {
+    fn count(&self, _: u64, _: &Watch) -> Result<Counted> {
         unreachable!("there is no task to count")
     }
-}
-
-/// The results of tasks that are counted one by one.
-pub fn each(batch: &[u64], count: impl Fn(u64) -> Result<u128>) -> Result<Vec<Counted>> {
-    batch.iter().map(|&task| count(task).map(Counted::from)).collect()
 }

@@ -123,7 +123,7 @@ impl Checkpoint {
                 Err(error @ (Error::Stopped | Error::Threads(_) | Error::Invalid(_))) => {
                     return Err(error);
                 }
-                tested => holds_or_fails(tested.map(drop)),
+                tested => holds_or_fails(tested),
             },
             None => "unavailable",
         };
@@ -184,11 +184,7 @@ impl Checkpoint {
     }
 }
 
-fn test_plan(
-    plan: &ParityPlan,
-    cancel: &Cancel,
-    on_progress: &(dyn Fn(f64) + Sync),
-) -> Result<u64> {
+fn test_plan(plan: &ParityPlan, cancel: &Cancel, on_progress: &(dyn Fn(f64) + Sync)) -> Result<()> {
     let tested = AtomicU64::new(0);
     let step = plan.tasks().div_ceil(PROGRESS_STEPS);
     let note = |_: &mut Task| {
@@ -213,12 +209,13 @@ mod tests {
     use std::sync::Mutex;
 
     use super::*;
+    use crate::engine::parity::plan::Numbering;
 
     #[test]
     fn the_plans_test_tells_of_its_progress() {
         let shares = Mutex::new(Vec::new());
         let note = |share: f64| shares.lock().unwrap().push(share);
-        test_plan(&ParityPlan::whole_board(22), &Cancel::new(), &note).unwrap();
+        test_plan(&ParityPlan::whole_board(22, Numbering::Tori), &Cancel::new(), &note).unwrap();
         let shares = shares.into_inner().unwrap();
         assert!(shares.len() > 100 && shares.contains(&1.0), "{shares:?}");
     }

@@ -190,12 +190,19 @@ impl fmt::Display for Verdict {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::engine::parity::plan::Numbering;
 
     fn verdict(n: u32, sum: u128) -> Verdict {
         // This plan has no balance, and its size does not matter.
         let book =
             BalanceBook::new(&Scheme::Bitmask { n: 1, split_depth: 1, mirror: true }.plan(), None);
-        Verdict::new(Scheme::Parity { n }, Some(sum), &book, None, Caveats::default())
+        Verdict::new(
+            Scheme::Parity { n, numbering: Numbering::Tori },
+            Some(sum),
+            &book,
+            None,
+            Caveats::default(),
+        )
     }
 
     #[test]

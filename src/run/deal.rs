@@ -3,13 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use crate::engine::parity::plan::Numbering;
 use crate::engine::plan::Plan;
 
 /// With more tasks than this, dealing in turn evens out the cost with no model.
 const BALANCED_UP_TO: u64 = 1 << 16;
 
-/// The parity engine gains from this many neighbouring tasks in one shard, and deals them together
-/// while each shard still gets `LEAST_STRETCHES` such stretches.
+/// The scheme `tori-1` deals this many neighbouring tasks together, as long as each shard still
+/// gets `LEAST_STRETCHES` such stretches.
 const STRETCH: u64 = 16;
 const LEAST_STRETCHES: u64 = 8;
 
@@ -25,7 +26,8 @@ impl Deal {
         let balanced =
             (shards > 1 && plan.tasks() <= BALANCED_UP_TO).then(|| balance(plan, shards));
         let fitting = plan.tasks() / (LEAST_STRETCHES * u64::from(shards));
-        let stretch = if plan.parity().is_some() { fitting.clamp(1, STRETCH) } else { 1 };
+        let is_tori = plan.parity().is_some_and(|plan| plan.numbering() == Some(Numbering::Tori));
+        let stretch = if is_tori { fitting.clamp(1, STRETCH) } else { 1 };
         Self { shards: shards.into(), stretch, balanced }
     }
 
@@ -72,7 +74,7 @@ mod tests {
     #[test]
     fn the_deal_is_the_released_one() {
         let checksum = |n: u32| {
-            let plan = Scheme::Parity { n }.plan();
+            let plan = Scheme::Parity { n, numbering: Numbering::Tori }.plan();
             let deal = Deal::new(&plan, 7);
             let shards: Vec<u8> = (0..plan.tasks()).map(|task| deal.shard_of(task) as u8).collect();
             crc32fast::hash(&shards)
@@ -82,7 +84,7 @@ mod tests {
 
     #[test]
     fn the_largest_boards_are_dealt_evenly_in_stretches() {
-        let plan = Scheme::Parity { n: 29 }.plan();
+        let plan = Scheme::Parity { n: 29, numbering: Numbering::Tori }.plan();
         let deal = Deal::new(&plan, 100);
         let mut costs = [0.0; 100];
         (0..plan.tasks()).for_each(|task| costs[deal.shard_of(task) as usize] += plan.cost(task));

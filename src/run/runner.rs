@@ -1,6 +1,5 @@
 //! Spreads numbered tasks over a work-stealing pool. It is the same for every engine, and for audits.
 
-use std::iter::Peekable;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard};
@@ -30,28 +29,28 @@ pub struct Runner<'a> {
 type Tasks<'a> = &'a mut (dyn Iterator<Item = u64> + Send);
 
 struct Queue<'a> {
-    tasks: Peekable<Tasks<'a>>,
+    tasks: Tasks<'a>,
     finished_cost: f64,
     failure: Option<Error>,
 }
 
-/// The progress of one batch after another. It has a cache line of its own.
+/// The progress of one task after another. It has a cache line of its own.
 #[derive(Default)]
 #[repr(align(128))]
-struct BatchProgress {
+struct TaskProgress {
     share: AtomicU64,
     cost: AtomicU64,
 }
 
 const WHOLE_SHARE: f64 = (1_u64 << 62) as f64;
 
-impl Observer for BatchProgress {
+impl Observer for TaskProgress {
     fn advanced(&self, share: f64) {
         self.share.fetch_add((share * WHOLE_SHARE) as u64, Relaxed);
     }
 }
 
-impl BatchProgress {
+impl TaskProgress {
     fn share(&self) -> f64 {
         self.share.load(Relaxed) as f64 / WHOLE_SHARE
     }
@@ -66,53 +65,49 @@ impl Runner<'_> {
     /// gets the cost done, ten times a second. If it is stopped before any task ends, it returns
     /// how long the first would have taken, if it can tell.
     pub fn run(&self, tasks: Tasks, mut tick: impl FnMut(f64) + Send) -> Result<Option<Duration>> {
-        let queue =
-            Mutex::new(Queue { tasks: tasks.peekable(), finished_cost: 0.0, failure: None });
-        let at_once = self.worker.batches_at_once().min(rayon::current_num_threads());
-        let under_way: Vec<BatchProgress> =
-            (0..at_once).map(|_| BatchProgress::default()).collect();
+        let queue = Mutex::new(Queue { tasks, finished_cost: 0.0, failure: None });
+        let at_once = self.worker.tasks_at_once().min(rayon::current_num_threads());
+        let under_way: Vec<TaskProgress> = (0..at_once).map(|_| TaskProgress::default()).collect();
         let start = Instant::now();
         let mut pauses = Pauses::default();
         let report = || {
             pauses.tick(start.elapsed());
             let cost = lock(&queue).finished_cost
-                + under_way.iter().map(BatchProgress::cost_done).sum::<f64>();
+                + under_way.iter().map(TaskProgress::cost_done).sum::<f64>();
             tick(cost);
             TICK
         };
         alongside(Duration::ZERO, report, || {
             rayon::scope(|scope| {
-                under_way.iter().for_each(|progress| self.spawn(scope, progress, &queue, true))
+                under_way.iter().for_each(|progress| self.spawn(scope, progress, &queue))
             });
             Ok(())
         })?;
         let mut queue = lock(&queue);
-        let furthest = under_way.iter().map(BatchProgress::share).fold(0.0, f64::max);
+        let furthest = under_way.iter().map(TaskProgress::share).fold(0.0, f64::max);
         let elapsed = start.elapsed();
         let awake = elapsed.saturating_sub(pauses.tick(elapsed));
         let first_task = Duration::try_from_secs_f64(awake.as_secs_f64() / furthest).ok();
         queue.failure.take().map_or(Ok(first_task.filter(|_| queue.finished_cost == 0.0)), Err)
     }
 
-    /// A job for each batch, not a loop: a waiting thread that steals one is soon back.
+    /// A job for each task, not a loop: a waiting thread that steals one is soon back.
     fn spawn<'s>(
         &'s self,
         scope: &rayon::Scope<'s>,
-        progress: &'s BatchProgress,
+        progress: &'s TaskProgress,
         queue: &'s Mutex<Queue>,
-        is_first: bool,
     ) {
         scope.spawn(move |scope| {
-            let batch = self.next_batch(queue, is_first);
-            if batch.is_empty() {
+            let Some(task) = lock(queue).tasks.next().filter(|_| !self.stop.is_cancelled()) else {
                 return;
-            }
-            match catch_unwind(AssertUnwindSafe(|| self.work_out(&batch, progress))) {
+            };
+            match catch_unwind(AssertUnwindSafe(|| self.work_out(task, progress))) {
                 Ok(Ok(cost)) => {
                     let mut state = lock(queue);
                     state.finished_cost += cost;
                     progress.share.store(0, Relaxed);
-                    self.spawn(scope, progress, queue, false);
+                    self.spawn(scope, progress, queue);
                 }
                 Ok(Err(error)) => {
                     if !matches!(error, Error::Stopped) {
@@ -128,43 +123,19 @@ impl Runner<'_> {
         });
     }
 
-    /// The first batches have one task each, so that even a short time limit gets something done.
-    fn next_batch(&self, queue: &Mutex<Queue>, is_first: bool) -> Vec<u64> {
-        let mut queue = lock(queue);
-        let mut batch = Vec::new();
-        let may_add = |batch: &[u64], task: u64| match batch {
-            [] => !self.stop.is_cancelled(),
-            _ => !is_first && self.worker.may_add(batch, task),
-        };
-        while let Some(task) = queue.tasks.next_if(|&task| may_add(&batch, task)) {
-            batch.push(task);
-        }
-        batch
-    }
-
-    /// Returns the batch's cost.
-    fn work_out(&self, batch: &[u64], progress: &BatchProgress) -> Result<f64> {
-        let cost: f64 = batch.iter().map(|&task| self.plan.cost(task)).sum();
+    /// Returns the task's cost.
+    fn work_out(&self, task: u64, progress: &TaskProgress) -> Result<f64> {
+        let cost = self.plan.cost(task);
         let watch = Watch::new(self.stop, progress);
         progress.cost.store(cost.to_bits(), Relaxed);
-        let results = self.worker.count(batch, &watch).map_err(|error| match error {
+        let counted = self.worker.count(task, &watch).map_err(|error| match error {
             Error::Check(what) => Error::Check(format!(
                 "on host {}, {what}. Nothing of it is recorded: run `queens verify` there",
                 crate::machine::host_name()
             )),
             error => error,
         })?;
-        // Every task gets its record, even if an earlier one ends the count.
-        let finish = |(&task, counted)| {
-            (self.finish)(task, counted, watch.cpu().mul_f64(self.plan.cost(task) / cost))
-        };
-        batch
-            .iter()
-            .zip(results)
-            .map(finish)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .collect::<Result<()>>()?;
+        (self.finish)(task, counted, watch.cpu())?;
         Ok(cost)
     }
 }
@@ -176,6 +147,7 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::engine::parity::plan::Numbering;
     use crate::engine::scheme::Scheme;
     use crate::run::pool::new_pool;
 
@@ -183,8 +155,8 @@ mod tests {
     struct Faulty(fn() -> Error);
 
     impl Worker for Faulty {
-        fn count(&self, batch: &[u64], watch: &Watch) -> Result<Vec<Counted>> {
-            if batch == [1] {
+        fn count(&self, task: u64, watch: &Watch) -> Result<Counted> {
+            if task == 1 {
                 return Err(self.0());
             }
             loop {
@@ -194,7 +166,7 @@ mod tests {
     }
 
     fn run(fault: fn() -> Error) -> Result<Option<Duration>> {
-        let plan = Scheme::Parity { n: 12 }.plan();
+        let plan = Scheme::Parity { n: 12, numbering: Numbering::Tori }.plan();
         let stop = Cancel::new();
         let finish = |_, _, _| Err(Error::Invalid("a task was recorded".into()));
         let runner = Runner { plan: &plan, worker: &Faulty(fault), stop: &stop, finish: &finish };

@@ -45,7 +45,7 @@ fn compare_with_plain<'a>(
 ) -> Result<()> {
     let watch = Watch::new(stop, &());
     let counts = |worker: Box<dyn Worker + '_>| -> Result<Vec<u128>> {
-        (0..plan.tasks()).map(|task| Ok(worker.count(&[task], &watch)?[0].count)).collect()
+        (0..plan.tasks()).map(|task| Ok(worker.count(task, &watch)?.count)).collect()
     };
     let unlimited = Resources { threads: 1, memory: u64::MAX, ..resources };
     let expected = counts(worker(plan, Approach::Plain, unlimited)?)?;
@@ -67,14 +67,15 @@ fn compare_with_plain<'a>(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::engine::parity::plan::Numbering;
     use crate::engine::worker::Counted;
     use crate::simd::Simd;
 
     struct OffByOne<'a>(Box<dyn Worker + 'a>);
 
     impl Worker for OffByOne<'_> {
-        fn count(&self, batch: &[u64], watch: &Watch) -> Result<Vec<Counted>> {
-            self.0.count(batch, watch)?.into_iter().map(|counted| counted.plus(1.into())).collect()
+        fn count(&self, task: u64, watch: &Watch) -> Result<Counted> {
+            self.0.count(task, watch)?.plus(1.into())
         }
     }
 
@@ -82,9 +83,10 @@ mod tests {
     fn a_fault_in_any_one_method_fails_the_self_check() {
         let resources = Resources { simd: Simd::best(), threads: 1, memory: 1 << 30 };
         let stop = Cancel::new();
-        for scheme in
-            [Scheme::Parity { n: 24 }, Scheme::Bitmask { n: 24, split_depth: 6, mirror: true }]
-        {
+        for scheme in [
+            Scheme::Parity { n: 24, numbering: Numbering::Tori },
+            Scheme::Bitmask { n: 24, split_depth: 6, mirror: true },
+        ] {
             self_check(scheme, resources, &stop).unwrap();
             let plan = &scheme.self_check().unwrap().plan();
             for faulty in Approach::covering(plan) {

@@ -63,6 +63,6 @@ pub fn unchanged_by(
     }
     let plan = Scheme::Folded { n, turn }.plan();
     let worker = worker(&plan, Approach::Fastest, resources)?;
-    let count = |task: usize| Ok(worker.count(&[task as u64], &Watch::new(stop, &()))?[0].count);
+    let count = |task: usize| Ok(worker.count(task as u64, &Watch::new(stop, &()))?.count);
     parallel::sum(plan.tasks() as usize, &count)
 }

@@ -4,7 +4,8 @@ use crate::engine::bitmask::{self, Recounter};
 use crate::engine::folding::{self, FoldedWorker};
 use crate::engine::general::{self, Auditor};
 use crate::engine::parity::check::plain::PlainWorker;
-use crate::engine::parity::work::{self, Method, Purpose};
+use crate::engine::parity::fill::Method;
+use crate::engine::parity::work::{self, Purpose};
 use crate::engine::plan::Plan;
 use crate::engine::resources::Resources;
 use crate::engine::worker::{Idle, Worker};
@@ -15,9 +16,9 @@ use crate::error::Result;
 pub enum Approach {
     #[default]
     Fastest,
-    /// As a count does, but the parity engine fills its tables by this method wherever it can.
+    /// As a count does, but the parity engine fills its tables by this method.
     Forced(Method),
-    /// With the board upside down, so that none of a count's steps is repeated.
+    /// With the board turned round, and each table by the method that a count does not use.
     Mirrored,
     /// By backtracking that shares no search with the others.
     Plain,
@@ -27,12 +28,14 @@ impl Approach {
     /// Those that between them run every kernel that a count of this plan could.
     pub fn covering(plan: &Plan) -> Vec<Self> {
         match plan {
-            Plan::Parity(_) => Method::ALL.map(Self::Forced).into(),
+            Plan::Parity(_) => {
+                Method::ALL.map(Self::Forced).into_iter().chain([Self::Fastest]).collect()
+            }
             _ => vec![Self::Fastest],
         }
     }
 
-    /// Words to follow a result, such as " by the join".
+    /// Words to follow a result, such as " by the search".
     pub fn by_method(self) -> String {
         match self {
             Self::Forced(method) => format!(" by the {}", method.name()),

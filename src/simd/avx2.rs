@@ -189,15 +189,6 @@ unsafe impl Vector for Ymm {
         fn shift_right(self, bits: u32) -> Self {
             Self(_mm256_srl_epi32(self.0, _mm_cvtsi32_si128(bits as i32)))
         }
-        fn shift_right16(self, bits: u32) -> Self {
-            Self(_mm256_srl_epi16(self.0, _mm_cvtsi32_si128(bits as i32)))
-        }
-        fn saturating_add8(self, other: Self) -> Self {
-            Self(_mm256_adds_epu8(self.0, other.0))
-        }
-        fn has_a_top_bit8(self) -> bool {
-            _mm256_movemask_epi8(self.0) != 0
-        }
         fn zip16(self, other: Self) -> (Self, Self) {
             let low = _mm256_unpacklo_epi16(self.0, other.0);
             (Self(low), Self(_mm256_unpackhi_epi16(self.0, other.0)))
@@ -218,26 +209,11 @@ unsafe impl Vector for Ymm {
             let low = _mm256_unpacklo_epi8(self.0, other.0);
             (Self(low), Self(_mm256_unpackhi_epi8(self.0, other.0)))
         }
-        fn partial_ones(self) -> Self {
-            let table = _mm256_broadcastsi128_si256(ones_of_nibbles());
-            let nibble = _mm256_set1_epi8(15);
-            let low = _mm256_and_si256(self.0, nibble);
-            let high = _mm256_and_si256(_mm256_srli_epi16::<4>(self.0), nibble);
-            Self(_mm256_add_epi8(_mm256_shuffle_epi8(table, low), _mm256_shuffle_epi8(table, high)))
-        }
-        fn total_ones(self) -> Self {
-            let pairs = _mm256_maddubs_epi16(self.0, _mm256_set1_epi8(1));
-            Self(_mm256_madd_epi16(pairs, _mm256_set1_epi16(1)))
-        }
         fn partial_counts(self) -> Self {
             Self(_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(ones_of_nibbles()), self.0))
         }
         fn counts_of_shorts(self) -> Self {
             Self(_mm256_maddubs_epi16(self.0, _mm256_set1_epi8(1)))
-        }
-        fn zip128(self, other: Self) -> (Self, Self) {
-            let first = _mm256_permute2x128_si256::<0x20>(self.0, other.0);
-            (Self(first), Self(_mm256_permute2x128_si256::<0x31>(self.0, other.0)))
         }
         fn zero_lanes(self) -> u32 {
             let zero = _mm256_cmpeq_epi32(self.0, _mm256_setzero_si256());

@@ -1,24 +1,23 @@
-//! 512-bit vectors, from AVX-512 F and BW. With `NEWER` they also use VPOPCNTDQ, BITALG and VBMI2, which
-//! AMD has since Zen 4 and Intel's servers since Ice Lake.
+//! 512-bit vectors, from AVX-512 F and BW. With `NEWER` they also use BITALG, which counts bits, and VBMI2.
+//! AMD has both since Zen 4 and Intel's servers since Ice Lake.
 
 use std::arch::x86_64::*;
 
+use super::avx2::{Avx2, ones_of_nibbles};
 use super::shuffles::{PACK, UNPACK, packed_start};
 use super::vector::{Backend, Vector, bit_operators, register_methods};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Avx512<const NEWER: bool>(());
+pub struct Avx512<const NEWER: bool>(Avx2);
 
 impl<const NEWER: bool> Avx512<NEWER> {
     pub fn detect() -> Option<Self> {
         let present = is_x86_feature_detected!("avx512f")
             && is_x86_feature_detected!("avx512bw")
             && (!NEWER
-                || (is_x86_feature_detected!("avx512vpopcntdq")
-                    && is_x86_feature_detected!("avx512bitalg")
-                    && is_x86_feature_detected!("avx512vbmi2")))
-            && super::avx2::Avx2::detect().is_some();
-        present.then_some(Self(()))
+                || (is_x86_feature_detected!("avx512bitalg")
+                    && is_x86_feature_detected!("avx512vbmi2")));
+        Avx2::detect().filter(|_| present).map(Self)
     }
 }
 
@@ -28,9 +27,7 @@ fn with_features<R>(kernel: impl FnOnce() -> R) -> R {
     kernel()
 }
 
-#[target_feature(
-    enable = "avx512f,avx512bw,avx512vpopcntdq,avx512bitalg,avx512vbmi2,avx2,bmi1,bmi2,popcnt"
-)]
+#[target_feature(enable = "avx512f,avx512bw,avx512bitalg,avx512vbmi2,avx2,bmi1,bmi2,popcnt")]
 #[inline(never)]
 fn with_newer_features<R>(kernel: impl FnOnce() -> R) -> R {
     kernel()
@@ -40,19 +37,16 @@ fn with_newer_features<R>(kernel: impl FnOnce() -> R) -> R {
 unsafe impl<const NEWER: bool> Backend for Avx512<NEWER> {
     type Vector = Zmm<NEWER>;
     const LANES: usize = 16;
-    const COUNTS_ONES: bool = NEWER;
     const COUNTED_BITS: usize = if NEWER { 8 } else { 4 };
+
+    fn narrow(self) -> impl Backend {
+        self.0
+    }
 
     #[inline(always)]
     fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
         // SAFETY: `self` proves that the features are present.
         unsafe { if NEWER { with_newer_features(kernel) } else { with_features(kernel) } }
-    }
-
-    #[inline(always)]
-    fn keep_if(self, vector: Self::Vector, mask: u32) -> Self::Vector {
-        // SAFETY: `self` proves that the features are present. Masking takes no operation of its own.
-        Zmm(unsafe { _mm512_maskz_mov_epi32(mask as u16, vector.0) })
     }
 
     #[inline(always)]
@@ -190,15 +184,6 @@ unsafe impl<const NEWER: bool> Vector for Zmm<NEWER> {
         fn shift_right(self, bits: u32) -> Self {
             Self(_mm512_srl_epi32(self.0, _mm_cvtsi32_si128(bits as i32)))
         }
-        fn shift_right16(self, bits: u32) -> Self {
-            Self(_mm512_srl_epi16(self.0, _mm_cvtsi32_si128(bits as i32)))
-        }
-        fn saturating_add8(self, other: Self) -> Self {
-            Self(_mm512_adds_epu8(self.0, other.0))
-        }
-        fn has_a_top_bit8(self) -> bool {
-            _mm512_movepi8_mask(self.0) != 0
-        }
         fn zip16(self, other: Self) -> (Self, Self) {
             let low = _mm512_unpacklo_epi16(self.0, other.0);
             (Self(low), Self(_mm512_unpackhi_epi16(self.0, other.0)))
@@ -216,40 +201,15 @@ unsafe impl<const NEWER: bool> Vector for Zmm<NEWER> {
             let low = _mm512_unpacklo_epi8(self.0, other.0);
             (Self(low), Self(_mm512_unpackhi_epi8(self.0, other.0)))
         }
-        fn partial_ones(self) -> Self {
-            if NEWER {
-                return Self(_mm512_popcnt_epi32(self.0));
-            }
-            let table = _mm512_broadcast_i32x4(super::avx2::ones_of_nibbles());
-            let nibble = _mm512_set1_epi8(15);
-            let low = _mm512_and_si512(self.0, nibble);
-            let high = _mm512_and_si512(_mm512_srli_epi16::<4>(self.0), nibble);
-            Self(_mm512_add_epi8(_mm512_shuffle_epi8(table, low), _mm512_shuffle_epi8(table, high)))
-        }
-        fn total_ones(self) -> Self {
-            if NEWER {
-                return self;
-            }
-            let pairs = _mm512_maddubs_epi16(self.0, _mm512_set1_epi8(1));
-            Self(_mm512_madd_epi16(pairs, _mm512_set1_epi16(1)))
-        }
         fn partial_counts(self) -> Self {
             if NEWER {
                 return Self(_mm512_popcnt_epi16(self.0));
             }
-            let table = _mm512_broadcast_i32x4(super::avx2::ones_of_nibbles());
+            let table = _mm512_broadcast_i32x4(ones_of_nibbles());
             Self(_mm512_shuffle_epi8(table, self.0))
         }
         fn counts_of_shorts(self) -> Self {
             if NEWER { self } else { Self(_mm512_maddubs_epi16(self.0, _mm512_set1_epi8(1))) }
-        }
-        fn zip128(self, other: Self) -> (Self, Self) {
-            let first = _mm512_setr_epi64(0, 1, 8, 9, 2, 3, 10, 11);
-            let second = _mm512_setr_epi64(4, 5, 12, 13, 6, 7, 14, 15);
-            (
-                Self(_mm512_permutex2var_epi64(self.0, first, other.0)),
-                Self(_mm512_permutex2var_epi64(self.0, second, other.0)),
-            )
         }
         fn zero_lanes(self) -> u32 {
             _mm512_testn_epi32_mask(self.0, self.0).into()
@@ -259,11 +219,6 @@ unsafe impl<const NEWER: bool> Vector for Zmm<NEWER> {
         }
         fn select(self, set: Self, clear: Self) -> Self {
             Self(_mm512_ternarylogic_epi32::<0xca>(self.0, set.0, clear.0))
-        }
-        fn full_add(self, a: Self, b: Self) -> (Self, Self) {
-            let sum = _mm512_ternarylogic_epi32::<0x96>(self.0, a.0, b.0);
-            // The carry from a, b and the new sum needs no copy of a register.
-            (Self(sum), Self(_mm512_ternarylogic_epi32::<0xd4>(a.0, b.0, sum)))
         }
     }
 }

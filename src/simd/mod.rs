@@ -91,6 +91,18 @@ impl Simd {
     }
 }
 
+/// Asks for some data to be brought into the cache, on the CPUs that stable Rust can ask.
+#[inline(always)]
+pub fn prefetch<T>(data: &[T]) {
+    #[cfg(target_arch = "x86_64")]
+    for line in data.chunks(64 / size_of::<T>()) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: every x86-64 processor has SSE, and a prefetch changes no memory.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(line.as_ptr().cast()) };
+    }
+    let _ = data;
+}
+
 /// Runs `test` on this CPU's back ends, and on portable vectors of every width. Under an emulator,
 /// `--cfg widest_only` spares all but the widest.
 #[cfg(test)]

@@ -24,7 +24,6 @@ fn with_features<R>(kernel: impl FnOnce() -> R) -> R {
 unsafe impl Backend for Neon {
     type Vector = Quad;
     const LANES: usize = 4;
-    const COUNTS_ONES: bool = true;
     const COUNTED_BITS: usize = 8;
 
     #[inline(always)]
@@ -105,11 +104,6 @@ unsafe impl Vector for Quad {
     }
 
     #[inline(always)]
-    fn zip128(self, other: Self) -> (Self, Self) {
-        (self, other)
-    }
-
-    #[inline(always)]
     unsafe fn write_shorts(self, mask: u32, to: *mut u16) {
         let order = PACK.of_chunk(mask, 0);
         // SAFETY: `self` proves the feature and the caller `to`. A table row is one vector.
@@ -162,18 +156,6 @@ unsafe impl Vector for Quad {
         fn shift_right(self, bits: u32) -> Self {
             Self(vshlq_u32(self.0, vdupq_n_s32(-(bits as i32))))
         }
-        fn shift_right16(self, bits: u32) -> Self {
-            let halves = vreinterpretq_u16_u32(self.0);
-            Self(vreinterpretq_u32_u16(vshlq_u16(halves, vdupq_n_s16(-(bits as i16)))))
-        }
-        fn saturating_add8(self, other: Self) -> Self {
-            let a = vreinterpretq_u8_u32(self.0);
-            let b = vreinterpretq_u8_u32(other.0);
-            Self(vreinterpretq_u32_u8(vqaddq_u8(a, b)))
-        }
-        fn has_a_top_bit8(self) -> bool {
-            vmaxvq_u8(vreinterpretq_u8_u32(self.0)) >= 0x80
-        }
         fn zip16(self, other: Self) -> (Self, Self) {
             let a = vreinterpretq_u16_u32(self.0);
             let b = vreinterpretq_u16_u32(other.0);
@@ -204,12 +186,6 @@ unsafe impl Vector for Quad {
             let b = vreinterpretq_u8_u32(other.0);
             let low = vreinterpretq_u32_u8(vzip1q_u8(a, b));
             (Self(low), Self(vreinterpretq_u32_u8(vzip2q_u8(a, b))))
-        }
-        fn partial_ones(self) -> Self {
-            Self(vreinterpretq_u32_u8(vcntq_u8(vreinterpretq_u8_u32(self.0))))
-        }
-        fn total_ones(self) -> Self {
-            Self(vpaddlq_u16(vpaddlq_u8(vreinterpretq_u8_u32(self.0))))
         }
         fn partial_counts(self) -> Self {
             Self(vreinterpretq_u32_u8(vcntq_u8(vreinterpretq_u8_u32(self.0))))

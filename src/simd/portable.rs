@@ -4,7 +4,6 @@
 //! The longer operations are only `#[inline]`. Forcing them into every kernel slows the build more
 //! than it speeds the count.
 
-use std::array::from_fn;
 use std::ops::{BitAnd, BitOr, BitXor};
 
 use super::vector::{Backend, Vector};
@@ -135,28 +134,8 @@ unsafe impl<const LANES: usize> Vector for Lanes<LANES> {
     }
 
     #[inline(always)]
-    fn shift_right16(self, bits: u32) -> Self {
-        self.each(self, |lane, _| (lane >> bits) & ((0xffff >> bits) * 0x1_0001))
-    }
-
-    #[inline]
-    fn saturating_add8(self, other: Self) -> Self {
-        let mut sum = self.0.map(u32::to_le_bytes);
-        let other = other.0.map(u32::to_le_bytes);
-        for (sum, other) in sum.as_flattened_mut().iter_mut().zip(other.as_flattened()) {
-            *sum = sum.saturating_add(*other);
-        }
-        Self(sum.map(u32::from_le_bytes))
-    }
-
-    #[inline(always)]
     fn any(self) -> bool {
         self.0.iter().fold(0, |all, lane| all | lane) != 0
-    }
-
-    #[inline(always)]
-    fn has_a_top_bit8(self) -> bool {
-        self.0.iter().fold(0, |all, lane| all | lane) & 0x8080_8080 != 0
     }
 
     #[inline(always)]
@@ -185,23 +164,6 @@ unsafe impl<const LANES: usize> Vector for Lanes<LANES> {
     }
 
     #[inline]
-    fn partial_ones(self) -> Self {
-        self.each(self, |lane, _| {
-            let pairs = lane - (lane >> 1 & 0x5555_5555);
-            let nibbles = (pairs & 0x3333_3333) + (pairs >> 2 & 0x3333_3333);
-            (nibbles + (nibbles >> 4)) & 0x0f0f_0f0f
-        })
-    }
-
-    #[inline]
-    fn total_ones(self) -> Self {
-        self.each(self, |lane, _| {
-            let halves = (lane & 0x00ff_00ff) + (lane >> 8 & 0x00ff_00ff);
-            (halves + (halves >> 16)) & 0xffff
-        })
-    }
-
-    #[inline]
     fn partial_counts(self) -> Self {
         self.each(self, |lane, _| {
             let pairs = lane - (lane >> 1 & 0x5555_5555);
@@ -213,12 +175,6 @@ unsafe impl<const LANES: usize> Vector for Lanes<LANES> {
     #[inline]
     fn counts_of_shorts(self) -> Self {
         self.each(self, |lane, _| (lane & 0x00ff_00ff) + (lane >> 8 & 0x00ff_00ff))
-    }
-
-    #[inline]
-    fn zip128(self, other: Self) -> (Self, Self) {
-        let zipped = |lane: usize| [self.0, other.0][lane / 4 % 2][lane / 8 * 4 + lane % 4];
-        (Self(from_fn(zipped)), Self(from_fn(|lane| zipped(LANES + lane))))
     }
 
     #[inline(always)]

@@ -38,8 +38,6 @@ impl OnBackend for Operations {
             expect(x.without(y) ^ z, |a, b, c| (a & !b) ^ c);
             expect(x.wrapping_add(y).wrapping_sub(z), |a, b, c| a.wrapping_add(b).wrapping_sub(c));
             expect(x.shift_left(5) ^ y.shift_right(19), |a, b, _| a << 5 ^ b >> 19);
-            let ones = x.partial_ones().wrapping_add(y.partial_ones());
-            expect(ones.total_ones(), |a, b, _| a.count_ones() + b.count_ones());
             let counted = 0x0101_0101 * ((1 << B::COUNTED_BITS) - 1);
             let counts = (x & backend.splat(counted)).partial_counts();
             let fifteen = (1..15).fold(counts, |sum, _| sum.wrapping_add(counts));
@@ -49,24 +47,14 @@ impl OnBackend for Operations {
             // SAFETY: each place has four words of `a`.
             let read = unsafe { backend.read_chunks(backwards) };
             assert_eq!(lanes(read), Vec::from_iter(a.chunks(4).rev().flatten().copied()));
-            expect(x.shift_right16(4), |a, _, _| a >> 4 & 0x0fff_0fff);
             expect(x.low_product16(y), |a, b, _| by_halves(a, b, |a, b| (a * b) & 0xffff));
             expect(x.high_product16(y), |a, b, _| by_halves(a, b, |a, b| (a * b) >> 16));
-            expect(backend.keep_if(x, u32::MAX) | backend.keep_if(y, 0), |a, _, _| a);
+            expect(x.rotate_left(7) ^ y.rotate_left(0), |a, b, _| a.rotate_left(7) ^ b);
             expect(x.min16(y), |a, b, _| by_halves(a, b, u32::min));
             expect(x.select(y, z), |a, b, c| (a & b) | (!a & c));
-            expect(x.full_add(y, z).0, |a, b, c| a ^ b ^ c);
-            expect(x.full_add(y, z).1, |a, b, c| (a & b) | (b & c) | (a & c));
 
             let ours = bytes(&a);
             let theirs = bytes(&b);
-            let sums: Vec<u8> =
-                ours.iter().zip(&theirs).map(|(a, b)| a.saturating_add(*b)).collect();
-            assert_eq!(bytes(&lanes(x.saturating_add8(y))), sums);
-            let mut small: Vec<u32> = a.iter().map(|lane| lane & 0x7f7f_7f7f).collect();
-            assert!(!backend.load(&small).has_a_top_bit8());
-            small[random.usize(..B::LANES)] |= 0x80 << (8 * random.u32(..4));
-            assert!(backend.load(&small).has_a_top_bit8());
             for (size, (low, high)) in [(1, x.zip8(y)), (2, x.zip16(y))] {
                 let pairs = ours.chunks(size).zip(theirs.chunks(size));
                 let zipped: Vec<u8> = pairs.flat_map(|(a, b)| [a, b].concat()).collect();
@@ -78,9 +66,6 @@ impl OnBackend for Operations {
                     [0, 1].map(every_other_chunk)
                 );
             }
-            let chunks: Vec<u32> =
-                a.chunks(4).zip(b.chunks(4)).flat_map(|(a, b)| [a, b].concat()).collect();
-            assert_eq!([lanes(x.zip128(y).0), lanes(x.zip128(y).1)].concat(), chunks);
 
             let nonzero: u32 = (0..B::LANES).map(|lane| u32::from(a[lane] != 0) << lane).sum();
             assert_eq!((x.nonzero_lanes(), x.zero_lanes()), (nonzero, nonzero ^ B::ALL_LANES));

@@ -19,13 +19,14 @@ pub const MAX_SHORTS: usize = 2 * MAX_LANES;
 pub unsafe trait Backend: Copy + Send + Sync + 'static {
     type Vector: Vector;
 
+    /// A back end of at most 256 bits, for work that cannot fill more.
+    fn narrow(self) -> impl Backend {
+        self
+    }
+
     /// 32-bit lanes in a vector: 4, 8 or 16.
     const LANES: usize;
-    const BITS: usize = 32 * Self::LANES;
     const ALL_LANES: u32 = (1 << Self::LANES) - 1;
-
-    /// Whether [`Vector::partial_ones`] is one instruction.
-    const COUNTS_ONES: bool = false;
 
     /// How many of each byte's bits [`Vector::partial_counts`] takes, from the lowest. Without an
     /// instruction that counts bits, a table is looked up by four.
@@ -101,18 +102,6 @@ pub unsafe trait Backend: Copy + Send + Sync + 'static {
         self.load(&EDGE.as_flattened()[MAX_LANES - remaining.min(Self::LANES)..])
     }
 
-    /// 0, 1, 2 and so on.
-    #[inline(always)]
-    fn lane_numbers(self) -> Self::Vector {
-        self.load(&[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15])
-    }
-
-    /// The vector if `mask` is all ones, and zero if it is zero.
-    #[inline(always)]
-    fn keep_if(self, vector: Self::Vector, mask: u32) -> Self::Vector {
-        vector & self.splat(mask)
-    }
-
     /// The mask of the lanes that hold data when `remaining` values are left.
     #[inline(always)]
     fn first_lanes(self, remaining: usize) -> u32 {
@@ -140,10 +129,6 @@ pub unsafe trait Vector:
     fn shift_right(self, bits: u32) -> Self;
 
     fn wrapping_sub16(self, other: Self) -> Self;
-    fn shift_right16(self, bits: u32) -> Self;
-    fn saturating_add8(self, other: Self) -> Self;
-    /// Whether any byte has its top bit set.
-    fn has_a_top_bit8(self) -> bool;
     /// Interleaves 16-bit lanes within each 128 bits: the low halves, and the high halves.
     fn zip16(self, other: Self) -> (Self, Self);
     #[inline(always)]
@@ -159,22 +144,12 @@ pub unsafe trait Vector:
     /// Interleaves bytes within each 128 bits: the low halves, and the high halves.
     fn zip8(self, other: Self) -> (Self, Self);
 
-    /// Counts the ones of each lane, leaving the count spread over its four bytes in any way. Such
-    /// counts may be added, as long as they are of no more than 31 vectors.
-    fn partial_ones(self) -> Self;
-
-    /// Turns a sum of [`partial_ones`](Self::partial_ones) into each lane's whole count.
-    fn total_ones(self) -> Self;
-
     /// Counts the ones of each short, leaving the count spread over its two bytes in any way. No byte may
     /// have a one past [`Backend::COUNTED_BITS`]. Up to 15 vectors of such counts may be added.
     fn partial_counts(self) -> Self;
 
     /// Turns a sum of [`partial_counts`](Self::partial_counts) into each short's whole count.
     fn counts_of_shorts(self) -> Self;
-
-    /// Interleaves 128-bit chunks: the first half of the result, and the second.
-    fn zip128(self, other: Self) -> (Self, Self);
 
     fn zero_lanes(self) -> u32;
     fn nonzero_lanes(self) -> u32;
@@ -200,17 +175,15 @@ pub unsafe trait Vector:
     /// As for [`Backend::read`].
     unsafe fn read_shorts(self, mask: u32, from: *const u16) -> Self;
 
+    #[inline(always)]
+    fn rotate_left(self, bits: u32) -> Self {
+        self.shift_left(bits) | self.shift_right((32 - bits) % 32)
+    }
+
     /// The bits of `set` where `self` has a one, and of `clear` elsewhere.
     #[inline(always)]
     fn select(self, set: Self, clear: Self) -> Self {
         (self & set) | clear.without(self)
-    }
-
-    /// Adds three one-bit numbers in every bit position: the sum, and the carry.
-    #[inline(always)]
-    fn full_add(self, a: Self, b: Self) -> (Self, Self) {
-        let half = a ^ b;
-        (self ^ half, (a & b) | (half & self))
     }
 }
 

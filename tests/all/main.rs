@@ -13,6 +13,8 @@ mod histories;
 mod interruptions;
 mod kept_files;
 mod limits;
+mod schemes;
+mod sequences;
 mod slurm;
 mod solutions;
 mod terminal;

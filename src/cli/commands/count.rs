@@ -108,6 +108,8 @@ impl Arguments {
             let time_left = self.time_limit.map(|limit| limit.saturating_sub(start.elapsed()));
             let count =
                 self.count(board).with(time_left, Count::time_limit).cancel_with(&signals.cancel);
+            let notes = Arc::clone(&meter);
+            let count = count.on_note(move |note| notes.note(note));
             let outcome = count.on_progress(Self::display(n, &sizes, &meter, &advised)).run();
             meter.clear();
             let outcome = outcome.or_else(|error| self.fail(n, error))?;

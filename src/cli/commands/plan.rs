@@ -1,18 +1,19 @@
 //! `queens plan`
 
+use queens::internal::STARS_FROM;
 use queens::{Overview, TaskOverview};
 use serde_json::json;
 
 use crate::cli::exit::Exit;
 use crate::cli::options::parse;
 use crate::cli::output::table::Table;
-use crate::cli::output::{TextOrJson, plural, print, print_json};
+use crate::cli::output::{TextOrJson, plural, print, print_json, tell};
 
 /// Show how the parity engine cuts up a count, or one of its tasks
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  queens plan 29
+  queens plan 29 --scheme stars-1
   queens plan 14 --task 5
   queens plan 14 --task 5 --format json | python3 recount.py")]
 pub struct Arguments {
@@ -24,9 +25,9 @@ pub struct Arguments {
     #[arg(long, value_name = "T")]
     task: Option<u64>,
 
-    /// The numbering of the tasks
-    #[arg(long, value_name = "NAME", default_value = "tori-1", value_parser = ["tori-1"])]
-    scheme: String,
+    /// The numbering of the tasks [default: tori-1]
+    #[arg(long, value_name = "NAME", value_parser = ["stars-1", "tori-1"])]
+    scheme: Option<String>,
 
     /// How to print the plan
     #[arg(long, value_enum, default_value = "text")]
@@ -34,8 +35,13 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self) -> anyhow::Result<Exit> {
-        let overview = Overview::new(self.n)?;
+    pub fn run(self, quiet: bool) -> anyhow::Result<Exit> {
+        if self.scheme.is_none() && self.n >= STARS_FROM && !quiet {
+            tell(
+                "note: a new count of this board takes the faster scheme, which `--scheme stars-1` shows",
+            );
+        }
+        let overview = Overview::of_scheme(self.n, self.scheme.as_deref().unwrap_or("tori-1"))?;
         match (self.task, self.format) {
             (None, TextOrJson::Text) => print(text(&overview))?,
             (None, TextOrJson::Json) => print_json(&overview)?,
@@ -43,7 +49,7 @@ impl Arguments {
             (Some(number), TextOrJson::Json) => {
                 let task = overview.task(number)?;
                 let unit = |&(rows, weight): &(u32, u32)| json!({ "dark_rows": format!("{rows:#x}"), "weight": weight });
-                print_json(&json!({
+                let mut object = json!({
                     "n": self.n,
                     "scheme": overview.scheme,
                     "task": number,
@@ -52,7 +58,17 @@ impl Arguments {
                     "group_first_task": task.group.start,
                     "group_last_task": task.group.end - 1,
                     "units": task.units.iter().map(unit).collect::<Vec<_>>(),
-                }))?;
+                });
+                if !task.even_columns.is_empty() {
+                    let halves = task.even_columns.iter().map(|half| format!("{half:#x}"));
+                    object["even_columns"] = halves.collect();
+                    for (name, keys) in ["even_keys", "odd_keys"].into_iter().zip(&task.family_keys)
+                    {
+                        object[name] =
+                            keys.iter().map(|&(half, key)| (format!("{half:#x}"), key)).collect();
+                    }
+                }
+                print_json(&object)?;
             }
         }
         Ok(Exit::Done)
@@ -63,8 +79,14 @@ impl Arguments {
         task.units
             .iter()
             .for_each(|(rows, weight)| table.push(vec![format!("{rows:#x}"), weight.to_string()]));
+        let halves: String = task.even_columns.iter().map(|half| format!(" {half:#x}")).collect();
+        let columns = if halves.is_empty() {
+            halves
+        } else {
+            format!("even halves of the dark columns:{halves}\n")
+        };
         format!(
-            "N = {}, task {number}: {} dark queens, key {}, in the group of tasks {}-{}\n{}",
+            "N = {}, task {number}: {} dark queens, key {}, in the group of tasks {}-{}\n{columns}{}",
             self.n,
             task.dark_queens,
             task.key,

@@ -125,7 +125,7 @@ fn checks(report: &Report) -> Table {
         row(
             "spot checks against plain backtracking",
             format!("recorded as passed in {}", of_all(report.tasks_spot_checked)),
-            "the other tasks, and all but up to four cells of each of these",
+            "the other tasks, and all but a few cells of each of these",
         );
         row(
             "the balance",
@@ -144,7 +144,7 @@ fn checks(report: &Report) -> Table {
             report.tasks_audited_elsewhere,
             report.tasks_audited_plainly
         ),
-        "the other tasks, and the plan. Unless plain, an audit also shares its kernels with the count",
+        "the other tasks, and the plan. Unless plain, an audit shares more of its code with the count",
     );
     row(
         "counted twice",

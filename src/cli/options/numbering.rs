@@ -11,7 +11,7 @@ pub struct Numbering {
     #[arg(long, default_value = "auto", value_parser = parse::engine(Engine::ALL))]
     engine: Auto<Engine>,
 
-    /// The numbering of the tasks, such as tori-1, or in full as a checkpoint names it
+    /// The numbering of the tasks, such as stars-1, or in full as a checkpoint names it
     #[arg(long, value_name = "NAME")]
     pub scheme: Option<String>,
 

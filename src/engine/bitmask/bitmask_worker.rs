@@ -8,7 +8,7 @@ use crate::engine::by_rows::{self, InVectors, Search};
 use crate::engine::parallel;
 use crate::engine::resources::Resources;
 use crate::engine::watch::{Stage, Watch};
-use crate::engine::worker::{self, Counted, Sample, Worker};
+use crate::engine::worker::{Counted, Sample, Worker};
 use crate::error::Result;
 use crate::simd::Simd;
 
@@ -58,15 +58,13 @@ impl BitmaskWorker<'_> {
 }
 
 impl Worker for BitmaskWorker<'_> {
-    fn count(&self, batch: &[u64], watch: &Watch) -> Result<Vec<Counted>> {
-        worker::each(batch, |task| {
-            let prefix = self.plan.prefix(task);
-            Ok(u128::from(prefix.weight) * self.completions(prefix.state, 1.0, watch)?)
-        })
+    fn count(&self, task: u64, watch: &Watch) -> Result<Counted> {
+        let prefix = self.plan.prefix(task);
+        Ok(Counted::from(u128::from(prefix.weight) * self.completions(prefix.state, 1.0, watch)?))
     }
 
-    fn sample(&self, batch: &[u64], random: &mut fastrand::Rng, watch: &Watch) -> Result<Sample> {
-        let start = self.plan.prefix(batch[0]).state;
+    fn sample(&self, task: u64, random: &mut fastrand::Rng, watch: &Watch) -> Result<Sample> {
+        let start = self.plan.prefix(task).state;
         let (subtask, subtasks) = sampling::descend(start, self.subtask_rows(), random);
         if subtasks > 0.0 {
             self.completions(subtask, 0.0, watch)?;

@@ -4,7 +4,7 @@
 use super::bitmask_plan::BitmaskPlan;
 use crate::engine::parallel;
 use crate::engine::watch::{Stage, Watch};
-use crate::engine::worker::{self, Counted, Worker};
+use crate::engine::worker::{Counted, Worker};
 use crate::error::Result;
 
 const SERIAL_ROWS: u32 = 12;
@@ -20,11 +20,11 @@ struct Lines {
 pub struct Recounter<'a>(pub &'a BitmaskPlan);
 
 impl Worker for Recounter<'_> {
-    fn count(&self, batch: &[u64], watch: &Watch) -> Result<Vec<Counted>> {
-        worker::each(batch, |task| {
-            let prefix = self.0.prefix(task);
-            Ok(u128::from(prefix.weight) * completions(self.0.n, prefix.columns(), watch)?)
-        })
+    fn count(&self, task: u64, watch: &Watch) -> Result<Counted> {
+        let prefix = self.0.prefix(task);
+        Ok(Counted::from(
+            u128::from(prefix.weight) * completions(self.0.n, prefix.columns(), watch)?,
+        ))
     }
 }
 

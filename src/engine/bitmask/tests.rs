@@ -17,7 +17,9 @@ struct Expect<'a> {
 }
 
 fn count_tasks(worker: &dyn Worker, plan: &BitmaskPlan) -> Vec<Counted> {
-    worker.count(&Vec::from_iter(0..plan.tasks()), &Watch::new(&Cancel::new(), &())).unwrap()
+    (0..plan.tasks())
+        .map(|task| worker.count(task, &Watch::new(&Cancel::new(), &())).unwrap())
+        .collect()
 }
 
 impl OnBackend for Expect<'_> {

@@ -7,7 +7,7 @@ use crate::engine::parallel;
 use crate::engine::resources::Resources;
 use crate::engine::symmetric::{Orbits, Turn};
 use crate::engine::watch::{Stage, Watch};
-use crate::engine::worker::{self, Counted, Worker};
+use crate::engine::worker::{Counted, Worker};
 use crate::error::Result;
 
 const EVEN_LINES: u64 = 0x5555_5555_5555_5555;
@@ -104,7 +104,7 @@ impl<'a> Auditor<'a> {
 }
 
 impl Worker for Auditor<'_> {
-    fn count(&self, batch: &[u64], watch: &Watch) -> Result<Vec<Counted>> {
-        worker::each(batch, |task| self.count_task(task, watch))
+    fn count(&self, task: u64, watch: &Watch) -> Result<Counted> {
+        self.count_task(task, watch).map(Counted::from)
     }
 }

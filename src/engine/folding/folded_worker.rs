@@ -11,7 +11,7 @@ use crate::engine::scratch::Scratch;
 use crate::engine::stars::{Climber, Kernels, Lattice, StarKernels};
 use crate::engine::symmetric::Turn;
 use crate::engine::watch::{Stage, Watch};
-use crate::engine::worker::{self, Counted, Worker};
+use crate::engine::worker::{Counted, Worker};
 use crate::error::Result;
 
 /// The least and the most room for the levels of one thread's stars.
@@ -94,8 +94,8 @@ fn task_bytes(plan: &FoldedPlan, kernels: &dyn Kernels) -> u64 {
 }
 
 impl Worker for FoldedWorker<'_> {
-    fn count(&self, batch: &[u64], watch: &Watch) -> Result<Vec<Counted>> {
-        worker::each(batch, |task| watch.work(Stage::Search, || self.count_task(task, watch)))
+    fn count(&self, task: u64, watch: &Watch) -> Result<Counted> {
+        watch.work(Stage::Search, || self.count_task(task, watch)).map(Counted::from)
     }
 
     fn likely_bytes(&self) -> u64 {

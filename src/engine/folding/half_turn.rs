@@ -222,7 +222,14 @@ impl HalfTurn<'_> {
         for (first, lists) in (0..).step_by(slots).zip(lists.chunks(slots)) {
             let take =
                 &mut |slot: usize, table: usize, cells: &[u32]| take(first + slot, table, cells);
-            self.climber.fill(self.kernels, &cores, &lattice, lists, self.cancel, take)?;
+            self.climber.fill(
+                self.kernels,
+                cores.piece(0..cores.len()),
+                &lattice,
+                lists,
+                self.cancel,
+                take,
+            )?;
         }
         Ok(())
     }

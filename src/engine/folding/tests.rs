@@ -12,7 +12,7 @@ const RESOURCES: Resources = Resources { simd: Simd::None, threads: 1, memory: 1
 
 fn counts(worker: &dyn Worker, tasks: impl Iterator<Item = u64>) -> Vec<u128> {
     let cancel = Cancel::new();
-    tasks.map(|task| worker.count(&[task], &Watch::new(&cancel, &())).unwrap()[0].count).collect()
+    tasks.map(|task| worker.count(task, &Watch::new(&cancel, &())).unwrap().count).collect()
 }
 
 #[derive(Clone, Copy)]

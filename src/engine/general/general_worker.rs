@@ -7,7 +7,7 @@ use crate::engine::by_rows::{self, InVectors, Search};
 use crate::engine::parallel;
 use crate::engine::resources::Resources;
 use crate::engine::watch::{Stage, Watch};
-use crate::engine::worker::{self, Counted, Sample, Worker};
+use crate::engine::worker::{Counted, Sample, Worker};
 use crate::error::Result;
 use crate::simd::Simd;
 
@@ -51,16 +51,14 @@ impl GeneralWorker<'_> {
 }
 
 impl Worker for GeneralWorker<'_> {
-    fn count(&self, batch: &[u64], watch: &Watch) -> Result<Vec<Counted>> {
-        worker::each(batch, |task| {
-            let (position, weight) = self.plan.task(task);
-            Ok(u128::from(weight) * self.completions(&position, watch)?)
-        })
+    fn count(&self, task: u64, watch: &Watch) -> Result<Counted> {
+        let (position, weight) = self.plan.task(task);
+        Ok(Counted::from(u128::from(weight) * self.completions(&position, watch)?))
     }
 
     /// Goes down a random path, on which a position stands for as many as the product of the choices.
-    fn sample(&self, batch: &[u64], random: &mut fastrand::Rng, watch: &Watch) -> Result<Sample> {
-        let (mut position, weight) = self.plan.task(batch[0]);
+    fn sample(&self, task: u64, random: &mut fastrand::Rng, watch: &Watch) -> Result<Sample> {
+        let (mut position, weight) = self.plan.task(task);
         let mut stands_for = 1.0;
         while position.open_rows.count_ones() > subtask_rows(position.rules.n) {
             let row = match self.by_rows {
@@ -118,10 +116,8 @@ fn count_in_subtasks(
 pub struct Auditor<'a>(pub &'a GeneralPlan);
 
 impl Worker for Auditor<'_> {
-    fn count(&self, batch: &[u64], watch: &Watch) -> Result<Vec<Counted>> {
-        worker::each(batch, |task| {
-            let (position, weight) = self.0.task(task);
-            Ok(u128::from(weight) * count_tight(&position.transposed(), watch)?)
-        })
+    fn count(&self, task: u64, watch: &Watch) -> Result<Counted> {
+        let (position, weight) = self.0.task(task);
+        Ok(Counted::from(u128::from(weight) * count_tight(&position.transposed(), watch)?))
     }
 }

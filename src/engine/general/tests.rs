@@ -43,13 +43,8 @@ fn brute_force(board: &Board, columns: &mut Vec<usize>, found: &mut Vec<Vec<usiz
 }
 
 fn total(worker: &dyn Worker, plan: &GeneralPlan) -> usize {
-    let tasks: Vec<u64> = (0..plan.tasks()).collect();
-    worker
-        .count(&tasks, &Watch::new(&Cancel::new(), &()))
-        .unwrap()
-        .iter()
-        .map(|task| task.count as usize)
-        .sum()
+    let count = |task: u64| worker.count(task, &Watch::new(&Cancel::new(), &())).unwrap().count;
+    (0..plan.tasks()).map(count).sum::<u128>() as usize
 }
 
 #[derive(Clone, Copy)]
@@ -61,7 +56,7 @@ impl OnBackend for Expect<'_> {
     fn run<B: Backend>(self, backend: B) {
         let Self(plan, expected) = self;
         let worker = GeneralWorker { plan, by_rows: Some(InVectors { threads: 1 }.run(backend)) };
-        assert_eq!(total(&worker, plan), expected, "{} bits, {:?}", B::BITS, plan.start);
+        assert_eq!(total(&worker, plan), expected, "{} bits, {:?}", 32 * B::LANES, plan.start);
     }
 }
 

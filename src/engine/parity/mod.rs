@@ -6,15 +6,12 @@
 //! ```
 //!
 //! One R is a *unit*, and one colour's numbers for it, over all C, are a *table*. `plan` says which
-//! units and cells count, `join`, `search` and `lattice` are three ways to fill a table from
-//! the placements that `list` makes. `work` picks among them and multiplies the tables, and `check`
-//! holds what shares nothing with any of them.
+//! units and cells count. `fill` makes tables, by [stars](super::stars) or by `search`. `work` multiplies
+//! them, and `check` holds what shares nothing with either method.
 //! `docs/parity.md` has the method, and `docs/glossary.md` the words.
 
 pub mod check;
-mod join;
-mod lattice;
-mod list;
+pub mod fill;
 pub mod plan;
 mod search;
 #[cfg(test)]

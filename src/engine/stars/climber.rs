@@ -1,8 +1,9 @@
 //! One thread's buffers, and the climb from the starting states to the cells.
 
 use super::aligned::Aligned;
-use super::cores::{Core, Cores};
+use super::cores::{Core, Piece};
 use super::counters::{CELLS_TOGETHER, Counters};
+use super::endings::Endings;
 use super::gathered::Gathered;
 use super::geometry::{MAX_LINES, State};
 use super::kernels::{Kernels, LastSet};
@@ -18,8 +19,7 @@ pub type Take<'a> = &'a mut dyn FnMut(usize, usize, &[u32]);
 pub struct Climber {
     /// The bytes that all the levels may hold together.
     level_bytes: usize,
-    /// The most that a counter, and a cell, may reach. Tests lower them.
-    pub largest_count: usize,
+    /// The most that a cell may reach. Tests lower it.
     pub largest_cell: u32,
     /// By the number of rows that have their queens.
     levels: Vec<Level>,
@@ -28,7 +28,8 @@ pub struct Climber {
     gathered: Gathered,
     /// For the last level, since planes need it clean.
     last_gathered: Gathered,
-    free: Aligned,
+    planes: Aligned,
+    endings: Endings,
     counters: Counters,
     /// Whether the counters have anything in them.
     is_counting: bool,
@@ -42,7 +43,7 @@ pub struct Climber {
 #[derive(Clone, Copy)]
 struct Climb<'a> {
     kernels: &'a dyn Kernels,
-    cores: &'a Cores,
+    cores: Piece<'a>,
     core: &'a Core,
     lattice: &'a Lattice,
     slots: usize,
@@ -53,13 +54,13 @@ impl Climber {
     pub fn new(level_bytes: usize) -> Self {
         Self {
             level_bytes,
-            largest_count: u16::MAX.into(),
             largest_cell: u32::MAX,
             levels: Vec::new(),
             shared_rows: Vec::new(),
             gathered: Gathered::default(),
             last_gathered: Gathered::default(),
-            free: Aligned::default(),
+            planes: Aligned::default(),
+            endings: Endings::default(),
             counters: Counters::default(),
             is_counting: false,
             cells: Vec::new(),
@@ -72,7 +73,7 @@ impl Climber {
     pub fn fill(
         &mut self,
         kernels: &dyn Kernels,
-        cores: &Cores,
+        cores: Piece,
         lattice: &Lattice,
         lists: &[Vec<State>],
         cancel: &Cancel,
@@ -87,10 +88,11 @@ impl Climber {
         self.shared_rows.clear();
         let stretch = lattice.cells().next_multiple_of(CELLS_TOGETHER);
         self.cells.resize(lists.len() * stretch, 0);
-        for core in &cores.cores {
+        for core in cores.cores {
             let climb = Climb { kernels, cores, core, lattice, slots: lists.len(), cancel };
             self.discard_counts();
             self.counters.prepare(lattice.cells(), core.endings.len(), kernels.lanes());
+            self.endings.prepare(core, lattice);
             self.earlier.clear();
             let shared =
                 self.shared_rows.iter().zip(&core.rows).take_while(|(a, b)| a == b).count();
@@ -148,7 +150,7 @@ impl Climber {
     /// Makes each set of the last level, and adds its endings to the counters. It returns false, with
     /// nothing added, if a counter could overflow.
     fn finish(&mut self, climb: Climb, part: Part) -> Result<bool> {
-        let Climb { kernels, cores, core, lattice, slots, cancel } = climb;
+        let Climb { kernels, core, lattice, slots, cancel, .. } = climb;
         self.set_counts_aside(climb)?;
         let rows = core.rows.len().saturating_sub(1);
         let level = &self.levels[rows];
@@ -159,7 +161,8 @@ impl Climber {
         self.last_gathered.prepare(slots, most, kernels.most_slots() * in_a_short);
         let sources = Sources::new(&self.last_gathered, kernels.most_slots(), in_a_short);
         // Each state of a short adds at most two to a counter, in each of the cell's completions.
-        let most_planes = self.largest_count / (2 * in_a_short * lattice.completions_of_a_cell());
+        let most_planes =
+            usize::from(u16::MAX) / (2 * in_a_short * lattice.completions_of_a_cell());
 
         // A core with no rows has one set, whose states are the starting ones.
         let start = step.is_none().then_some(&[Parent { place: 0, column: 0 }][..]);
@@ -177,9 +180,9 @@ impl Climber {
                 self.discard_counts();
                 return if can_halve { Ok(false) } else { Err(overflow()) };
             }
-            let squares = &cores.squares;
-            let set = LastSet { place, lattice, core, squares, sources: &sources, planes };
-            kernels.finish(&mut self.last_gathered, &set, &mut self.free, &mut self.counters);
+            let set =
+                LastSet { place, lattice, core, endings: &self.endings, sources: &sources, planes };
+            kernels.finish(&mut self.last_gathered, &set, &mut self.planes, &mut self.counters);
         }
         Ok(true)
     }
@@ -232,9 +235,9 @@ fn overflow() -> Error {
 }
 
 /// For tables with one row or none.
-fn fill_without_endings(cores: &Cores, lattice: &Lattice, lists: &[Vec<State>], take: Take) {
+fn fill_without_endings(cores: Piece, lattice: &Lattice, lists: &[Vec<State>], take: Take) {
     for (slot, list) in lists.iter().enumerate() {
-        for (table, &rows) in cores.tables.iter().enumerate() {
+        for (table, &rows) in (cores.first..).zip(cores.short_tables) {
             let cell = |&columns: &u32| {
                 if rows == 0 {
                     return list.len() as u32;

@@ -1,10 +1,10 @@
 //! Which tables share a core, and the order of each core's rows.
 
 use std::collections::BinaryHeap;
+use std::ops::Range;
 
 use super::geometry::{Geometry, MAX_LINES, Squares};
-use super::lattice::pairs;
-use crate::engine::bits::members;
+use crate::engine::bits::{members, pairs};
 
 /// What the levels and planes of a core cost, in the endings of one table.
 const CORE_IN_ENDINGS: f64 = 20.0;
@@ -21,19 +21,29 @@ pub struct Ending {
 pub struct Core {
     /// Its rows, in the order that they get their queens.
     pub rows: Vec<u32>,
-    /// All the rows of its endings.
-    pub ending_rows: Vec<u32>,
+    /// How many rows its endings have, and for each column the diagonals of its square in each of those.
+    pub ending_rows: usize,
+    ending_squares: Vec<[u8; 2]>,
     /// Those with the same first row are side by side.
     pub endings: Vec<Ending>,
-    /// The length of each run of endings with one first row.
-    pub runs: Vec<usize>,
 }
 
 pub struct Cores {
-    pub(super) tables: Vec<u32>,
+    tables: Vec<u32>,
     /// Those that begin with the same rows are side by side.
-    pub(super) cores: Vec<Core>,
-    pub(super) squares: Box<Squares>,
+    cores: Vec<Core>,
+    squares: Box<Squares>,
+}
+
+/// Some of the cores.
+#[derive(Clone, Copy)]
+pub struct Piece<'a> {
+    pub(super) cores: &'a [Core],
+    /// If the tables have too few rows for an ending, each stands in for a core: their rows, and the place
+    /// of the first.
+    pub(super) short_tables: &'a [u32],
+    pub(super) first: usize,
+    pub(super) squares: &'a Squares,
 }
 
 impl Cores {
@@ -54,9 +64,31 @@ impl Cores {
         let mut stars = cover(tables, free, most);
         let mut cores = Vec::new();
         in_shared_order(&mut stars, &mut Vec::new(), free, &mut |rows, star| {
-            cores.push(Core::new(rows, star, tables, geometry));
+            cores.push(Core::new(rows, star, tables, &squares, geometry));
         });
         Self { tables: tables.into(), cores, squares }
+    }
+
+    pub fn len(&self) -> usize {
+        if self.cores.is_empty() { self.tables.len() } else { self.cores.len() }
+    }
+
+    pub fn piece(&self, places: Range<usize>) -> Piece<'_> {
+        let first = places.start;
+        match self.cores.is_empty() {
+            true => Piece {
+                cores: &[],
+                short_tables: &self.tables[places],
+                first,
+                squares: &self.squares,
+            },
+            false => Piece {
+                cores: &self.cores[places],
+                short_tables: &[],
+                first,
+                squares: &self.squares,
+            },
+        }
     }
 }
 
@@ -141,7 +173,13 @@ fn in_shared_order(
 }
 
 impl Core {
-    fn new(rows: &[u32], star: &Star, tables: &[u32], geometry: &dyn Geometry) -> Self {
+    fn new(
+        rows: &[u32],
+        star: &Star,
+        tables: &[u32],
+        squares: &Squares,
+        geometry: &dyn Geometry,
+    ) -> Self {
         let all = star.tables.iter().fold(0, |all, &table| all | tables[table]) ^ star.core;
         let ending = |&table: &usize| {
             let two = tables[table] ^ star.core;
@@ -155,7 +193,13 @@ impl Core {
         };
         let mut endings: Vec<Ending> = star.tables.iter().map(ending).collect();
         endings.sort_by_key(|ending| ending.rows);
-        let runs = endings.chunk_by(|a, b| a.rows[0] == b.rows[0]).map(<[Ending]>::len).collect();
-        Self { rows: rows.into(), ending_rows: members(all).collect(), endings, runs }
+        let of_column = |column: usize| members(all).map(move |row| squares[row as usize][column]);
+        let ending_squares = (0..MAX_LINES).flat_map(of_column).collect();
+        Self { rows: rows.into(), ending_rows: all.count_ones() as usize, ending_squares, endings }
+    }
+
+    #[inline(always)]
+    pub fn ending_squares(&self, column: usize) -> &[[u8; 2]] {
+        &self.ending_squares[column * self.ending_rows..][..self.ending_rows]
     }
 }

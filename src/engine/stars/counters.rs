@@ -1,11 +1,6 @@
 //! The cells of one core's tables, while the endings add to them.
 
-#![allow(unsafe_code, reason = "the endings are half of a large board's time")]
-
 use super::aligned::Aligned;
-use super::cores::Core;
-use super::geometry::MAX_LINES;
-use super::lattice::Completion;
 use crate::simd::{Backend, MAX_SHORTS, Vector};
 
 /// Cells are read so many at a time.
@@ -29,58 +24,9 @@ impl Counters {
         self.words.fill(0);
     }
 
-    /// Adds the placements that one set's states have on two more columns, in each table of the core.
-    /// `free` has `PLANES` planes for each column and each of the core's ending rows.
-    ///
-    /// Two columns go to two rows in two orders, and the queens attack each other in both or in neither.
     #[inline(always)]
-    pub fn add<B: Backend, const PLANES: usize>(
-        &mut self,
-        backend: B,
-        core: &Core,
-        free: &[u32],
-        completions: &[Completion],
-        distances: &[[u64; MAX_LINES]; MAX_LINES],
-    ) {
-        let row_len = PLANES * B::LANES;
-        let column_len = core.ending_rows.len() * row_len;
-        let cell_len = core.endings.len() * B::LANES;
-        let words = &mut *self.words;
-        for completion in completions {
-            let [a, b] = completion.columns();
-            let distances = distances[a][b];
-            let left = free[a * column_len..][..column_len].as_ptr();
-            let right = free[b * column_len..][..column_len].as_ptr();
-            let mut counter = words[completion.cell() * cell_len..][..cell_len].as_mut_ptr();
-            let mut ending = core.endings.as_ptr();
-            for &run in &core.runs {
-                // SAFETY: a core's runs add up to its endings, which have a counter each, and their rows
-                // are places among its ending rows. Both columns were cut to that many rows.
-                unsafe {
-                    let upper = (*ending).rows[0] * row_len;
-                    let upper_left = read::<B, PLANES>(backend, left.add(upper));
-                    let upper_right = read::<B, PLANES>(backend, right.add(upper));
-                    for _ in 0..run {
-                        let lower = (*ending).rows[1] * row_len;
-                        let lower_left = read::<B, PLANES>(backend, left.add(lower));
-                        let lower_right = read::<B, PLANES>(backend, right.add(lower));
-                        let mut ones = backend.zero();
-                        for plane in 0..PLANES {
-                            let one_way = (upper_left[plane] & lower_right[plane]).partial_counts();
-                            let other_way =
-                                (upper_right[plane] & lower_left[plane]).partial_counts();
-                            ones = ones.wrapping_add(one_way.wrapping_add(other_way));
-                        }
-                        let is_safe = (*ending).distances & distances == 0;
-                        let ones = ones.counts_of_shorts()
-                            & backend.read(KEEP[usize::from(is_safe)].as_ptr());
-                        backend.read(counter).wrapping_add(ones).write(counter);
-                        counter = counter.add(B::LANES);
-                        ending = ending.add(1);
-                    }
-                }
-            }
-        }
+    pub fn words(&mut self) -> &mut [u32] {
+        &mut self.words
     }
 
     /// Moves the cells of one table to `to`, where each of `slots` has an equal stretch for them.
@@ -119,34 +65,6 @@ impl Counters {
             }
         }
     }
-}
-
-#[repr(align(64))]
-struct Mask([u32; 16]);
-
-impl Mask {
-    #[inline(always)]
-    fn as_ptr(&self) -> *const u32 {
-        self.0.as_ptr()
-    }
-}
-
-/// Loading a mask costs less than a branch that goes either way.
-static KEEP: [Mask; 2] = [Mask([0; _]), Mask([u32::MAX; _])];
-
-/// # Safety
-/// So many vectors must be readable.
-#[inline(always)]
-unsafe fn read<B: Backend, const PLANES: usize>(
-    backend: B,
-    from: *const u32,
-) -> [B::Vector; PLANES] {
-    let mut planes = [backend.zero(); PLANES];
-    for (number, plane) in planes.iter_mut().enumerate() {
-        // SAFETY: the caller vouches for them.
-        *plane = unsafe { backend.read(from.add(number * B::LANES)) };
-    }
-    planes
 }
 
 /// Three of these transpose 8 x 8 shorts, within each 128 bits.

@@ -77,8 +77,10 @@ impl Gathered {
 
     /// Adds the states of one set of `level` that leave both diagonals of `queen` free, and gives them
     /// that queen.
+    ///
+    /// With `LONG_LISTS`, a slot's end stays in a register. That costs a branch at each new slot.
     #[inline(always)]
-    pub fn add<B: Backend>(
+    pub fn add<B: Backend, const LONG_LISTS: bool>(
         &mut self,
         backend: B,
         level: &Level,
@@ -92,20 +94,29 @@ impl Gathered {
         let last_place = first.len().min(second.len()) - B::LANES;
         let [first, second] = [first.as_mut_ptr(), second.as_mut_ptr()];
         let mut pack = part.first;
-        while pack < slots.len() {
-            let end = &mut self.ends[usize::from(slots[pack]) % MAX_SHORTS];
-            let at = *end as usize;
-            assert!(at <= last_place);
-            // SAFETY: `Level::set` gives two vectors for each pack, and a vector fits after `at`.
-            unsafe {
-                let from = words.as_ptr().add(2 * B::LANES * pack);
-                let state = [backend.read(from), backend.read(from.add(B::LANES))];
-                let kept = (queen[0].without(state[0]) | queen[1].without(state[1])).zero_lanes();
-                *end += kept.count_ones();
-                (state[0] ^ queen[0]).write_lanes(kept, first.add(at));
-                (state[1] ^ queen[1]).write_lanes(kept, second.add(at));
+        while let Some(&slot) = slots.get(pack) {
+            let mut at = self.ends[usize::from(slot) % MAX_SHORTS] as usize;
+            loop {
+                assert!(at <= last_place);
+                // SAFETY: `Level::set` gives two vectors for each pack, and a vector fits after `at`.
+                unsafe {
+                    let from = B::LANES * pack;
+                    let state = [
+                        backend.read(words[0].as_ptr().add(from)),
+                        backend.read(words[1].as_ptr().add(from)),
+                    ];
+                    let kept =
+                        (queen[0].without(state[0]) | queen[1].without(state[1])).zero_lanes();
+                    (state[0] ^ queen[0]).write_lanes(kept, first.add(at));
+                    (state[1] ^ queen[1]).write_lanes(kept, second.add(at));
+                    at += kept.count_ones() as usize;
+                }
+                pack += part.step;
+                if !LONG_LISTS || slots.get(pack) != Some(&slot) {
+                    break;
+                }
             }
-            pack += part.step;
+            self.ends[usize::from(slot) % MAX_SHORTS] = at as u32;
         }
     }
 }

@@ -3,17 +3,17 @@
 use super::aligned::Aligned;
 use super::cores::Core;
 use super::counters::Counters;
+use super::endings::Endings;
 use super::gathered::Gathered;
-use super::geometry::{MAX_LINES, Squares, State};
+use super::geometry::{MAX_LINES, State};
 use super::lattice::{Lattice, Parent};
 use super::level::{Level, Part};
 use super::planes::{self, Sources};
-use crate::engine::bits::members;
 use crate::simd::{Backend, OnBackend};
 
 /// The most planes of one square in an ending. Twice as many vectors stay in registers, and those of
 /// all squares should stay in the first cache.
-const MOST_PLANES: usize = 4;
+const MOST_PLANES: usize = 6;
 
 /// With fewer planes, the fixed cost of an ending weighs too much. With more, the levels are larger than
 /// they need be.
@@ -24,7 +24,7 @@ pub struct LastSet<'a> {
     pub place: usize,
     pub lattice: &'a Lattice,
     pub core: &'a Core,
-    pub squares: &'a Squares,
+    pub endings: &'a Endings,
     pub sources: &'a Sources,
     /// How many planes its states fill.
     pub planes: usize,
@@ -49,12 +49,12 @@ pub trait Kernels: Sync {
 
     fn add_set(&self, gathered: &Gathered, level: &mut Level);
 
-    /// Adds the endings of the gathered states to the counters. `free` is scratch space.
+    /// Adds the endings of the gathered states to the counters.
     fn finish(
         &self,
         gathered: &mut Gathered,
         set: &LastSet,
-        free: &mut Aligned,
+        scratch: &mut Aligned,
         counters: &mut Counters,
     );
 
@@ -110,9 +110,17 @@ impl<B: Backend> Kernels for On<B> {
             #[inline(always)]
             move || {
                 to.clear();
+                let has_long_lists = level.has_long_lists(to.slots());
                 for parent in parents {
                     let queen = queens[parent.column as usize % MAX_LINES];
-                    to.add(backend, level, parent.place as usize, part, queen);
+                    match has_long_lists {
+                        true => {
+                            to.add::<B, true>(backend, level, parent.place as usize, part, queen)
+                        }
+                        false => {
+                            to.add::<B, false>(backend, level, parent.place as usize, part, queen)
+                        }
+                    }
                 }
                 to.clear_leftovers(backend);
                 to.longest()
@@ -132,33 +140,55 @@ impl<B: Backend> Kernels for On<B> {
         &self,
         gathered: &mut Gathered,
         set: &LastSet,
-        free: &mut Aligned,
+        scratch: &mut Aligned,
         counters: &mut Counters,
     ) {
         let backend = self.0;
         let (open, completions) = set.lattice.last_set(set.place);
-        free.grow_to(MAX_LINES * set.core.ending_rows.len() * MOST_PLANES * B::LANES);
+        let diagonals_len = 2 * MAX_LINES * MOST_PLANES * B::LANES;
+        scratch.grow_to(
+            diagonals_len + MAX_LINES * (set.core.ending_rows + 1) * MOST_PLANES * B::LANES,
+        );
+        let (diagonals, free) = scratch.split_at_mut(diagonals_len);
         let mut first = 0;
         for passes_left in (1..=set.planes.div_ceil(MOST_PLANES)).rev() {
-            let planes = (set.planes - first).div_ceil(passes_left);
+            let planes = if passes_left == 1 {
+                set.planes - first
+            } else {
+                (set.planes - first).div_ceil(passes_left)
+            };
             backend.enter(
                 #[inline(always)]
-                || make_planes(backend, gathered, set, first..first + planes, open, free),
+                || {
+                    for plane in 0..planes {
+                        let first_state = (first + plane) * set.sources.step;
+                        let to = &mut diagonals[plane * B::LANES..];
+                        planes::transpose(
+                            backend,
+                            gathered,
+                            set.sources,
+                            first_state,
+                            to,
+                            planes * B::LANES,
+                        );
+                    }
+                },
             );
-            let free = &**free;
-            let distances = &*set.lattice.distances;
             macro_rules! endings {
                 ($($planes:literal)+) => {
                     match planes {
                         $($planes => backend.enter(
                             #[inline(always)]
-                            || counters.add::<B, $planes>(backend, set.core, free, completions, distances),
+                            || {
+                                planes::of_squares::<B, $planes>(backend, diagonals, set.core, open, free);
+                                set.endings.count::<B, $planes>(backend, set.lattice, completions, free, counters);
+                            },
                         ),)+
                         _ => unreachable!("there are at most `MOST_PLANES`"),
                     }
                 };
             }
-            endings!(1 2 3 4);
+            endings!(1 2 3 4 5 6);
             first += planes;
         }
     }
@@ -169,33 +199,5 @@ impl<B: Backend> Kernels for On<B> {
             #[inline(always)]
             move || counters.take(backend, table, slots, to),
         );
-    }
-}
-
-/// Writes these planes of each square that an `open` column has in an ending row.
-#[inline(always)]
-fn make_planes<B: Backend>(
-    backend: B,
-    gathered: &mut Gathered,
-    set: &LastSet,
-    planes: std::ops::Range<usize>,
-    open: u32,
-    free: &mut [u32],
-) {
-    let rows = &set.core.ending_rows;
-    let row_len = planes.len() * B::LANES;
-    let mut diagonals = [[backend.zero(); MAX_LINES]; 2];
-    for (number, plane) in planes.enumerate() {
-        planes::transpose(backend, gathered, set.sources, plane * set.sources.step, &mut diagonals);
-        for column in members(open).map(|column| column as usize % MAX_LINES) {
-            let mut at = column * rows.len() * row_len + number * B::LANES;
-            for &row in rows {
-                let [first, second] = set.squares[row as usize % MAX_LINES][column];
-                let square = diagonals[0][usize::from(first) % MAX_LINES]
-                    & diagonals[1][usize::from(second) % MAX_LINES];
-                backend.store(square, &mut free[at..]);
-                at += row_len;
-            }
-        }
     }
 }

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::geometry::{Geometry, MAX_LINES, signed};
-use crate::engine::bits::members;
+use crate::engine::bits::{members, pairs};
 
 /// A set with one column fewer, by its place in the level before, and the column that it lacks.
 #[derive(Clone, Copy)]
@@ -53,7 +53,9 @@ pub struct Lattice {
     starts: Vec<u32>,
     /// For each of those sets, the columns of its completions.
     open: Vec<u32>,
-    pub(super) distances: Box<[[u64; MAX_LINES]; MAX_LINES]>,
+    /// The distances that two columns can have, and for each two columns the place of theirs.
+    pub(super) distances: Vec<u64>,
+    pub(super) distances_of: Box<[[u16; MAX_LINES]; MAX_LINES]>,
 }
 
 impl Lattice {
@@ -67,7 +69,8 @@ impl Lattice {
             completions: Vec::new(),
             starts: Vec::new(),
             open: Vec::new(),
-            distances: Box::new([[0; _]; _]),
+            distances: Vec::new(),
+            distances_of: Box::new([[0; _]; _]),
         };
         if lattice.size() < 2 {
             return lattice;
@@ -76,8 +79,13 @@ impl Lattice {
         let columns = || members(columns).flat_map(|column| signed(geometry, column));
         for first in columns() {
             for second in columns() {
-                lattice.distances[first as usize][second as usize] =
-                    geometry.column_distances(first, second);
+                let distances = geometry.column_distances(first, second);
+                let place =
+                    lattice.distances.iter().take_while(|&&known| known != distances).count();
+                if place == lattice.distances.len() {
+                    lattice.distances.push(distances);
+                }
+                lattice.distances_of[first as usize][second as usize] = place as u16;
             }
         }
 
@@ -175,9 +183,4 @@ impl Subsets {
         places.extend(sorted.iter().copied().zip(0..));
         Self { sorted, places }
     }
-}
-
-/// Each two members of a set, the lesser first.
-pub fn pairs(set: u32) -> impl Iterator<Item = [u32; 2]> {
-    members(set).flat_map(move |b| members(set & ((1 << b) - 1)).map(move |a| [a, b]))
 }

@@ -9,7 +9,7 @@ use crate::simd::Backend;
 /// of one set and one slot. Its spare lanes have no free diagonal, so no queen fits them.
 #[derive(Default)]
 pub struct Level {
-    words: Aligned,
+    words: [Aligned; 2],
     /// The slot of each pack.
     slots: Vec<u8>,
     /// Where each set's packs end.
@@ -50,6 +50,12 @@ impl Level {
         self.most_in_a_slot
     }
 
+    /// Whether a set has several packs for each of its `slots`, on average.
+    #[inline(always)]
+    pub fn has_long_lists(&self, slots: usize) -> bool {
+        slots == 1 || self.packs() >= 6 * slots * self.ends.len()
+    }
+
     /// Whether a part has more than one pack of any set.
     pub fn can_halve(&self, part: Part) -> bool {
         part.first + part.step < self.most_in_a_set
@@ -60,12 +66,11 @@ impl Level {
         self.clear();
         for (slot, list) in lists.iter().enumerate() {
             for states in list.chunks(lanes) {
-                let at = 2 * lanes * self.packs();
-                self.words.grow_to(at + 2 * lanes);
-                self.words[at..][..2 * lanes].fill(0);
-                for (lane, state) in states.iter().enumerate() {
-                    self.words[at + lane] = state[0];
-                    self.words[at + lanes + lane] = state[1];
+                let at = lanes * self.packs();
+                for (word, words) in self.words.iter_mut().enumerate() {
+                    words.grow_to(at + lanes);
+                    words[at..][..lanes].fill(0);
+                    words[at..].iter_mut().zip(states).for_each(|(to, state)| *to = state[word]);
                 }
                 self.slots.push(slot as u8);
             }
@@ -84,28 +89,31 @@ impl Level {
     /// Takes the gathered states as those of its next set.
     #[inline(always)]
     pub fn add_set<B: Backend>(&mut self, backend: B, gathered: &Gathered) {
+        let start = B::LANES * self.packs();
+        let room = gathered.slots() * gathered.longest().next_multiple_of(B::LANES);
+        self.words.iter_mut().for_each(|words| words.grow_to(start + room));
+        let [our_first, our_second] = &mut self.words;
+        let mut packs = our_first[start..]
+            .chunks_exact_mut(B::LANES)
+            .zip(our_second[start..].chunks_exact_mut(B::LANES));
         for slot in 0..gathered.slots() {
             let [first, second] = gathered.padded_states(slot);
-            let states = gathered.len(slot);
-            let packs = states.div_ceil(B::LANES);
-            let start = 2 * B::LANES * self.packs();
-            self.words.grow_to(start + 2 * B::LANES * packs);
-            let room = self.words[start..].chunks_exact_mut(2 * B::LANES);
-            for (at, pack) in (0..states).step_by(B::LANES).zip(room) {
-                backend.store(backend.load(&first[at..]), pack);
-                backend.store(backend.load(&second[at..]), &mut pack[B::LANES..]);
+            for (at, pack) in (0..gathered.len(slot)).step_by(B::LANES).zip(&mut packs) {
+                backend.store(backend.load(&first[at..]), pack.0);
+                backend.store(backend.load(&second[at..]), pack.1);
                 self.slots.push(slot as u8);
             }
-            self.most_in_a_slot = self.most_in_a_slot.max(packs);
         }
+        self.most_in_a_slot = self.most_in_a_slot.max(gathered.longest().div_ceil(B::LANES));
         self.end_set();
     }
 
-    /// The words of one set's packs, and their slots.
+    /// The first words of one set's packs, their second words, and their slots.
     #[inline(always)]
-    pub fn set(&self, place: usize, lanes: usize) -> (&[u32], &[u8]) {
+    pub fn set(&self, place: usize, lanes: usize) -> ([&[u32]; 2], &[u8]) {
         let start = if place == 0 { 0 } else { self.ends[place - 1] as usize };
         let end = self.ends[place] as usize;
-        (&self.words[2 * lanes * start..2 * lanes * end], &self.slots[start..end])
+        let words = lanes * start..lanes * end;
+        ([&self.words[0][words.clone()], &self.words[1][words]], &self.slots[start..end])
     }
 }

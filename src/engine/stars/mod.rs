@@ -24,10 +24,11 @@
 //!
 //! Nothing here knows of tasks, weights or colours, and a [`Geometry`] says where the diagonals lie.
 
-pub mod aligned;
+mod aligned;
 mod climber;
 mod cores;
 mod counters;
+mod endings;
 mod gathered;
 mod geometry;
 mod kernels;
@@ -35,7 +36,7 @@ mod lattice;
 mod level;
 mod planes;
 
-pub use climber::Climber;
+pub use climber::{Climber, Take};
 pub use cores::Cores;
 pub use geometry::{Geometry, MAX_LINES, State};
 pub use kernels::{Kernels, StarKernels};

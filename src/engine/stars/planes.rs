@@ -11,8 +11,10 @@
 
 #![allow(unsafe_code, reason = "a check of each short's place would cost more than its load")]
 
+use super::cores::Core;
 use super::gathered::Gathered;
 use super::geometry::MAX_LINES;
+use crate::engine::bits::members;
 use crate::simd::{Backend, MAX_SHORTS, Vector};
 
 /// Which states each short of a plane takes.
@@ -38,10 +40,8 @@ impl Sources {
     }
 }
 
-/// The plane of each diagonal, by direction.
-pub type Diagonals<V> = [[V; MAX_LINES]; 2];
-
-/// Makes the planes of each slot's states from number `first` on.
+/// Makes the planes of each slot's states from number `first` on, for the diagonals of one direction and
+/// then of the other. They go to the start of each `stride` words of `to`.
 ///
 /// A state that is not there must have no free square. So the first words are kept zero past the
 /// states, and this clears those that it reads.
@@ -51,10 +51,12 @@ pub fn transpose<B: Backend>(
     gathered: &mut Gathered,
     sources: &Sources,
     first: usize,
-    planes: &mut Diagonals<B::Vector>,
+    to: &mut [u32],
+    stride: usize,
 ) {
     let in_a_short = 2 * B::COUNTED_BITS;
-    for (direction, planes) in planes.iter_mut().enumerate() {
+    let to = to[..(2 * MAX_LINES - 1) * stride + B::LANES].as_mut_ptr();
+    for direction in 0..2 {
         let words = &mut gathered.words(direction)[first..][..sources.last_start + in_a_short];
         // For each byte of a word, that byte of each state of a plane's byte.
         let mut bytes = [[backend.zero(); 8]; 4];
@@ -68,8 +70,11 @@ pub fn transpose<B: Backend>(
                 }
             }
         }
-        for (&bytes, planes) in bytes.iter().zip(planes.as_chunks_mut::<8>().0) {
-            *planes = by_bits(backend, bytes);
+        for (byte, &bytes) in bytes.iter().enumerate() {
+            for (bit, plane) in by_bits(backend, bytes).into_iter().enumerate() {
+                // SAFETY: `to` was cut to hold a vector for the last diagonal.
+                unsafe { plane.write(to.add((MAX_LINES * direction + 8 * byte + bit) * stride)) };
+            }
         }
         if direction == 0 {
             for &start in &sources.starts[..2 * B::LANES] {
@@ -139,4 +144,35 @@ fn by_bits<B: Backend>(backend: B, mut rows: [B::Vector; 8]) -> [B::Vector; 8] {
         }
     }
     rows
+}
+
+/// Writes the planes of each square that an `open` column has in an ending row of the core, and then
+/// those of an empty row. Each diagonal and each square has `PLANES` of them.
+#[inline(always)]
+pub fn of_squares<B: Backend, const PLANES: usize>(
+    backend: B,
+    diagonals: &[u32],
+    core: &Core,
+    open: u32,
+    free: &mut [u32],
+) {
+    let len = PLANES * B::LANES;
+    let diagonals = &diagonals[..2 * MAX_LINES * len];
+    for column in members(open) {
+        let squares = core.ending_squares(column as usize);
+        let column_len = (squares.len() + 1) * len;
+        let (free, empty_row) =
+            free[column as usize * column_len..][..column_len].split_at_mut(column_len - len);
+        empty_row[..len].fill(0);
+        for (&[first, second], planes) in squares.iter().zip(free.chunks_exact_mut(len)) {
+            let first = &diagonals[usize::from(first) % MAX_LINES * len..];
+            let second = &diagonals[(MAX_LINES + usize::from(second) % MAX_LINES) * len..];
+            for at in (0..len).step_by(B::LANES) {
+                backend.store(
+                    backend.load(&first[at..]) & backend.load(&second[at..]),
+                    &mut planes[at..],
+                );
+            }
+        }
+    }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::super::task_evidence::{TaskEvidence, TaskState};
 use super::super::weighing::Weighing;
 use crate::checkpoint::{Entry, Header, of_task};
-use crate::engine::parity::check::balance::mix;
+use crate::engine::parity::plan::sets::mix;
 use crate::error::{Error, Result};
 
 #[derive(Clone, Debug)]
@@ -72,12 +72,12 @@ fn sample(weighing: &Weighing, size: usize, seed: u64) -> Vec<u64> {
     let mut layers_by_host: BTreeMap<_, BTreeMap<_, Vec<u64>>> = BTreeMap::new();
     let mut first_of_owner: BTreeMap<&str, u64> = BTreeMap::new();
     for task in weighing.tasks().map(TaskEvidence::number) {
-        let group = weighing.plan.parity().and_then(|plan| plan.group_of(task));
+        let layer = weighing.plan.parity().map(|plan| plan.layer_of(task));
         let header = first_header(weighing, task);
         let first = first_of_owner.entry(header.owner()).or_insert(task);
         *first = std::cmp::min_by_key(*first, task, |&task| lot(task));
         let layers = layers_by_host.entry((header.owner(), &header.host)).or_default();
-        layers.entry(group.map(|(layer, _)| layer)).or_default().push(task);
+        layers.entry(layer).or_default().push(task);
     }
     let mut ranked = Vec::new();
     for ((owner, _), layers) in &mut layers_by_host {

@@ -5,3 +5,4 @@ pub mod balance;
 pub mod plain;
 pub mod plan_test;
 pub mod spot;
+mod stand_in;

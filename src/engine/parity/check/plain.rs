@@ -1,10 +1,10 @@
 //! The plain method: backtracking, a square at a time. It is the oracle for tests, the self-check
-//! and spot checks. It shares nothing with the search, and uses neither walks nor the spread bound.
+//! and spot checks. It shares nothing with the other methods, and uses neither walks nor the spread bound.
 
 use super::super::plan::sets::{EVEN_LINES, split};
-use super::super::plan::{ByParity, Colour, ParityPlan, Task, Unit};
+use super::super::plan::{ByParity, Colour, Cut, ParityPlan, Task, Unit};
 use super::balance;
-use crate::engine::bits::{full, members};
+use crate::engine::bits::{full, interleave, members};
 use crate::engine::parallel;
 use crate::engine::resources::Resources;
 use crate::engine::watch::{Stage, Watch};
@@ -58,34 +58,52 @@ fn place(
 }
 
 /// A task's count and balance.
-pub fn count(task: &Task, watch: &Watch, share: f64) -> Result<Counted> {
+pub fn count(task: &Task, watch: &Watch) -> Result<Counted> {
+    let all = full(task.layer.n);
+    // The columns that the dark queens may take, and the light ones.
+    let with_even_half =
+        |&even: &u32| [interleave(even, 0) | all & !EVEN_LINES, all ^ interleave(even, 0)];
+    let allowed: Vec<[u32; 2]> = match task.cut {
+        Cut::ByColumns(_, evens) => evens.iter().map(with_even_half).collect(),
+        _ => vec![[all; 2]],
+    };
+    let units = task.units();
     let one = |number: usize| {
-        let unit = task.units[number];
-        let counted = watch.work(Stage::Search, || count_unit(task, unit, watch))?;
-        watch.advance(share / task.units.len() as f64);
+        let add = |sum: Counted, &allowed: &[u32; 2]| {
+            sum.plus(count_unit(task, units[number], allowed, watch)?)
+        };
+        let counted =
+            watch.work(Stage::Search, || allowed.iter().try_fold(Counted::BALANCED_ZERO, add))?;
+        watch.advance(1.0 / units.len() as f64);
         Ok(counted)
     };
-    parallel::map(task.units.len(), one)?
-        .into_iter()
-        .try_fold(Counted::BALANCED_ZERO, Counted::plus)
+    parallel::map(units.len(), one)?.into_iter().try_fold(Counted::BALANCED_ZERO, Counted::plus)
 }
 
 /// Counts the dark placements by their columns. Each light one then adds those of its complement.
-fn count_unit(task: &Task, unit: Unit, watch: &Watch) -> Result<Counted> {
-    let n = task.layer.n;
+fn count_unit(task: &Task, unit: Unit, allowed: [u32; 2], watch: &Watch) -> Result<Counted> {
+    let Task { cut, layer, .. } = *task;
+    let n = layer.n;
     let unit = Unit { mirrored: false, ..unit };
     let mut cells: foldhash::HashMap<u32, [u32; 2]> = Default::default();
-    placements(unit.classes(n, Colour::Dark), full(n), watch, &mut |columns| {
+    placements(unit.classes(n, Colour::Dark), allowed[0], watch, &mut |columns| {
         cells.entry(columns).or_default()[0] += 1;
     })?;
-    placements(unit.classes(n, Colour::Light), full(n), watch, &mut |columns| {
+    placements(unit.classes(n, Colour::Light), allowed[1], watch, &mut |columns| {
         cells.entry(columns ^ full(n)).and_modify(|cell| cell[1] += 1);
     })?;
-    let minor = balance::minor_key(task.cut, split(unit.dark_rows));
+    let (major, minor) = unit.keys(cut);
     cells.into_iter().try_fold(Counted::BALANCED_ZERO, |sum, (columns, [dark, light])| {
-        let weight = unit.weight * task.cut.weight(n, split(columns));
+        let columns = split(columns);
+        let weight =
+            unit.weight * cut.row_weight(major, columns.even) * cut.column_weight(n, columns);
         let count = u128::from(weight) * u128::from(dark) * u128::from(light);
-        sum.plus(Counted::balanced(count, balance::factor(task.cut, minor, split(columns))))
+        let of_columns =
+            balance::minor_key(cut, columns).filter(|_| major == cut.top_key(columns.even));
+        sum.plus(Counted::balanced(
+            count,
+            of_columns.map_or(0, |theirs| balance::factor(major, minor, theirs)),
+        ))
     })
 }
 
@@ -102,8 +120,7 @@ impl<'a> PlainWorker<'a> {
 }
 
 impl Worker for PlainWorker<'_> {
-    fn count(&self, batch: &[u64], watch: &Watch) -> Result<Vec<Counted>> {
-        let share = 1.0 / batch.len() as f64;
-        self.0.select(batch.iter().copied()).map(|task| count(&task, watch, share)).collect()
+    fn count(&self, task: u64, watch: &Watch) -> Result<Counted> {
+        count(&self.0.task(task), watch)
     }
 }

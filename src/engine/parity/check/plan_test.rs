@@ -5,16 +5,16 @@
 //! relies on. So each layer must add up to the square of the sum of g over its sets, which plain
 //! enumeration gives. Everything is modulo 2^64.
 
-use super::super::plan::sets::{half_widths, interleave, of_size};
-use super::super::plan::{ByParity, Cut, Layer, ParityPlan, Task};
-use super::balance::mix;
-use crate::engine::bits::full;
+use super::super::plan::sets::{half_widths, split};
+use super::super::plan::{ByParity, Cut, Layer, Parity, ParityPlan, Product, Rows, Task};
+use super::stand_in::{StandIn, Terms};
+use crate::engine::bits::of_size;
 use crate::engine::cancel::Cancel;
 use crate::engine::parallel;
 use crate::error::{Error, Result};
 
-/// Checks a whole board's plan, and returns the number of its units.
-pub fn check(plan: &ParityPlan, cancel: &Cancel) -> Result<u64> {
+/// Checks a whole board's plan.
+pub fn check(plan: &ParityPlan, cancel: &Cancel) -> Result<()> {
     check_with(plan, cancel, &|_| {})
 }
 
@@ -23,69 +23,51 @@ pub fn check_with(
     plan: &ParityPlan,
     cancel: &Cancel,
     on_task: &(dyn Fn(&mut Task) + Sync),
-) -> Result<u64> {
+) -> Result<()> {
     let n = plan.n;
     let groups = plan.groups();
-    let mut all_units = 0;
     let fail = |what: String| {
         Err(Error::Check(format!("the plan for N = {n} fails its own test: {what}")))
     };
-    if groups
-        .iter()
-        .map(|group| group.2.clone())
-        .try_fold(0, |next, tasks| (tasks.start == next).then_some(tasks.end))
+    let mut ranges = groups.iter().map(|group| &group.2);
+    if ranges.try_fold(0, |next, tasks| (tasks.start == next).then_some(tasks.end))
         != Some(plan.tasks())
     {
         return fail("its groups are not its tasks".into());
     }
+    let stand_in = StandIn::new(n);
     for layer in (0..=n / 2).map(|dark_odd_rows| Layer { n, dark_odd_rows }) {
         let ours: Vec<_> = groups.iter().filter(|group| group.0 == layer).collect();
         let mirror_is_counted = n.is_multiple_of(2) && 2 * layer.dark_queens() < n;
         if ours.is_empty() && (mirror_is_counted || !may_fit(n, layer.crowded_queens())) {
             continue;
-        }
-        let Some(first) = ours.first() else {
+        } else if ours.is_empty() {
             return fail(format!("it lacks the layer of {} dark queens", layer.dark_queens()));
-        };
-        let columns = ColumnSums::new(layer, plan.task(first.2.start).cut)?;
+        }
         let of_group = |group: usize| {
-            let (_, _, tasks) = ours[group];
+            let mut sums = Sums { stand_in: &stand_in, columns: Vec::new(), columns_of: None };
             let mut sum = 0_u64;
-            let mut units = 0;
-            let mut held = None;
-            for mut task in plan.select(tasks.clone()) {
+            for mut task in plan.select(ours[group].2.clone()) {
                 cancel.check()?;
                 on_task(&mut task);
-                let rows = task
-                    .units
-                    .iter()
-                    .map(|unit| stand_in(n, unit.dark_rows).wrapping_mul(unit.weight.into()));
-                let key = task.cut.key();
-                let (_, weighted) = *held.insert(
-                    held.filter(|held: &(_, u64)| held.0 == key)
-                        .unwrap_or_else(|| (key, columns.weighted(task.cut))),
-                );
-                sum = rows.fold(sum, |sum, rows| sum.wrapping_add(rows.wrapping_mul(weighted)));
-                units += task.units.len() as u64;
+                sum = sum.wrapping_add(sums.of_task(&task));
             }
-            Ok((sum, units))
+            Ok(sum)
         };
-        let mut found = 0_u64;
-        for (sum, units) in parallel::map(ours.len(), of_group)? {
-            found = found.wrapping_add(sum);
-            all_units += units;
-        }
+        let found = parallel::map(ours.len(), of_group)?.into_iter().fold(0, u64::wrapping_add);
+        let halves = ByParity::from_fn(|parity| {
+            stand_in.sum(parity, of_size(half_widths(n)[parity], layer.queens().dark[parity]))
+        });
+        let all_sets = halves.even.with(halves.odd);
         let layers = 1 + u64::from(n.is_multiple_of(2) && 2 * layer.dark_queens() > n);
-        if mirror_is_counted
-            || found != columns.plain.wrapping_mul(columns.plain).wrapping_mul(layers)
-        {
+        if mirror_is_counted || found != all_sets.wrapping_mul(all_sets).wrapping_mul(layers) {
             return fail(format!(
                 "the layer of {} dark queens does not count each pair of sets once",
                 layer.dark_queens()
             ));
         }
     }
-    Ok(all_units)
+    Ok(())
 }
 
 /// The spread bound for a layer, worked out apart from the plan's: the outermost lines against the
@@ -98,55 +80,116 @@ fn may_fit(n: u32, queens: u32) -> bool {
     2 * lines.iter().rev().take(queens as usize).sum::<i64>() >= diagonals
 }
 
-/// Odd, so that no product loses a term modulo 2^64.
-fn stand_in(n: u32, set: u32) -> u64 {
-    let flipped = set.reverse_bits().checked_shr(32 - n).unwrap_or(0);
-    let other_colour = if n.is_multiple_of(2) { full(n) } else { 0 };
-    mix(set.min(flipped).min(set ^ other_colour).min(flipped ^ other_colour).into()) | 1
+/// Adds up the stand-in over tasks. It leaves out what the cut does not admit, as a worker does.
+struct Sums<'a> {
+    stand_in: &'a StandIn,
+    /// Even halves of the columns, each with the weighted sum over its odd halves.
+    columns: Vec<(u32, u64)>,
+    /// The key that those are for, if they are all that a cut by rows admits.
+    columns_of: Option<u16>,
 }
 
-/// The stand-in over a layer's sets.
-struct ColumnSums {
-    n: u32,
-    plain: u64,
-    /// For each even half and each band of odd ones with one key: one of those, and the sum.
-    by_band: Vec<(ByParity<u32>, u64)>,
-}
-
-impl ColumnSums {
-    fn new(layer: Layer, cut: Cut) -> Result<Self> {
-        let n = layer.n;
-        let widths = half_widths(layer.n);
-        let sizes = layer.queens().dark;
-        let mut odds: Vec<u32> = of_size(widths.odd, sizes.odd).collect();
-        odds.sort_by_key(|&odd| cut.odd_key(odd));
-        let bands: Vec<&[u32]> = odds.chunk_by(|&a, &b| cut.odd_key(a) == cut.odd_key(b)).collect();
-        let of_even = |even: u32| {
-            let sum = move |band: &[u32]| {
-                band.iter()
-                    .fold(0_u64, |sum, &odd| sum.wrapping_add(stand_in(n, interleave(even, odd))))
+impl Sums<'_> {
+    fn of_task(&mut self, task: &Task) -> u64 {
+        let cut = task.cut;
+        if let Cut::ByRows(_, key) = cut {
+            if self.columns_of.replace(key) != Some(key) {
+                let columns = self.weigh_columns(task, &cut.even_halves(task.layer));
+                let sum = columns.iter().fold(0_u64, |sum, column| sum.wrapping_add(column.1));
+                self.columns = vec![(0, sum)];
+            }
+            return self.rows(task, 0).wrapping_mul(self.columns[0].1);
+        }
+        let mut sum = 0_u64;
+        for evens in cut.even_halves(task.layer).chunk_by(|&a, &b| cut.top_key(a) == cut.top_key(b))
+        {
+            let rows = self.rows(task, evens[0]);
+            let known = |even: &u32| {
+                self.columns.iter().find(|column| column.0 == *even).map(|column| column.1)
             };
-            bands.iter().map(move |band| (ByParity { even, odd: band[0] }, sum(band)))
-        };
-        let evens: Vec<u32> = of_size(widths.even, sizes.even).collect();
-        let by_band =
-            parallel::map(evens.len(), |at| Ok(Vec::from_iter(of_even(evens[at]))))?.concat();
-        let plain = by_band.iter().fold(0_u64, |sum, band| sum.wrapping_add(band.1));
-        Ok(Self { n, plain, by_band })
+            let unknown: Vec<u32> =
+                evens.iter().copied().filter(|even| known(even).is_none()).collect();
+            let known_sum = evens.iter().filter_map(known).fold(0, u64::wrapping_add);
+            let new = self.weigh_columns(task, &unknown);
+            let columns = new.iter().fold(known_sum, |sum, column| sum.wrapping_add(column.1));
+            self.columns.extend(new);
+            sum = sum.wrapping_add(rows.wrapping_mul(columns));
+        }
+        sum
     }
 
-    /// It leaves out what the cut does not admit, as a worker does.
-    fn weighted(&self, cut: Cut) -> u64 {
-        let admitted = |halves: ByParity<u32>| {
-            super::super::plan::Parity::BOTH
-                .into_iter()
-                .all(|parity| cut.admits(self.n, parity, halves[parity]))
+    /// The `evens` have one highest key.
+    fn weigh_columns(&self, task: &Task, evens: &[u32]) -> Vec<(u32, u64)> {
+        let Task { cut, layer, .. } = *task;
+        let odds = evens.first().map_or(Vec::new(), |&even| cut.odd_halves(layer, even));
+        let key = |odd: u32| cut.keys().map(|keys| keys.of_half(Parity::Odd, odd));
+        let band = |odds: &[u32]| (odds[0], self.stand_in.sum(Parity::Odd, odds.iter().copied()));
+        let bands: Vec<(u32, Terms)> = odds.chunk_by(|&a, &b| key(a) == key(b)).map(band).collect();
+        let weighted = |&even: &u32| {
+            let of_band = |&(odd, terms): &(u32, Terms)| {
+                let weight = cut.column_weight(layer.n, ByParity { even, odd });
+                self.stand_in.of(Parity::Even, even).with(terms).wrapping_mul(weight.into())
+            };
+            (even, bands.iter().map(of_band).fold(0, u64::wrapping_add))
         };
-        let weighted = self
-            .by_band
-            .iter()
-            .filter(|band| admitted(band.0))
-            .map(|&(halves, sum)| sum.wrapping_mul(cut.weight(self.n, halves).into()));
-        weighted.fold(0, u64::wrapping_add)
+        evens.iter().map(weighted).collect()
+    }
+
+    /// The weighted sum over a task's rows, beside this even half of the columns.
+    fn rows(&self, task: &Task, column_half: u32) -> u64 {
+        let cut = task.cut;
+        let weight = |rows: ByParity<u32>| {
+            cut.row_weight(cut.keys().map_or(0, |keys| keys.major(rows)), column_half)
+        };
+        match &task.rows {
+            Rows::Units(units) => units.iter().fold(0, |sum, unit| {
+                let rows = split(unit.dark_rows);
+                let value = self
+                    .stand_in
+                    .of(Parity::Even, rows.even)
+                    .with(self.stand_in.of(Parity::Odd, rows.odd));
+                sum.wrapping_add(value.wrapping_mul((unit.weight * weight(rows)).into()))
+            }),
+            Rows::Products(products) => {
+                products.iter().fold(0, |mut sum, Product { evens, odds }| {
+                    let evens =
+                        self.by_order(cut, Parity::Even, column_half, evens.iter().copied());
+                    let odds = self.by_order(
+                        cut,
+                        Parity::Odd,
+                        column_half,
+                        odds.iter().map(|&odd| (odd, 1)),
+                    );
+                    for (even, even_terms) in evens.into_iter().flatten() {
+                        for (odd, odd_terms) in odds.into_iter().flatten() {
+                            let weight = weight(ByParity { even, odd });
+                            sum = sum.wrapping_add(
+                                even_terms.with(odd_terms).wrapping_mul(weight.into()),
+                            );
+                        }
+                    }
+                    sum
+                })
+            }
+        }
+    }
+
+    /// One half and the weighted sum of all, for the halves whose key is under the highest, at it, and over it.
+    fn by_order(
+        &self,
+        cut: Cut,
+        parity: Parity,
+        column_half: u32,
+        halves: impl Iterator<Item = (u32, u32)>,
+    ) -> [Option<(u32, Terms)>; 3] {
+        let mut sums = [None; 3];
+        let top_key = cut.top_key(column_half);
+        for (half, weight) in halves {
+            let order = cut.keys().map_or(0, |keys| keys.of_half(parity, half)).cmp(&top_key);
+            let (_, sum) =
+                sums[(order as isize + 1) as usize].get_or_insert((half, Terms::default()));
+            sum.add(self.stand_in.of(parity, half), weight);
+        }
+        sums
     }
 }

@@ -1,13 +1,12 @@
 //! Spot checks: single cells of the tables that a task multiplies, against the plain method.
 
-use super::super::plan::sets::interleave;
 use super::super::plan::{ByParity, Colour, Unit};
 use super::plain;
-use crate::engine::bits::full;
+use crate::engine::bits::{full, interleave};
 use crate::engine::watch::Watch;
 use crate::error::{Error, Result};
 
-/// One cell, as the search found it.
+/// One cell, as a method found it.
 pub struct Spot {
     pub task: u64,
     pub unit: Unit,

@@ -1,17 +1,33 @@
 //! Numbers for half sets that the board's symmetries cannot change.
 
-use super::sets::{half_widths, least_turned, reverse};
+use super::families::Families;
+use super::sets::{half_widths, least_turned, reverse, turned};
 use super::sides::{ByParity, Parity};
 use crate::engine::bits::full;
 
-/// A key for every half set: the least set that the symmetries make of it.
+/// A key for every half set.
 pub struct Keys {
     n: u32,
     of_halves: ByParity<Vec<u16>>,
 }
 
 impl Keys {
-    /// Keys that rotation leaves unchanged too, so that a walk stays under one key cut.
+    /// The keys of `stars-1`, which are the places of the families in their layer.
+    pub fn of_families(n: u32, layers: &[Families]) -> Self {
+        let of_halves = ByParity::from_fn(|parity| {
+            let width = half_widths(n)[parity];
+            let mut keys = vec![0; 1 << width];
+            for family in layers.iter().flat_map(|layer| &layer.rows[parity]) {
+                (0..2 * width)
+                    .for_each(|turn| keys[turned(family.half, width, turn) as usize] = family.key);
+            }
+            keys
+        });
+        Self { n, of_halves }
+    }
+
+    /// The keys of `tori-1`: the least set that the symmetries make of a half. Rotation leaves
+    /// them unchanged too, so that a walk stays under one cut.
     pub fn of_necklaces(n: u32) -> Self {
         Self::new(n, least_turned)
     }
@@ -40,12 +56,8 @@ impl Keys {
         self.major_and_minor(halves).0
     }
 
-    /// The key of the half that does not give the major key.
-    pub fn minor(&self, halves: ByParity<u32>) -> u16 {
-        self.major_and_minor(halves).1
-    }
-
-    fn major_and_minor(&self, halves: ByParity<u32>) -> (u16, u16) {
+    /// The minor key is that of the other half.
+    pub fn major_and_minor(&self, halves: ByParity<u32>) -> (u16, u16) {
         let ByParity { even, odd } =
             ByParity::from_fn(|parity| self.of_half(parity, halves[parity]));
         if self.n.is_multiple_of(2) { (even.max(odd), even.min(odd)) } else { (even, odd) }

@@ -1,8 +1,9 @@
 //! The units with one number of dark queens.
 
-use super::sets::{choose, half_widths, split};
-use super::sides::{ByColour, ByParity};
+use super::sets::{half_widths, split};
+use super::sides::{ByColour, ByParity, Colour};
 use super::spread;
+use crate::engine::bits::choose;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Layer {
@@ -46,6 +47,16 @@ impl Layer {
 
     pub fn dark_queens(self) -> u32 {
         2 * self.dark_odd_rows + self.n % 2
+    }
+
+    /// Whether the colours have equally many queens, so that a mirror which swaps them stays in the layer.
+    pub fn is_balanced(self) -> bool {
+        2 * self.dark_queens() == self.n
+    }
+
+    /// The colour with more queens.
+    pub fn crowded_colour(self) -> Colour {
+        if self.dark_queens() == self.crowded_queens() { Colour::Dark } else { Colour::Light }
     }
 
     /// The queens of the colour that has more.

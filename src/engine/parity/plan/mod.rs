@@ -3,20 +3,26 @@
 //! This is data only, and it is frozen: released checkpoints and the dealing of their shards hang
 //! on it. Nothing here knows how a task is worked out.
 
+mod block;
+mod cover;
 mod cut;
+mod families;
 mod keys;
 mod layer;
 mod parity_plan;
 mod rectangle;
+mod run;
 pub mod sets;
 mod sides;
 pub mod spread;
+mod stars;
 mod task;
 mod unit;
+mod walks;
 
 pub use cut::Cut;
 pub use layer::Layer;
-pub use parity_plan::{ParityPlan, SCHEME};
+pub use parity_plan::{Numbering, ParityPlan};
 pub use sides::{ByColour, ByParity, Colour, Parity};
-pub use task::Task;
+pub use task::{Product, Rows, Task};
 pub use unit::Unit;

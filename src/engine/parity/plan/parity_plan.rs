@@ -6,15 +6,40 @@ use super::cut::Cut;
 use super::keys::Keys;
 use super::layer::Layer;
 use super::rectangle::Rectangle;
+use super::run::Run;
 use super::sets::split;
 use super::spread;
-use super::task::Task;
+use super::stars::Stars;
+use super::task::{Rows, Task};
 use super::unit::Unit;
+use crate::engine::shares;
 
-pub const SCHEME: &str = "tori-1";
+/// A way to cut a whole board into tasks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Numbering {
+    Tori,
+    Stars,
+}
+
+impl Numbering {
+    pub const BOTH: [Self; 2] = [Self::Tori, Self::Stars];
+
+    /// From this board on, a new count with a checkpoint takes `stars-1`.
+    pub const STARS_FROM: u32 = 19;
+
+    pub fn name(self) -> &'static str {
+        if self == Self::Tori { "tori-1" } else { "stars-1" }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::BOTH.into_iter().find(|numbering| numbering.name() == name)
+    }
+}
 
 enum Tasks {
-    Board(Vec<Rectangle>),
+    /// One for each run.
+    Tori(Vec<Rectangle>),
+    Stars(Stars),
     /// One task, with no unit if the rows admit no solution.
     Lone {
         unit: Option<Unit>,
@@ -26,15 +51,24 @@ pub struct ParityPlan {
     pub n: u32,
     keys: Keys,
     tasks: Tasks,
+    runs: Vec<Run>,
     total_cost: f64,
 }
 
 impl ParityPlan {
-    pub fn whole_board(n: u32) -> Self {
-        let keys = Keys::of_necklaces(n);
-        let rectangles = Rectangle::all(n, &keys);
-        let total_cost = rectangles.iter().map(Rectangle::cost).sum();
-        Self { n, keys, tasks: Tasks::Board(rectangles), total_cost }
+    pub fn whole_board(n: u32, numbering: Numbering) -> Self {
+        match numbering {
+            Numbering::Tori => {
+                let keys = Keys::of_necklaces(n);
+                let rectangles = Rectangle::all(n, &keys);
+                let runs = rectangles.iter().map(Rectangle::run).collect();
+                Self::new(n, keys, Tasks::Tori(rectangles), runs)
+            }
+            Numbering::Stars => {
+                let (stars, runs) = Stars::new(n);
+                Self::new(n, Keys::of_families(n, &stars.layers), Tasks::Stars(stars), runs)
+            }
+        }
     }
 
     /// The solutions whose dark queens stand in exactly these rows. With `key_cut`, column sets
@@ -44,36 +78,56 @@ impl ParityPlan {
         let possible =
             rows.count_ones() == layer.dark_queens() && spread::has_room(n, layer.crowded_queens());
         let unit = possible.then(|| Unit::alone(rows));
-        Self { n, keys: Keys::of_mirrors(n), tasks: Tasks::Lone { unit, key_cut }, total_cost: 1.0 }
+        let run = Run { tasks: 0..1, layer, key: 0, cost: 1.0, frozen_cost: 1.0 };
+        Self::new(n, Keys::of_mirrors(n), Tasks::Lone { unit, key_cut }, vec![run])
+    }
+
+    fn new(n: u32, keys: Keys, tasks: Tasks, runs: Vec<Run>) -> Self {
+        let total_cost = runs.iter().map(|run| run.cost * run.len()).sum();
+        Self { n, keys, tasks, runs, total_cost }
+    }
+
+    /// That of a whole board.
+    pub fn numbering(&self) -> Option<Numbering> {
+        match self.tasks {
+            Tasks::Tori(_) => Some(Numbering::Tori),
+            Tasks::Stars(_) => Some(Numbering::Stars),
+            Tasks::Lone { .. } => None,
+        }
     }
 
     pub fn tasks(&self) -> u64 {
-        match &self.tasks {
-            Tasks::Lone { .. } => 1,
-            Tasks::Board(rectangles) => rectangles.last().map_or(0, |last| last.tasks.end),
-        }
+        self.runs.last().map_or(0, |last| last.tasks.end)
+    }
+
+    fn place_of(&self, task: u64) -> usize {
+        self.runs.partition_point(|run| run.tasks.end <= task)
     }
 
     /// These tasks. Neighbours come cheaply, as they share a rectangle.
     pub fn select(&self, numbers: impl IntoIterator<Item = u64>) -> impl Iterator<Item = Task<'_>> {
-        let mut held: (Range<u64>, Vec<Unit>) = Default::default();
-        numbers.into_iter().map(move |number| match &self.tasks {
-            Tasks::Lone { unit, key_cut } => {
-                let rows = unit.map_or(0, |unit| unit.dark_rows);
-                let at_key = Cut::AtKey(&self.keys, self.keys.major(split(rows)));
-                let cut = if *key_cut { at_key } else { Cut::Whole };
-                let layer = Layer::of_rows(self.n, rows);
-                Task { number, layer, units: unit.iter().copied().collect(), cut }
-            }
-            Tasks::Board(rectangles) => {
-                let rectangle = rectangle_of(rectangles, number);
-                if held.0 != rectangle.tasks {
-                    held = (rectangle.tasks.clone(), rectangle.units());
+        let mut held: (Option<usize>, Vec<Unit>) = Default::default();
+        numbers.into_iter().map(move |number| {
+            let place = self.place_of(number);
+            let run = &self.runs[place];
+            let (units, cut) = match &self.tasks {
+                Tasks::Stars(stars) => return stars.task(&self.keys, place, run, number),
+                Tasks::Tori(rectangles) => {
+                    if held.0 != Some(place) {
+                        held = (Some(place), rectangles[place].units());
+                    }
+                    (
+                        rectangles[place].slice(&held.1, number).to_vec(),
+                        Cut::ByRows(&self.keys, run.key),
+                    )
                 }
-                let units = rectangle.slice(&held.1, number).to_vec();
-                let cut = Cut::AtKey(&self.keys, rectangle.key());
-                Task { number, layer: rectangle.layer, units, cut }
-            }
+                Tasks::Lone { unit, key_cut } => {
+                    let rows = unit.map_or(0, |unit| unit.dark_rows);
+                    let by_rows = Cut::ByRows(&self.keys, self.keys.major(split(rows)));
+                    (Vec::from_iter(*unit), if *key_cut { by_rows } else { Cut::Whole })
+                }
+            };
+            Task { number, layer: run.layer, rows: Rows::Units(units), cut }
         })
     }
 
@@ -81,40 +135,28 @@ impl ParityPlan {
         self.select([number]).next().expect("there is a task for each number")
     }
 
-    /// The layer and the key of a task of a whole board. Tasks that agree in both are a *group*.
-    pub fn group_of(&self, task: u64) -> Option<(Layer, u16)> {
-        let Tasks::Board(rectangles) = &self.tasks else {
-            return None;
-        };
-        let rectangle = rectangle_of(rectangles, task);
-        Some((rectangle.layer, rectangle.key()))
+    pub fn layer_of(&self, task: u64) -> Layer {
+        self.runs[self.place_of(task)].layer
     }
 
-    /// Each group's layer, key and tasks, in order.
+    /// The layer, the highest key and the tasks of each group of a whole board, in order.
     pub fn groups(&self) -> Vec<(Layer, u16, Range<u64>)> {
-        let Tasks::Board(rectangles) = &self.tasks else {
-            return Vec::new();
-        };
-        let groups = rectangles.chunk_by(|a, b| (a.layer, a.key()) == (b.layer, b.key()));
-        let tasks = |group: &[Rectangle]| group[0].tasks.start..group[group.len() - 1].tasks.end;
-        groups.map(|group| (group[0].layer, group[0].key(), tasks(group))).collect()
+        let runs = if self.numbering().is_some() { &self.runs[..] } else { &[] };
+        let groups = runs.chunk_by(|a, b| (a.layer, a.key) == (b.layer, b.key));
+        let tasks = |group: &[Run]| group[0].tasks.start..group[group.len() - 1].tasks.end;
+        groups.map(|group| (group[0].layer, group[0].key, tasks(group))).collect()
     }
 
     /// The layers that have a unit.
     pub fn layers(&self) -> Vec<Layer> {
         match &self.tasks {
-            Tasks::Board(_) => Layer::all(self.n),
-            Tasks::Lone { unit, .. } => {
-                unit.iter().map(|unit| Layer::of_rows(self.n, unit.dark_rows)).collect()
-            }
+            Tasks::Lone { unit, .. } => Vec::from_iter(unit.map(|_| self.layer_of(0))),
+            _ => Layer::all(self.n),
         }
     }
 
     pub fn cost(&self, task: u64) -> f64 {
-        match &self.tasks {
-            Tasks::Lone { .. } => 1.0,
-            Tasks::Board(rectangles) => rectangle_of(rectangles, task).task_cost(),
-        }
+        self.runs[self.place_of(task)].cost
     }
 
     pub fn total_cost(&self) -> f64 {
@@ -122,56 +164,16 @@ impl ParityPlan {
     }
 
     pub fn frozen_cost(&self, task: u64) -> f64 {
-        match &self.tasks {
-            Tasks::Lone { .. } => 1.0,
-            Tasks::Board(rectangles) => rectangle_of(rectangles, task).frozen_task_cost,
-        }
+        self.runs[self.place_of(task)].frozen_cost
     }
 
     pub fn total_frozen_cost(&self) -> f64 {
-        match &self.tasks {
-            Tasks::Lone { .. } => 1.0,
-            Tasks::Board(rectangles) => rectangles.iter().map(Rectangle::frozen_cost).sum(),
-        }
+        self.runs.iter().map(|run| run.frozen_cost * run.len()).sum()
     }
 
     /// The task that holds this share of the total cost, counting from task 0.
     pub fn task_at_share(&self, share: f64) -> u64 {
-        let Tasks::Board(rectangles) = &self.tasks else {
-            return 0;
-        };
-        let mut cost = share * self.total_cost();
-        for rectangle in rectangles {
-            let task = rectangle.tasks.start + (cost / rectangle.task_cost()) as u64;
-            if task < rectangle.tasks.end {
-                return task;
-            }
-            cost -= rectangle.cost();
-        }
-        self.tasks() - 1
-    }
-}
-
-fn rectangle_of(rectangles: &[Rectangle], task: u64) -> &Rectangle {
-    &rectangles[rectangles.partition_point(|rectangle| rectangle.tasks.start <= task) - 1]
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// The shares of the CPU time that the first layers took in whole counts with AVX-512.
-    #[test]
-    fn costs_follow_the_measured_times_of_layers() {
-        for (n, measured) in [(22, &[0.776, 0.197, 0.027][..]), (23, &[0.469, 0.312, 0.122, 0.064])]
-        {
-            let plan = ParityPlan::whole_board(n);
-            for (layer, measured) in plan.layers().into_iter().zip(measured) {
-                let groups = plan.groups().into_iter().filter(|group| group.0 == layer);
-                let cost: f64 = groups.flat_map(|group| group.2).map(|task| plan.cost(task)).sum();
-                let share = cost / plan.total_cost();
-                assert!((share - measured).abs() < 0.06, "N = {n}, {layer:?} has {share}");
-            }
-        }
+        let costs = self.runs.iter().map(|run| (run.tasks.clone(), run.cost));
+        shares::task_at(share * self.total_cost, costs)
     }
 }

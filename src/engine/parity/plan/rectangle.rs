@@ -1,4 +1,4 @@
-//! The order of the rectangles, and how many tasks each is cut into.
+//! The rectangles of the scheme `tori-1`: their order, and how many tasks each is cut into.
 //!
 //! Half sets with one key are a *family*. A *rectangle* pairs a family of even rows with one of odd
 //! rows, so its units share their key cut. A task is a slice of a rectangle.
@@ -9,9 +9,11 @@ use std::sync::Arc;
 
 use super::keys::Keys;
 use super::layer::Layer;
-use super::sets::{half_widths, of_size};
+use super::run::Run;
+use super::sets::half_widths;
 use super::sides::{ByParity, Parity};
 use super::unit::{self, Unit};
+use crate::engine::bits::of_size;
 
 /// Up to here a task has twice as many tori.
 const SMALL_BOARD: u32 = 22;
@@ -58,20 +60,10 @@ impl Rectangle {
         rectangles
     }
 
-    pub fn key(&self) -> u16 {
-        self.families.even.key
-    }
-
-    pub fn frozen_cost(&self) -> f64 {
-        self.frozen_task_cost * (self.tasks.end - self.tasks.start) as f64
-    }
-
-    pub fn task_cost(&self) -> f64 {
-        self.frozen_task_cost * cost_correction(self.layer)
-    }
-
-    pub fn cost(&self) -> f64 {
-        self.frozen_cost() * cost_correction(self.layer)
+    pub fn run(&self) -> Run {
+        let Self { layer, frozen_task_cost: frozen_cost, .. } = *self;
+        let cost = frozen_cost * cost_correction(layer);
+        Run { tasks: self.tasks.clone(), layer, key: self.families.even.key, cost, frozen_cost }
     }
 
     pub fn units(&self) -> Vec<Unit> {
@@ -145,9 +137,8 @@ fn families(keys: &Keys, layer: Layer, parity: Parity) -> Vec<Arc<Family>> {
 
 /// How many members of one orbit a rectangle typically holds.
 fn repeats(layer: Layer, even: &Family, odd: &Family) -> usize {
-    let balanced = 2 * layer.dark_queens() == layer.n;
     match layer.n % 2 {
-        0 => (1 + usize::from(even.key == odd.key)) * (1 + usize::from(balanced)),
+        0 => (1 + usize::from(even.key == odd.key)) * (1 + usize::from(layer.is_balanced())),
         _ => 2,
     }
 }

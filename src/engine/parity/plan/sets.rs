@@ -3,8 +3,7 @@
 //! A *half set* holds the even lines or the odd lines of a set: bit i is line 2i or 2i + 1.
 
 use super::sides::ByParity;
-use crate::engine::bits::even_half;
-pub use crate::engine::bits::{choose, interleave, of_size};
+use crate::engine::bits::{even_half, full};
 
 pub const EVEN_LINES: u32 = 0x5555_5555;
 
@@ -12,9 +11,15 @@ pub fn reverse(set: u32, width: u32) -> u32 {
     set.reverse_bits().checked_shr(32 - width).unwrap_or(0)
 }
 
-/// Moves each line down by one, and line 0 to the far end.
-pub fn rotate(set: u32, width: u32) -> u32 {
-    set >> 1 | (set & 1) << width.saturating_sub(1)
+/// Moves each line down, and those that leave at line 0 to the far end.
+pub fn rotated(set: u32, width: u32, by: u32) -> u32 {
+    let by = by.checked_rem(width).unwrap_or(0);
+    (set >> by | set << (width - by)) & full(width)
+}
+
+/// A half after one of its `2 * width` rotations and reversals.
+pub fn turned(half: u32, width: u32, turn: u32) -> u32 {
+    rotated(if turn % 2 == 1 { reverse(half, width) } else { half }, width, turn / 2)
 }
 
 pub fn split(set: u32) -> ByParity<u32> {
@@ -28,7 +33,16 @@ pub fn half_widths(n: u32) -> ByParity<u32> {
 
 /// The least set that rotation and reversal make of this one.
 pub fn least_turned(set: u32, width: u32) -> u32 {
-    let turned = |(set, least): (u32, u32), _| (rotate(set, width), least.min(set));
-    let least = |image: u32| (0..width).fold((image, image), turned).1;
+    let least = |image: u32| {
+        let twice = u64::from(image) << width | u64::from(image);
+        (0..width).fold(image, |least, by| least.min((twice >> by) as u32 & full(width)))
+    };
     least(set).min(least(reverse(set, width)))
+}
+
+/// One step of Steele, Lea and Flood's SplitMix64.
+pub fn mix(seed: u64) -> u64 {
+    let stir = |word: u64, (shift, factor): (u32, u64)| (word ^ word >> shift).wrapping_mul(factor);
+    let steps = [(30, 0xbf58_476d_1ce4_e5b9), (27, 0x94d0_49bb_1331_11eb), (31, 1)];
+    steps.into_iter().fold(seed.wrapping_add(0x9e37_79b9_7f4a_7c15), stir)
 }

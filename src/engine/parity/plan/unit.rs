@@ -7,9 +7,10 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::sets::{EVEN_LINES, half_widths, interleave, reverse, rotate};
+use super::cut::Cut;
+use super::sets::{EVEN_LINES, half_widths, reverse, rotated, split};
 use super::sides::{ByParity, Colour};
-use crate::engine::bits::full;
+use crate::engine::bits::{full, interleave};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Unit {
@@ -34,8 +35,13 @@ impl Unit {
         ByParity { even: rows & lines, odd: rows & !lines }
     }
 
+    /// The major key and the minor key of its dark rows.
+    pub fn keys(self, cut: Cut) -> (u16, u16) {
+        cut.keys().map_or((0, 0), |keys| keys.major_and_minor(split(self.dark_rows)))
+    }
+
     fn rotated(self, n: u32) -> Self {
-        Self { dark_rows: rotate(self.dark_rows, n), mirrored: !self.mirrored, ..self }
+        Self { dark_rows: rotated(self.dark_rows, n, 1), mirrored: !self.mirrored, ..self }
     }
 }
 
@@ -74,7 +80,7 @@ pub fn of_rectangle(n: u32, even_halves: &[u32], odd_halves: &[u32]) -> Vec<Unit
 /// The halves that rotation makes of each other, in the order that it does.
 fn necklaces(halves: &[u32], width: u32) -> Vec<Vec<u32>> {
     let rotations = |&first: &u32| -> Vec<u32> {
-        let next = |&half: &u32| Some(rotate(half, width)).filter(|&next| next != first);
+        let next = |&half: &u32| Some(rotated(half, width, 1)).filter(|&next| next != first);
         std::iter::successors(Some(first), next).collect()
     };
     let from_least = |necklace: &Vec<u32>| necklace.iter().all(|&half| half >= necklace[0]);

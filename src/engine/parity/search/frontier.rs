@@ -1,7 +1,6 @@
 //! A *frontier* is the states with one number of rows left. This has the frontier, and
 //! the pass that takes them a row further.
 
-use super::super::list::MAX_ROWS;
 use crate::simd::{Backend, MAX_SHORTS, Vector};
 
 /// A frontier with this many states is worked off before it gets more. Long passes matter more than
@@ -11,8 +10,9 @@ const FULL: usize = 4096;
 /// A frontier under `FULL` gains at most a vector from each of the two loaded ones.
 const MOST: usize = FULL + 2 * MAX_SHORTS;
 
-/// The open columns, the rows of a table, and the last row of its twin.
-pub const MAX_FIELDS: usize = MAX_ROWS + 1;
+/// The open columns, the rows of a table, and the last row of its twin. The spread bound leaves a class at
+/// most 11 rows.
+pub const MAX_FIELDS: usize = 13;
 
 /// A vector fits after any state. The odd cache line also keeps the fields in different cache sets.
 #[derive(Clone)]

@@ -1,4 +1,4 @@
-//! Fills tables by search. It is the fastest way for a crowded colour, where few placements fit.
+//! Fills tables by search. It is the fastest way for a colour with so many queens that few placements fit.
 //!
 //! The placements of one class on one column set are listed. Each leaves some squares of the other
 //! class free. Those are searched, over all columns at once, and each finished placement adds one
@@ -24,6 +24,13 @@ mod cells;
 mod children;
 mod feed;
 mod frontier;
+mod kernels;
 mod searcher;
+mod twins;
+mod window;
 
-pub use searcher::{ColumnSets, Rows, Searcher};
+pub use feed::Listed;
+pub use kernels::{Kernels, SearchKernels};
+pub use searcher::Searcher;
+pub use twins::{Rows, pair_up};
+pub use window::Window;

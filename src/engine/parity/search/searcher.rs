@@ -1,37 +1,18 @@
 //! One thread's buffers, and the search from the listed placements to the cells.
 
-use std::ops::Range;
-
-use super::super::list::Words;
 use super::cells::{Cells, Fields};
-use super::children::{Finished, Names, Onward, Parting};
-use super::feed::feed;
+use super::children::Names;
+use super::feed::{Feed, Listed};
 use super::frontier::Frontier;
+use super::kernels::Kernels;
+use super::twins::Rows;
+use super::window::Window;
 use crate::engine::watch::Watch;
 use crate::error::{Error, Result};
-use crate::simd::Backend;
-
-/// The searched rows of one table, or of two twins.
-pub struct Rows {
-    /// The last first. Twins have a last row each, and all the others in common.
-    pub backwards: Vec<u32>,
-    pub twins: bool,
-}
-
-impl Rows {
-    pub fn tables(&self) -> usize {
-        1 + usize::from(self.twins)
-    }
-}
-
-/// The sets of columns whose cells are wanted, out of `width` columns.
-#[derive(Clone, Copy)]
-pub struct ColumnSets<'a> {
-    pub width: u32,
-    pub wanted: &'a [u32],
-}
 
 pub struct Searcher {
+    /// The most placements in one search, so that no cell can overflow. Tests lower it.
+    pub most_placements: u64,
     /// By the number of rows left. With twins, frontiers 1 and 2 have the last row of each.
     frontiers: Vec<Frontier>,
     cells: [Cells; 2],
@@ -43,6 +24,7 @@ pub struct Searcher {
 impl Searcher {
     pub fn new() -> Self {
         Self {
+            most_placements: u32::MAX.into(),
             frontiers: Vec::new(),
             cells: [Cells::new(), Cells::new()],
             names: Box::new([0; _]),
@@ -60,79 +42,65 @@ impl Searcher {
         Fields::new(width).slots()
     }
 
-    /// Counts, for each of `slots` and each wanted set of `columns`, the
-    /// placements on `rows` that tolerate a listed one of that slot.
-    pub fn search<B: Backend>(
+    /// Counts, for each slot and each wanted set of the `window`, the placements on `rows` that tolerate a
+    /// listed one of that slot.
+    pub fn search(
         &mut self,
-        backend: B,
+        kernels: &dyn Kernels,
         rows: &Rows,
-        columns: ColumnSets,
-        listed: &Words,
-        slots: &[Range<usize>],
+        window: &Window,
+        listed: &Listed,
         watch: &Watch,
     ) -> Result<()> {
-        let ColumnSets { width, wanted } = columns;
         let top = rows.backwards.len();
-        let tables = rows.tables();
-        let fields = Fields::new(width);
-        assert!(slots.len() <= fields.slots());
-        self.twins = rows.twins;
+        let tables = rows.tables.len();
+        let fields = Fields::new(window.width);
+        assert!(listed.slots.len() <= fields.slots());
+        self.twins = tables == 2;
         self.placements = 0;
         for cells in &mut self.cells[..tables] {
-            backend.enter(
-                #[inline(always)]
-                || wanted.iter().for_each(|&set| cells.of_set(fields, set).fill(0)),
-            );
+            window.wanted.iter().for_each(|&(set, _)| cells.of_set(fields, set).fill(0));
         }
         self.frontiers.extend((self.frontiers.len()..=top).map(Frontier::new));
         for (left, frontier) in self.frontiers.iter_mut().enumerate().take(top + 1).skip(1) {
             frontier.reset(&rows.backwards[if left <= tables { left - 1 } else { 0 }..left]);
         }
-        for (slot, Range { mut start, end }) in slots.iter().cloned().enumerate() {
+        let first_square = |&row: &u32| listed.geometry.diagonals(row, window.first);
+        let first_squares: Vec<[u32; 2]> = rows.backwards.iter().map(first_square).collect();
+        for (slot, placements) in listed.slots.iter().cloned().enumerate() {
             if top == 0 {
-                self.cells[0].of_set(fields, 0)[slot] = (end - start) as u32;
+                self.cells[0].of_set(fields, 0)[slot] = placements.len() as u32;
                 continue;
             }
-            while start < end {
-                let frontier = &mut self.frontiers[top];
-                let rest = listed.slice(start, end - start);
-                start += backend.enter(
-                    #[inline(always)]
-                    || {
-                        let mut top =
-                            Onward { frontier: frontier.appending(backend), twins: rows.twins };
-                        feed(backend, &rows.backwards, fields, slot, rest, &mut top)
-                    },
-                );
+            let mut feed = Feed { listed, placements, slot, fields, rows: &first_squares };
+            while !feed.placements.is_empty() {
+                kernels.feed(&mut feed, &mut self.frontiers[top], self.twins);
                 if self.frontiers[top].is_full() {
-                    self.work_off(backend, top, false, watch)?;
+                    self.work_off(kernels, top, false, watch)?;
                 }
             }
         }
-        (1..=top).rev().try_for_each(|left| self.work_off(backend, left, true, watch))?;
-        match u32::try_from(self.placements) {
-            Ok(_) => Ok(()),
-            Err(_) => Err(Error::Check("a table's cell could have passed 32 bits".into())),
+        (1..=top).rev().try_for_each(|left| self.work_off(kernels, left, true, watch))?;
+        if self.placements > self.most_placements {
+            return Err(Error::Check("a table's cell could be too large for its counter".into()));
+        }
+        Ok(())
+    }
+
+    /// Copies what the last search found for its first or second table. Each slot has so many `cells` in `to`.
+    pub fn write(&mut self, twin: usize, window: &Window, cells: usize, to: &mut [u32]) {
+        let fields = Fields::new(window.width);
+        for (slot, to) in to.chunks_exact_mut(cells).enumerate() {
+            for &(set, place) in &window.wanted {
+                to[place] = self.cells[twin].of_set(fields, set)[slot];
+            }
         }
     }
 
-    /// The placements on these columns that the last search found for its first or second table, in
-    /// the first `SLOTS` slots.
-    #[inline(always)]
-    pub fn found<const SLOTS: usize>(
-        &mut self,
-        table: usize,
-        width: u32,
-        columns: u32,
-    ) -> [u32; SLOTS] {
-        let cells = self.cells[table].of_set(Fields::new(width), columns);
-        *cells.first_chunk().expect("there are no more slots than that")
-    }
-
     /// Passes over a frontier until it has no work, and over those under it whenever they are full.
-    fn work_off<B: Backend>(
+    fn work_off(
         &mut self,
-        backend: B,
+        kernels: &dyn Kernels,
         left: usize,
         draining: bool,
         watch: &Watch,
@@ -140,58 +108,20 @@ impl Searcher {
         let tables = 1 + usize::from(self.twins);
         while self.frontiers[left].has_work(draining) {
             if left <= tables {
-                self.finish(backend, left - 1, draining);
+                let cells = &mut self.cells[left - 1];
+                self.placements +=
+                    kernels.finish(&mut self.frontiers[left], cells, &mut self.names, draining)
+                        as u64;
                 continue;
             }
             watch.check()?;
-            self.pass(backend, left, draining);
+            kernels.pass(&mut self.frontiers[..=left], self.twins, draining);
             for below in if left == tables + 1 { 1 } else { left - 1 }..left {
                 if self.frontiers[below].is_full() {
-                    self.work_off(backend, below, false, watch)?;
+                    self.work_off(kernels, below, false, watch)?;
                 }
             }
         }
         Ok(())
-    }
-
-    fn pass<B: Backend>(&mut self, backend: B, left: usize, draining: bool) {
-        let twins = self.twins;
-        macro_rules! passes {
-            ($($left:literal)+) => {
-                match &mut self.frontiers[..=left] {
-                    [_, ours, theirs, parents] if twins => backend.enter(
-                        #[inline(always)]
-                        || {
-                            let frontiers = [ours.appending(backend), theirs.appending(backend)];
-                            parents.pass::<B, 4>(backend, draining, &mut Parting(frontiers));
-                        },
-                    ),
-                    $([.., below, parents] if left == $left => backend.enter(
-                        #[inline(always)]
-                        || {
-                            let mut onward = Onward { frontier: below.appending(backend), twins };
-                            parents.pass::<B, { $left + 1 }>(backend, draining, &mut onward);
-                        },
-                    ),)+
-                    _ => unreachable!("the spread bound leaves a class at most 11 rows"),
-                }
-            };
-        }
-        passes!(2 3 4 5 6 7 8 9 10 11 12);
-    }
-
-    /// A pass over the last row of a table. Each queen adds one to a cell.
-    fn finish<B: Backend>(&mut self, backend: B, table: usize, draining: bool) {
-        let frontier = &mut self.frontiers[table + 1];
-        let cells = &mut self.cells[table];
-        let names = &mut *self.names;
-        self.placements += backend.enter(
-            #[inline(always)]
-            || {
-                let mut finished = Finished::new(backend, cells, names);
-                frontier.pass::<B, 2>(backend, draining, &mut finished);
-                finished.close() as u64
-            },
-        );
     }
 }

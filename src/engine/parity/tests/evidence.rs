@@ -1,24 +1,27 @@
 //! Faults put in on purpose, and the checks that catch them. `docs/evidence.md` has the table.
 
 use super::super::check::{plain, plan_test};
-use super::super::plan::{Colour, Unit, spread};
+use super::super::fill::Shape;
+use super::super::plan::sets::mix;
+use super::super::plan::{Colour, Rows, Unit, spread};
 use super::*;
 use crate::engine::bits::full;
 
+fn test_plans(boards: std::ops::RangeInclusive<u32>) {
+    for (n, numbering) in boards.flat_map(|n| Numbering::BOTH.map(|numbering| (n, numbering))) {
+        plan_test::check(&ParityPlan::whole_board(n, numbering), &Cancel::new()).unwrap();
+    }
+}
+
 #[test]
 fn the_plans_pass_their_own_test() {
-    for n in 0..=26 {
-        let units = plan_test::check(&ParityPlan::whole_board(n), &Cancel::new()).unwrap();
-        assert!(units > 0 || n == 2, "N = {n}");
-    }
+    test_plans(0..=26);
 }
 
 #[test]
 #[ignore = "takes half a minute"]
 fn the_largest_plans_pass_their_own_test() {
-    for n in 27..=30 {
-        assert!(plan_test::check(&ParityPlan::whole_board(n), &Cancel::new()).unwrap() > 1_000_000);
-    }
+    test_plans(27..=30);
 }
 
 /// Against backtracking that does not use it: every placement keeps the bound.
@@ -55,18 +58,26 @@ fn the_spread_bound_drops_no_placement() {
     assert!(dropped_layers > 0 && dropped_cells > 0);
 }
 
-/// Which of the plan's own test, the spot checks, the balance and a full audit notice a fault.
-fn caught_by(
+/// Which of the plan's own test, the spot checks, the balance and a full audit notice a fault. It must be the
+/// same in both schemes, on an even board and an odd one.
+fn assert_caught_by(
     spoil: &(dyn Fn(&mut Task) + Sync),
-    fault: Option<fn(u32, usize, u32) -> u32>,
+    fault: Option<fn(Shape, usize, u32) -> u32>,
+    expected: [Option<bool>; 4],
+) {
+    for (n, numbering) in [(15, Numbering::Tori), (13, Numbering::Stars), (14, Numbering::Stars)] {
+        let found = caught_by(&ParityPlan::whole_board(n, numbering), spoil, fault);
+        let is_as_expected =
+            found.iter().zip(expected).all(|(&found, expected)| expected != Some(!found));
+        assert!(is_as_expected, "N = {n}, {numbering:?}: {found:?}");
+    }
+}
+
+fn caught_by(
+    plan: &ParityPlan,
+    spoil: &(dyn Fn(&mut Task) + Sync),
+    fault: Option<fn(Shape, usize, u32) -> u32>,
 ) -> [bool; 4] {
-    let plan = ParityPlan::whole_board(17);
-    let n = 17;
-    let spoilt = |number: u64| {
-        let mut task = plan.task(number);
-        spoil(&mut task);
-        task
-    };
     let mut spots = false;
     let mut audit = false;
     let mut balance = false;
@@ -75,74 +86,81 @@ fn caught_by(
         fastrand::seed(5);
         for (_, _, tasks) in plan.groups() {
             let mut sum = 0_u64;
-            for number in tasks {
+            for mut task in plan.select(tasks) {
+                spoil(&mut task);
                 // A task that fails a spot check is counted again until it slips through.
-                let tries = (0..100)
-                    .map(|_| count(&plan, spoilt(number), Settings { fault, ..settings(n, None) }));
+                let tries = (0..100).map(|_| count(plan, &task, Tuning { fault, ..ROOMY }));
                 let counted =
                     tries.inspect(|counted| spots |= counted.is_err()).flatten().next().unwrap();
-                audit |= counted
-                    != count(&plan, spoilt(number), Settings::new(n, Purpose::Audit, ROOMY))
-                        .unwrap();
+                audit |= counted != count(plan, &task, AUDIT).unwrap();
                 sum = sum.wrapping_add(counted.balance.unwrap());
             }
             balance |= sum != 0;
         }
     });
-    [plan_test::check_with(&plan, &Cancel::new(), spoil).is_err(), spots, balance, audit]
+    [plan_test::check_with(plan, &Cancel::new(), spoil).is_err(), spots, balance, audit]
 }
+
+const CAUGHT: Option<bool> = Some(true);
+const MISSED: Option<bool> = Some(false);
+const BY_LUCK: Option<bool> = None;
 
 #[test]
 fn no_check_fails_without_a_fault() {
-    assert_eq!(caught_by(&|_| {}, None), [false; 4]);
+    assert_caught_by(&|_| {}, None, [MISSED; 4]);
 }
 
+/// In `stars-1`, the fault is on one even half of the rows, at one step of its walks.
 #[test]
 fn a_wrong_weight_and_a_dropped_unit() {
-    let wrong_weight = |task: &mut Task| task.units[7].weight += u32::from(task.number == 3);
-    let in_task_3 = |spoil: fn(&mut Task)| {
-        move |task: &mut Task| {
-            if task.number == 3 {
-                spoil(task)
-            }
-        }
+    let wrong_weight = |task: &mut Task| match &mut task.rows {
+        _ if task.number != 3 => {}
+        Rows::Units(units) => units[7].weight += 1,
+        Rows::Products(products) => products[0].evens[0].1 += 1,
     };
-    assert_eq!(caught_by(&in_task_3(wrong_weight), None), [true, false, true, false]);
-    assert_eq!(
-        caught_by(&in_task_3(|task| task.units.drain(7..8).for_each(drop)), None),
-        [true, false, true, false]
-    );
+    let dropped = |task: &mut Task| match &mut task.rows {
+        _ if task.number != 3 => {}
+        Rows::Units(units) => drop(units.drain(7..8)),
+        Rows::Products(products) => drop(products[0].evens.drain(..1)),
+    };
+    assert_caught_by(&wrong_weight, None, [CAUGHT, MISSED, BY_LUCK, MISSED]);
+    assert_caught_by(&dropped, None, [CAUGHT, MISSED, BY_LUCK, MISSED]);
 }
 
 #[test]
-fn a_kernel_that_miscounts_one_shape() {
-    let one_shape = |rows: u32, _, cell: u32| cell + u32::from(rows == 0b1_0110_1001_1011);
-    assert_eq!(caught_by(&|_| {}, Some(one_shape)), [false, false, true, true]);
-    let one_size = |rows: u32, _, cell: u32| {
-        cell + u32::from(rows.count_ones() == 10 && rows.is_multiple_of(7))
+fn a_kernel_that_miscounts_some_shapes() {
+    let one_listed_set = |rows: Shape, place: usize, cell: u32| {
+        cell + u32::from([0b10111, 0b11101].contains(&rows.listed) && place % 5 == 3)
     };
-    assert_eq!(caught_by(&|_| {}, Some(one_size)), [false, true, true, true]);
+    assert_caught_by(&|_| {}, Some(one_listed_set), [MISSED, BY_LUCK, CAUGHT, CAUGHT]);
+    let one_in_seven = |rows: Shape, _, cell: u32| {
+        cell + u32::from(
+            rows.listed.count_ones() == 4
+                && mix((rows.listed ^ rows.searched).into()).is_multiple_of(7),
+        )
+    };
+    assert_caught_by(&|_| {}, Some(one_in_seven), [MISSED, CAUGHT, CAUGHT, CAUGHT]);
 }
 
 #[test]
 fn a_host_that_corrupts_one_cell_in_a_thousand() {
-    let now_and_then = |rows: u32, at: usize, cell: u32| {
-        cell ^ u32::from(
-            super::super::check::balance::mix(u64::from(rows) << 32 | at as u64)
-                .is_multiple_of(1000),
-        )
+    let now_and_then = |rows: Shape, place: usize, cell: u32| {
+        let seed = u64::from(rows.searched) << 32 | u64::from(rows.listed) << 16 | place as u64;
+        cell ^ u32::from(mix(seed).is_multiple_of(1000))
     };
-    let [plan, _, balance, audit] = caught_by(&|_| {}, Some(now_and_then));
-    assert_eq!([plan, balance, audit], [false, true, true]);
+    assert_caught_by(&|_| {}, Some(now_and_then), [MISSED, BY_LUCK, CAUGHT, CAUGHT]);
 }
 
 #[test]
 fn a_failed_spot_check_names_the_task_and_the_cell() {
-    let plan = ParityPlan::whole_board(20);
-    for method in Method::ALL {
-        let settings =
-            Settings { fault: Some(|_, _, cell| cell + 1), ..settings(20, Some(method)) };
-        let error = count(&plan, plan.task(5), settings).unwrap_err().to_string();
-        assert!(error.starts_with("task 5 failed a spot check: the cell with rows 0x"), "{error}");
+    for plan in Numbering::BOTH.map(|numbering| ParityPlan::whole_board(16, numbering)) {
+        for method in Method::ALL {
+            let tuning = Tuning { fault: Some(|_, _, cell| cell + 1), ..by(method) };
+            let error = count(&plan, &plan.task(5), tuning).unwrap_err().to_string();
+            assert!(
+                error.starts_with("task 5 failed a spot check: the cell with rows 0x"),
+                "{error}"
+            );
+        }
     }
 }

@@ -1,22 +1,39 @@
 //! What released checkpoints hang on. A change here needs a new scheme beside this one.
 
-use super::super::plan::Layer;
+use super::super::plan::{Cut, Layer};
 use super::*;
 
-#[test]
-fn the_numbering_of_tasks_is_frozen() {
-    let fingerprint = |n: u32| {
-        let plan = ParityPlan::whole_board(n);
-        let mut crc = crc32fast::Hasher::new();
-        for task in plan.select((0..plan.tasks()).step_by(plan.tasks() as usize / 40 + 1)) {
-            crc.update(&task.cut.key().unwrap().to_le_bytes());
-            task.units.iter().for_each(|unit| {
-                crc.update(&[unit.dark_rows, unit.weight].map(u32::to_le_bytes).concat())
-            });
+/// The tasks of a board, and a checksum of the keys, units and columns of forty of them.
+fn fingerprint(n: u32, numbering: Numbering) -> (u64, u32) {
+    let plan = ParityPlan::whole_board(n, numbering);
+    let mut crc = crc32fast::Hasher::new();
+    for task in plan.select((0..plan.tasks()).step_by(plan.tasks() as usize / 40 + 1)) {
+        match task.cut {
+            Cut::ByColumns(_, evens) => {
+                for &even in evens {
+                    crc.update(
+                        &[even, task.cut.top_key(even).into()].map(u32::to_le_bytes).concat(),
+                    );
+                }
+                crc.update(&plan.frozen_cost(task.number).to_le_bytes());
+            }
+            cut => crc.update(&cut.top_key(0).to_le_bytes()),
         }
-        (plan.tasks(), crc.finalize())
-    };
-    assert_eq!((0..=30).map(fingerprint).collect::<Vec<_>>(), FINGERPRINTS);
+        let units: Vec<[u32; 2]> =
+            task.units().iter().map(|unit| [unit.dark_rows, unit.weight]).collect();
+        crc.update(bytemuck::cast_slice(&units));
+    }
+    (plan.tasks(), crc.finalize())
+}
+
+#[test]
+fn the_numbering_of_tori_is_frozen() {
+    assert_eq!(Vec::from_iter((0..=30).map(|n| fingerprint(n, Numbering::Tori))), TORI);
+}
+
+#[test]
+fn the_numbering_of_stars_is_frozen() {
+    assert_eq!(Vec::from_iter((0..=30).map(|n| fingerprint(n, Numbering::Stars))), STARS);
 }
 
 /// N, a task, and the count that the release 70ef2fd gave it.
@@ -29,12 +46,12 @@ fn released_tasks() -> impl Iterator<Item = (u32, u64, u128)> {
 
 fn check_released(boards: std::ops::RangeInclusive<u32>, methods: &[Option<Method>]) {
     for n in boards {
-        let plan = ParityPlan::whole_board(n);
+        let plan = ParityPlan::whole_board(n, Numbering::Tori);
         let mut total = 0;
         for (_, task, released) in released_tasks().filter(|task| task.0 == n) {
             for &method in methods {
                 assert_eq!(
-                    count(&plan, plan.task(task), settings(n, method)).unwrap().count,
+                    count(&plan, &plan.task(task), Tuning { method, ..ROOMY }).unwrap().count,
                     released,
                     "N = {n}, task {task}, {method:?}"
                 );
@@ -50,12 +67,11 @@ fn tasks_have_their_released_counts() {
     check_released(0..=20, &Method::ALL.map(Some));
 }
 
-/// From N = 22, some of them have several tiles.
 #[test]
 #[ignore = "takes half a minute"]
-fn tasks_with_several_tiles_have_their_released_counts() {
+fn tasks_of_larger_boards_have_their_released_counts() {
     check_released(21..=22, &Method::ALL.map(Some));
-    check_released(23..=24, &[None, Some(Method::Join)]);
+    check_released(23..=24, &[None]);
 }
 
 #[test]
@@ -71,12 +87,21 @@ fn no_class_has_more_rows_than_the_search_has_frontiers() {
         Some(11)
     );
 }
-/// For each N: the tasks, and a checksum of the keys and units of forty of them.
+
 #[rustfmt::skip]
-const FINGERPRINTS: [(u64, u32); 31] = [(1, 1530269459), (1, 2019452083), (0, 0), (1,
+const TORI: [(u64, u32); 31] = [(1, 1530269459), (1, 2019452083), (0, 0), (1,
     1793837917), (1, 4177297505), (2, 989442632), (1, 2512700035), (3, 2439646162), (4,
     2755421958), (5, 12385839), (3, 1593912912), (9, 3550243585), (12, 3858523988), (25,
     1943949576), (16, 1256302693), (44, 640304137), (53, 1218278001), (113, 3250666161), (93,
     1171855259), (282, 2170462974), (264, 2170813489), (726, 3588115271), (616, 4131567988), (4098,
     1463022636), (2626, 2038539902), (12110, 1283458452), (7933, 1503506530), (36661, 2115446190),
     (26566, 1253861078), (675121, 2602686572), (1652570, 1033301291), ];
+
+#[rustfmt::skip]
+const STARS: [(u64, u32); 31] = [(1, 4206440159), (1, 3073788774), (0, 0), (1, 3982748396),
+    (1, 1404311429), (2, 1484211121), (1, 620278708), (2, 124124805), (2, 4098826754),
+    (8, 3233849074), (6, 1973823467), (46, 1442421254), (56, 2859663531), (266, 304246131),
+    (211, 973023886), (11, 4232680575), (10, 852493833), (28, 3136753981), (26, 3841414116),
+    (25, 3574893843), (39, 4129664334), (51, 54782819), (86, 3062054381), (175, 958446793),
+    (312, 242529801), (4127, 3950375698), (7499, 1468649228), (51199, 455128290),
+    (113465, 3845404851), (565638, 403575352), (870547, 3210227234)];

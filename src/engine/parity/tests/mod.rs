@@ -2,52 +2,44 @@
 
 mod evidence;
 mod frozen;
-mod kernels;
 mod methods;
 mod worked_example;
 
-use super::plan::{ParityPlan, Task};
-use super::work::{Memory, Method, ParityWorker, Purpose, Settings};
+use super::fill::{Fillers, Limits, Method};
+use super::plan::{Numbering, ParityPlan, Task};
+use super::work::{ParityWorker, Purpose, Tuning};
 use crate::engine::cancel::Cancel;
 use crate::engine::watch::Watch;
 use crate::engine::worker::Counted;
 use crate::error::Result;
 use crate::simd::{Backend, OnBackend, Simd};
 
-const ROOMY: Memory = Memory {
-    batches_at_once: 1,
-    tasks_in_a_batch: 1,
-    threads: 1,
-    held_bytes: 1 << 30,
-    list_bytes: 1 << 30,
-    stand_bytes: 1 << 30,
-    slice: 1 << 20,
-    level_states: 1 << 24,
-    slots: 16,
+const ROOMY: Tuning = Tuning {
+    purpose: Purpose::Count,
+    method: None,
+    tasks_at_once: 1,
+    tile_bytes: 1 << 30,
+    job_cells: 1 << 30,
+    limits: Limits { level_bytes: 1 << 28, counter_bytes: 1 << 26 },
     likely_bytes: 0,
+    fault: None,
 };
+const AUDIT: Tuning = Tuning { purpose: Purpose::Audit, ..ROOMY };
+
+fn by(method: Method) -> Tuning {
+    Tuning { method: Some(method), ..ROOMY }
+}
 
 fn watched<R>(work: impl FnOnce(&Watch) -> R) -> R {
     work(&Watch::new(&Cancel::new(), &()))
 }
 
-fn settings(n: u32, method: Option<Method>) -> Settings {
-    Settings { method, ..Settings::new(n, Purpose::Count, ROOMY) }
+fn fillers<B: Backend>(backend: B, tuning: Tuning) -> Fillers {
+    Fillers::on(rayon::current_num_threads(), tuning.limits).run(backend)
 }
 
-/// Works out tasks that have one layer and one cut, as one batch.
-#[derive(Clone, Copy)]
-struct Work<'a>(&'a ParityPlan, &'a [Task<'a>], Settings);
-
-impl OnBackend for Work<'_> {
-    type Output = Result<Vec<Counted>>;
-
-    fn run<B: Backend>(self, backend: B) -> Self::Output {
-        let worker = ParityWorker::new(backend, self.0, self.2, rayon::current_num_threads());
-        watched(|watch| worker.count_tasks(self.1, watch))
-    }
-}
-
-fn count(plan: &ParityPlan, task: Task, settings: Settings) -> Result<Counted> {
-    Ok(Simd::best().dispatch(Work(plan, &[task], settings))??[0])
+fn count(plan: &ParityPlan, task: &Task, tuning: Tuning) -> Result<Counted> {
+    let fillers =
+        Simd::best().dispatch(Fillers::on(rayon::current_num_threads(), tuning.limits))?;
+    watched(|watch| ParityWorker::new(plan, tuning, fillers).count_task(task, watch))
 }

@@ -26,16 +26,16 @@ fn tables(unit: Unit) -> BTreeMap<u32, [u32; 2]> {
 #[test]
 fn the_worked_task_has_the_programs_units_tables_weights_and_count() {
     let page = include_str!("../../../../docs/parity.md");
-    let plan = ParityPlan::whole_board(N);
+    let plan = ParityPlan::whole_board(N, Numbering::Tori);
     let task = plan.task(1);
-    let [first, second] = task.units[..] else { panic!("it has two units") };
+    let [first, second] = task.units()[..] else { panic!("it has two units") };
     assert_eq!([first, second].map(|unit| (unit.dark_rows, unit.weight)), [(0x33, 2), (0x99, 2)]);
 
     let [first, second] = [first, second].map(tables);
     let mut rows = Vec::new();
     let mut sums = [0; 2];
     for columns in (0..=full(N)).filter(|set| first.contains_key(set) || second.contains_key(set)) {
-        assert_eq!(task.cut.weight(N, split(columns)), 2);
+        assert_eq!(task.cut.column_weight(N, split(columns)), 2);
         let names: Vec<String> = members(columns).map(|column| column.to_string()).collect();
         let mut row = format!("| {} |", names.join(" "));
         for (table, sum) in [&first, &second].into_iter().zip(&mut sums) {
@@ -48,8 +48,7 @@ fn the_worked_task_has_the_programs_units_tables_weights_and_count() {
     rows.push(format!("| sum | {} | {} |", sums[0], sums[1]));
     assert!(page.contains(&format!("| --- |\n{}\n", rows.join("\n"))), "{}", rows.join("\n"));
 
-    let counts =
-        [0, 1, 2, 3].map(|it| count(&plan, plan.task(it), settings(N, None)).unwrap().count);
+    let counts = [0, 1, 2, 3].map(|it| count(&plan, &plan.task(it), ROOMY).unwrap().count);
     assert_eq!(counts, [24, 68, 0, 0]);
     assert!(page.contains("2 x 2 x (8 + 9) = 68") && page.contains("count 24, 0 and 0"));
 }

@@ -1,25 +1,21 @@
 //! Works out tasks: fills their tables a tile at a time inside a memory budget, and multiplies them.
 //!
-//! Nothing here may change a count. `costs` has the figures that are free to tune.
+//! A *tile* is some of a task's units on some even halves of its columns. Threads first fill all its
+//! tables of one colour, which are *held*. They then fill the other colour's, and multiply each at once.
+//!
+//! Nothing here may change a count. `tuning` has the figures that are free to tune.
 
-mod batch;
-mod buffer;
-mod cell;
-mod columns;
-mod costs;
-#[cfg(test)]
-mod faults;
-mod fill;
-mod memory;
+mod held;
+mod pairs;
 mod parity_worker;
 mod products;
-mod rooms;
-mod sample;
-mod settings;
+mod side;
 mod tile;
+mod tuning;
 
-pub use costs::Method;
-pub use parity_worker::new_worker;
-pub use settings::Purpose;
 #[cfg(test)]
-pub use {memory::Memory, parity_worker::ParityWorker, settings::Settings};
+pub use parity_worker::ParityWorker;
+pub use parity_worker::new_worker;
+pub use tuning::Purpose;
+#[cfg(test)]
+pub use tuning::Tuning;

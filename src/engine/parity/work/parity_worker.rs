@@ -1,192 +1,210 @@
-//! Ties a plan to a back end and a memory budget.
+//! Takes a task through its tiles.
 
-use super::super::plan::{ParityPlan, Task};
-use super::batch::Batch;
-use super::cell::Cell;
-use super::costs::{self, Method};
-use super::memory::Memory;
-use super::rooms::Rooms;
-use super::sample;
-use super::settings::{Purpose, Settings};
+use std::sync::Mutex;
+
+use super::super::fill::{Fillers, Job, Method};
+use super::super::plan::{ByColour, Colour, ParityPlan, Task};
+use super::held::Held;
+use super::products::{LARGEST_CELL, Products, Sum};
+use super::side::{Cells, Side};
+use super::tile::Tile;
+use super::tuning::{Purpose, Tuning, bytes_of_shapes};
+use crate::engine::parallel;
 use crate::engine::resources::Resources;
+use crate::engine::stars::Lattice;
 use crate::engine::watch::{Stage, Watch};
 use crate::engine::worker::{Counted, Sample, Worker};
 use crate::error::{Error, Result};
-use crate::simd::{Backend, OnBackend};
 
-pub struct ParityWorker<'a, B: Backend> {
-    backend: B,
+/// Up to this board a sample is a whole task, and beyond it so many jobs of each colour.
+const SAMPLED_WHOLE: u32 = 22;
+const SAMPLED_JOBS: usize = 4;
+
+/// What holding and multiplying add to a product. On a large board it is a few percent of the rest.
+const PRODUCT_SECONDS: f64 = 1e-9;
+
+pub struct ParityWorker<'a> {
     plan: &'a ParityPlan,
-    settings: Settings,
-    rooms: Rooms<B>,
+    tuning: Tuning,
+    fillers: Fillers,
+    /// For the held tables. Fresh pages would cost a small board a tenth of its time.
+    buffers: Mutex<Vec<Vec<u16>>>,
 }
 
-/// With a `method`, it uses that one wherever it can, however slow.
+/// With a `method`, it uses that one for every table, however slow.
 pub fn new_worker(
     plan: &ParityPlan,
     purpose: Purpose,
     method: Option<Method>,
     resources: Resources,
 ) -> Result<Box<dyn Worker + '_>> {
-    resources.simd.dispatch(Setup { plan, purpose, method, resources })?
+    let tuning = Tuning { method, ..Tuning::new(plan, purpose, resources)? };
+    let fillers = resources.simd.dispatch(Fillers::on(resources.threads, tuning.limits))?;
+    Ok(Box::new(ParityWorker::new(plan, tuning, fillers)))
 }
 
-#[derive(Clone, Copy)]
-struct Setup<'a> {
-    plan: &'a ParityPlan,
-    purpose: Purpose,
-    method: Option<Method>,
-    resources: Resources,
+/// What to do with a tile.
+enum Fit<'a> {
+    Whole(ByColour<Side>),
+    Halves([Tile<'a>; 2]),
 }
 
-impl Setup<'_> {
-    fn settings<B: Backend>(self) -> Result<Settings> {
-        let Self { plan, purpose, method, resources } = self;
-        let joins = match method {
-            Some(method) => method == Method::Join,
-            None => purpose == Purpose::Count && costs::ever_joins::<B>(plan.n),
-        };
-        let memory = Memory::share_out(plan.n, &plan.layers(), joins, resources)?;
-        Ok(Settings { method, ..Settings::new(plan.n, purpose, memory) })
-    }
-}
-
-impl<'a> OnBackend for Setup<'a> {
-    type Output = Result<Box<dyn Worker + 'a>>;
-
-    fn run<B: Backend>(self, backend: B) -> Self::Output {
-        let settings = self.settings::<B>()?;
-        Ok(Box::new(ParityWorker::new(backend, self.plan, settings, self.resources.threads)))
-    }
-}
-
-impl<'a, B: Backend> ParityWorker<'a, B> {
-    pub fn new(backend: B, plan: &'a ParityPlan, settings: Settings, threads: usize) -> Self {
-        Self { backend, plan, settings, rooms: Rooms::new(threads) }
+impl<'a> ParityWorker<'a> {
+    pub fn new(plan: &'a ParityPlan, tuning: Tuning, fillers: Fillers) -> Self {
+        Self { plan, tuning, fillers, buffers: Mutex::default() }
     }
 
-    /// `tasks` have one layer and one cut.
-    pub fn count_tasks(&self, tasks: &[Task], watch: &Watch) -> Result<Vec<Counted>> {
-        let (parts, mut totals) = (self.parts(tasks), vec![Counted::BALANCED_ZERO; tasks.len()]);
-        for part in &parts {
-            let total = |settings: &Settings, share: f64| match Batch::new(
-                self.backend,
-                settings,
-                part,
-                watch,
-            )? {
-                Some(batch) => batch.totals(&self.rooms, share, watch),
-                None => Ok(Some(Vec::new())),
-            };
-            let found = match total(&self.settings, 1.0 / parts.len() as f64)? {
-                Some(found) => found,
-                None => total(&self.settings.widened(), 0.0)?.ok_or_else(|| {
-                    Error::Check(format!("a table's cell passed {}", u32::LARGEST))
-                })?,
-            };
-            for (total, found) in totals.iter_mut().zip(found) {
-                *total = total.plus(found)?;
-            }
-        }
-        Ok(totals)
-    }
-
-    /// The tasks, with their units dealt into as few parts as the memory allows.
-    fn parts<'t>(&self, tasks: &[Task<'t>]) -> Vec<Vec<Task<'t>>> {
-        let units: usize = tasks.iter().map(|task| task.units.len()).sum();
-        let parts = tasks
-            .first()
-            .map_or(0, |task| units.div_ceil(self.settings.memory.units_at_once(task.layer)));
-        let part = |part: usize| {
-            let (range, mut before) = (units * part / parts..units * (part + 1) / parts, 0);
-            let share = |task: &Task<'t>| {
-                let [start, end] = [range.start, range.end]
-                    .map(|end| end.saturating_sub(before).min(task.units.len()));
-                before += task.units.len();
-                Task { units: task.units[start..end].to_vec(), ..*task }
-            };
-            tasks.iter().map(share).collect()
-        };
-        (0..parts).map(part).collect()
-    }
-
-    fn tasks(&self, numbers: &[u64], watch: &Watch) -> Vec<Task<'a>> {
-        watch.work(Stage::Setup, || self.plan.select(numbers.iter().copied()).collect())
-    }
-}
-
-impl<B: Backend> Worker for ParityWorker<'_, B> {
-    fn count(&self, batch: &[u64], watch: &Watch) -> Result<Vec<Counted>> {
-        self.count_tasks(&self.tasks(batch, watch), watch)
-    }
-
-    fn may_add(&self, batch: &[u64], task: u64) -> bool {
-        batch.len() < self.settings.memory.tasks_in_a_batch
-            && self.plan.group_of(batch[0]) == self.plan.group_of(task)
-    }
-
-    fn batches_at_once(&self) -> usize {
-        self.settings.memory.batches_at_once
-    }
-
-    fn likely_bytes(&self) -> u64 {
-        self.settings.memory.likely_bytes
-    }
-
-    fn sample(&self, batch: &[u64], random: &mut fastrand::Rng, watch: &Watch) -> Result<Sample> {
-        let parts = self.parts(&self.tasks(batch, watch));
-        let Some(part) = random.choice(&parts) else {
-            return Ok(Sample::default());
-        };
-        let batch = Batch::new(self.backend, &self.settings, part, watch)?;
-        let preparing = watch.cpu().as_secs_f64();
-        let tiles = batch.map(|batch| sample::tile_seconds(&batch, &self.rooms, random, watch));
-        Ok(Sample {
-            seconds: (preparing + tiles.transpose()?.unwrap_or(0.0)) * parts.len() as f64,
-            count: 0.0,
-        })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::engine::cancel::Cancel;
-    use crate::engine::scheme::Scheme;
-    use crate::simd::Simd;
-
-    /// The methods that fill the dark and the light tables of a plan's first task.
-    struct MethodsUsed<'a>(Setup<'a>);
-
-    impl OnBackend for MethodsUsed<'_> {
-        type Output = [&'static str; 2];
-
-        fn run<B: Backend>(self, backend: B) -> Self::Output {
-            let settings = self.0.settings::<B>().unwrap();
-            let cancel = Cancel::new();
-            let tasks = [self.0.plan.task(0)];
-            let batch = Batch::new(backend, &settings, &tasks, &Watch::new(&cancel, &()));
-            let fillers = batch.unwrap().unwrap().fillers;
-            [fillers.dark.method().name(), fillers.light.method().name()]
-        }
-    }
-
-    /// A method gives way to another where it cannot work, and a check would then miss it.
-    #[test]
-    fn a_forced_method_really_fills_the_tables_that_the_checks_use() {
-        let self_check = Scheme::Parity { n: 24 }.self_check().unwrap();
-        for plan in [self_check, Scheme::UNIT_FOR_EVERY_METHOD].map(Scheme::plan) {
-            for simd in Simd::available() {
-                for method in Method::ALL {
-                    let setup = Setup {
-                        plan: plan.parity().unwrap(),
-                        purpose: Purpose::Count,
-                        method: Some(method),
-                        resources: Resources { simd, threads: 1, memory: 128 << 20 },
-                    };
-                    assert_eq!(simd.dispatch(MethodsUsed(setup)).unwrap(), [method.name(); 2]);
+    pub fn count_task(&self, task: &Task, watch: &Watch) -> Result<Counted> {
+        let mut tiles = watch.work(Stage::Setup, || Tile::all(task));
+        let products: usize = tiles.iter().map(Tile::products).sum();
+        let mut total = Counted::BALANCED_ZERO;
+        while let Some(tile) = tiles.pop() {
+            watch.check()?;
+            match self.fit(&tile, watch) {
+                Fit::Halves(halves) => tiles.extend(halves),
+                Fit::Whole(sides) => {
+                    let share = tile.products() as f64 / products as f64;
+                    total = total.plus(self.count_tile(&tile, &sides, share, watch)?)?;
                 }
             }
         }
+        Ok(total)
+    }
+
+    /// The shapes of a tile, or its halves if it would not fit the memory.
+    fn fit<'t>(&self, tile: &Tile<'t>, watch: &Watch) -> Fit<'t> {
+        let halves_if =
+            |bytes: usize| (bytes > self.tuning.tile_bytes).then(|| tile.halves()).flatten();
+        let shapes = bytes_of_shapes(tile.units.len(), tile.column_sets());
+        // A walk serves at most about four products with a cell.
+        if let Some(halves) = halves_if(shapes + tile.products() / 3) {
+            return Fit::Halves(halves);
+        }
+        let side = |colour: Colour| {
+            let method = self.tuning.method(self.plan, tile.layer, colour);
+            watch.work(Stage::Shapes, || {
+                Side::new(tile, colour, method, &self.tuning, &self.fillers)
+            })
+        };
+        let (dark, light) = parallel::both(|| side(Colour::Dark), || side(Colour::Light));
+        let sides = ByColour { dark, light };
+        let lattices = ByColour::from_fn(|colour| {
+            let cells = sides[colour].columns.groups.iter().map(|group| group.searched.len()).sum();
+            Lattice::bytes(cells, tile.layer.queens()[colour].odd, 1)
+        });
+        let held = 2 * sides[tile.layer.crowded_colour()].cells();
+        halves_if(shapes + held + lattices.dark.max(lattices.light))
+            .map_or(Fit::Whole(sides), Fit::Halves)
+    }
+
+    /// The crowded colour is held, since its numbers are the smaller. The tile is `share` of its task.
+    fn count_tile(
+        &self,
+        tile: &Tile,
+        sides: &ByColour<Side>,
+        share: f64,
+        watch: &Watch,
+    ) -> Result<Counted> {
+        let first = &sides[tile.layer.crowded_colour()];
+        let second = &sides[first.colour.other()];
+        let share_of_a_cell = share / (first.cells() + second.cells()) as f64;
+        let mut buffer =
+            self.buffers.lock().expect("nothing panics under this lock").pop().unwrap_or_default();
+
+        let held = Held::new(first, &mut buffer);
+        let filler = first.prepare(&self.fillers, watch)?;
+        parallel::for_each(first.jobs.len(), &|job| {
+            let job = &first.jobs[job];
+            let mut all_bits = 0;
+            watch.work(Stage::Search, || {
+                first.fill(&*filler, job, watch, &mut |cells| all_bits |= held.keep(cells))
+            })?;
+            check_size(all_bits)?;
+            watch.advance(share_of_a_cell * job.cells);
+            Ok(())
+        })?;
+        drop(filler);
+        let held = held.finish();
+
+        let products = watch.work(Stage::Setup, || Products::new(tile, second, first));
+        let filler = second.prepare(&self.fillers, watch)?;
+        let multiply = |job: &Job| {
+            let mut sum = Sum::default();
+            second.fill(&*filler, job, watch, &mut |cells| products.add(cells, &held, &mut sum))?;
+            check_size(sum.all_bits)?;
+            sum.spots.iter().try_for_each(|spot| spot.check(tile.layer.n, watch))?;
+            watch.advance(share_of_a_cell * job.cells);
+            Ok(Counted { count: sum.count, balance: Some(sum.balance) })
+        };
+        let sums = parallel::map(second.jobs.len(), |job| {
+            watch.work(Stage::Products, || multiply(&second.jobs[job]))
+        })?;
+        drop(held);
+        self.buffers.lock().expect("nothing panics under this lock").push(buffer);
+        sums.into_iter().try_fold(Counted::BALANCED_ZERO, Counted::plus)
+    }
+
+    /// Projects the time of a task from a few jobs of one of its tiles.
+    fn sample_seconds(
+        &self,
+        task: &Task,
+        random: &mut fastrand::Rng,
+        watch: &Watch,
+    ) -> Result<f64> {
+        let tiles = Tile::all(task);
+        let Some(mut tile) = random.choice(&tiles).cloned() else {
+            return Ok(0.0);
+        };
+        let mut stands_for = tiles.len() as f64;
+        let sides = loop {
+            match self.fit(&tile, watch) {
+                Fit::Whole(sides) => break sides,
+                Fit::Halves([first, second]) => tile = if random.bool() { first } else { second },
+            }
+            stands_for *= 2.0;
+        };
+        let mut unsampled = tile.products() as f64 * PRODUCT_SECONDS;
+        for side in Colour::BOTH.map(|colour| &sides[colour]) {
+            let filler = side.prepare(&self.fillers, watch)?;
+            // The jobs are in the order of their sizes, so each stretch of them has one that stands for it.
+            for jobs in side.jobs.chunks(side.jobs.len().div_ceil(SAMPLED_JOBS)) {
+                let job = &jobs[random.usize(..jobs.len())];
+                let before = watch.cpu();
+                watch
+                    .work(Stage::Search, || side.fill(&*filler, job, watch, &mut |_: Cells| {}))?;
+                unsampled += (watch.cpu() - before).as_secs_f64() * (jobs.len() - 1) as f64;
+            }
+        }
+        Ok(stands_for * (watch.cpu().as_secs_f64() + unsampled))
+    }
+}
+
+/// Given the OR of some cells.
+fn check_size(all_bits: u32) -> Result<()> {
+    match all_bits {
+        ..=LARGEST_CELL => Ok(()),
+        _ => Err(Error::Check(format!("a table's cell passed {LARGEST_CELL}"))),
+    }
+}
+
+impl Worker for ParityWorker<'_> {
+    fn count(&self, task: u64, watch: &Watch) -> Result<Counted> {
+        self.count_task(&watch.work(Stage::Setup, || self.plan.task(task)), watch)
+    }
+
+    fn tasks_at_once(&self) -> usize {
+        self.tuning.tasks_at_once
+    }
+
+    fn likely_bytes(&self) -> u64 {
+        self.tuning.likely_bytes
+    }
+
+    fn sample(&self, task: u64, random: &mut fastrand::Rng, watch: &Watch) -> Result<Sample> {
+        let seconds = match self.plan.n {
+            ..=SAMPLED_WHOLE => self.count(task, watch).map(|_| watch.cpu().as_secs_f64())?,
+            _ => self.sample_seconds(&self.plan.task(task), random, watch)?,
+        };
+        Ok(Sample { seconds, count: 0.0 })
     }
 }

@@ -1,115 +1,233 @@
-//! Sums of dark cells times light cells, kept apart as far as their weights differ.
+//! Multiplies fresh cells by their held partners, and weights the products.
 
 use super::super::check::balance;
-use super::super::plan::{ByParity, Cut};
-use super::cell::{Cell, LINE};
-use super::columns::Columns;
-use crate::engine::worker::Counted;
-use crate::error::Result;
-use crate::simd::Backend;
+use super::super::check::spot::Spot;
+use super::super::fill::Place;
+use super::super::plan::{ByParity, Colour};
+use super::held::{Held, Sheet};
+use super::pairs::Pairs;
+use super::side::{Cells, Side};
+use super::tile::Tile;
 
-/// An account has under 2^9 units and a band under 2^13 lines, so a sum has under 2^22 products.
-pub const MOST_UNITS_IN_AN_ACCOUNT: usize = 511;
+/// A larger cell is an error. A band has under 2^13 products, each of a cell and a sum of up to 2^5 cells, so
+/// it then fits 64 bits.
+pub const LARGEST_CELL: u32 = (1 << 23) - 1;
+const MOST_ADDED: usize = 32;
 
-/// Units whose products can be added before they are weighted.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Account {
-    /// The place of their task in the batch.
-    pub task: usize,
-    pub weight: u32,
-    pub minor_key: u16,
+/// The cells that are looked at to find one that is not zero.
+const NONZERO_TRIES: usize = 256;
+
+/// Odd halves that have the same weight, up to the one before `end`.
+struct Band {
+    end: usize,
+    weight: u32,
+    /// The minor key of their cells, if those count towards the balance.
+    minor_key: Option<u16>,
 }
 
-/// For each account and band, a sum for each even half of a tile.
+/// One even half of the columns, with all the odd ones.
+struct Line {
+    /// Its place in the tile.
+    even: usize,
+    top_key: u16,
+    /// The number of its listed set, in the held colour.
+    held: usize,
+    pairs: Pairs,
+    bands: Vec<Band>,
+    /// For rows whose major key is the highest, and which have a balance.
+    fine_bands: Vec<Band>,
+}
+
+/// One unit.
+#[derive(Clone, Copy)]
+struct Member {
+    kind: Kind,
+    /// Its place in the tile.
+    unit: u32,
+    held: Place,
+}
+
+/// Units of one kind have the same fresh cells and the same weights, so their held cells are added up first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Kind {
+    fresh_table: u32,
+    keys: (u16, u16),
+    weight: u32,
+}
+
 pub struct Products<'a> {
-    columns: &'a Columns,
-    tile: &'a [u32],
-    sums: Vec<u64>,
+    tile: &'a Tile<'a>,
+    fresh_colour: Colour,
+    /// By the number of their fresh listed rows, and then in the order of their kinds.
+    members: Vec<Vec<Member>>,
+    /// For each of those, where the members of each table start.
+    starts: Vec<Vec<u32>>,
+    /// By the number of their fresh listed columns, and then of their held ones.
+    lines: Vec<Vec<Line>>,
+    /// The places of the unit and the even half that get the spot checks, and a seed for the odd halves.
+    checked: [usize; 2],
+    seed: u64,
+}
+
+/// What one job has found, and its scratch space.
+#[derive(Default)]
+pub struct Sum {
+    pub count: u128,
+    pub balance: u64,
+    pub spots: Vec<Spot>,
+    /// The OR of all its fresh cells.
+    pub all_bits: u32,
+    held: Vec<u32>,
 }
 
 impl<'a> Products<'a> {
-    pub fn new(columns: &'a Columns, tile: &'a [u32], accounts: usize) -> Self {
+    pub fn new(tile: &'a Tile, fresh: &Side, held: &Side) -> Self {
+        let mut members = vec![Vec::new(); fresh.rows.lengths().count()];
+        let places = fresh.rows.places.iter().zip(&held.rows.places);
+        for ((unit, (fresh, &held)), rows) in (0..).zip(places).zip(&tile.units) {
+            let kind = Kind {
+                fresh_table: fresh.searched,
+                keys: rows.keys(tile.cut),
+                weight: rows.weight,
+            };
+            members[fresh.listed as usize].push(Member { kind, unit, held });
+        }
+        let sort = |(members, tables): (&mut Vec<Member>, usize)| {
+            members.sort_unstable_by_key(|member| member.kind);
+            let mut starts = vec![0; tables + 1];
+            members.iter().for_each(|member| starts[member.kind.fresh_table as usize + 1] += 1);
+            (1..=tables).for_each(|table| starts[table] += starts[table - 1]);
+            starts
+        };
+        let starts = members.iter_mut().zip(fresh.rows.lengths()).map(sort).collect();
+
+        let mut lines: Vec<Vec<Line>> = fresh.columns.lengths().map(|_| Vec::new()).collect();
+        let odds = tile.columns.odd.len();
+        let places = fresh.columns.places.chunks(odds).zip(held.columns.places.chunks(odds));
+        for (even, (fresh, held)) in places.enumerate() {
+            lines[fresh[0].listed as usize].push(Line {
+                even,
+                top_key: tile.cut.top_key(tile.columns.even[even]),
+                held: held[0].listed as usize,
+                pairs: Pairs::new(
+                    fresh.iter().zip(held).map(|(fresh, held)| [fresh.searched, held.searched]),
+                ),
+                bands: bands(tile, even, false),
+                fine_bands: bands(tile, even, true),
+            });
+        }
+        lines.iter_mut().for_each(|lines| lines.sort_by_key(|line| line.held));
+        let checked = [tile.units.len(), tile.columns.even.len()].map(|len| fastrand::usize(..len));
         Self {
-            columns,
             tile,
-            sums: vec![0; accounts * columns.bands.len() * tile.len().next_multiple_of(LINE)],
+            fresh_colour: fresh.colour,
+            members,
+            starts,
+            lines,
+            checked,
+            seed: fastrand::u64(..),
         }
     }
 
-    /// Adds one unit's products.
-    pub fn add<B: Backend, H: Cell, P: Cell>(
-        &mut self,
-        backend: B,
-        account: usize,
-        (ours, theirs): (&[H], &[P]),
-    ) {
-        let (bands, lines, chunks) =
-            (&self.columns.bands, self.columns.odd.len(), self.tile.len().div_ceil(LINE));
-        let sums = &mut self.sums.as_chunks_mut::<LINE>().0[account * bands.len() * chunks..];
-        let (ours, theirs) = (ours.as_chunks::<LINE>().0, theirs.as_chunks::<LINE>().0);
-        backend.enter(
-            #[inline(always)]
-            || {
-                for chunk in 0..chunks {
-                    for (number, band) in bands.iter().enumerate() {
-                        let band = chunk * lines + band.start..chunk * lines + band.end;
-                        add_lines(
-                            &mut sums[number * chunks + chunk],
-                            &ours[band.clone()],
-                            &theirs[band],
-                        );
-                    }
-                }
-            },
-        );
-    }
+    pub fn add(&self, fresh: Cells, held: &Held<Sheet>, sum: &mut Sum) {
+        sum.all_bits = fresh.cells.iter().fold(sum.all_bits, |all, cell| all | cell);
+        // The next slot most likely has the next listed rows. On a small board, waiting for their held
+        // tables would take a tenth of the time.
+        for lines in self.lines[fresh.columns].chunk_by(|a, b| a.held == b.held) {
+            for Member { held: place, .. } in self.members(fresh.rows + 1, fresh.table) {
+                held.sheet(place.listed as usize, lines[0].held).prefetch(place.searched as usize);
+            }
+        }
+        let members = self.members(fresh.rows, fresh.table);
+        for members in
+            members.chunk_by(|a, b| a.kind == b.kind).flat_map(|same| same.chunks(MOST_ADDED))
+        {
+            for lines in self.lines[fresh.columns].chunk_by(|a, b| a.held == b.held) {
+                let sheet =
+                    |member: &Member| held.sheet(member.held.listed as usize, lines[0].held);
+                sum.held.clear();
+                members.iter().for_each(|member| {
+                    sheet(member).add_to(member.held.searched as usize, &mut sum.held)
+                });
+                lines
+                    .iter()
+                    .for_each(|line| self.add_line(members[0].kind, line, fresh.cells, sum));
 
-    /// Adds each account, with its weights, to its task's total.
-    pub fn settle(
-        &self,
-        (n, cut): (u32, Cut),
-        accounts: &[Account],
-        totals: &mut [Counted],
-    ) -> Result<()> {
-        let Self { columns, tile, sums } = self;
-        let mut lines = sums.chunks_exact(tile.len().next_multiple_of(LINE));
-        for account in accounts {
-            for (band, sums) in columns.bands.iter().zip(&mut lines) {
-                for (&even, &sum) in tile.iter().zip(sums) {
-                    let cell = ByParity { even, odd: columns.odd[band.start] };
-                    let count = u128::from(account.weight * cut.weight(n, cell)) * u128::from(sum);
-                    let factor = balance::factor(cut, account.minor_key, cell);
-                    totals[account.task] =
-                        totals[account.task].plus(Counted::balanced(count, factor))?;
+                let member = members.iter().find(|member| member.unit as usize == self.checked[0]);
+                if let Some(member) = member
+                    && let Some(line) = lines.iter().find(|line| line.even == self.checked[1])
+                {
+                    let mut held = Vec::new();
+                    sheet(member).add_to(member.held.searched as usize, &mut held);
+                    sum.spots.extend(
+                        self.spots(self.fresh_colour, &|odd| fresh.cells[line.pairs.at(odd)[0]]),
+                    );
+                    sum.spots.extend(
+                        self.spots(self.fresh_colour.other(), &|odd| held[line.pairs.at(odd)[1]]),
+                    );
                 }
             }
         }
-        Ok(())
+    }
+
+    /// The units of a fresh table, if there is such a table.
+    fn members(&self, rows: usize, table: usize) -> &[Member] {
+        match self.starts.get(rows).and_then(|starts| starts.get(table..table + 2)) {
+            Some(&[start, end]) => &self.members[rows][start as usize..end as usize],
+            _ => &[],
+        }
+    }
+
+    fn add_line(&self, kind: Kind, line: &Line, fresh: &[u32], sum: &mut Sum) {
+        let (major_key, minor_key) = kind.keys;
+        let weight =
+            kind.weight * self.tile.cut.row_weight(major_key, self.tile.columns.even[line.even]);
+        let mut start = 0;
+        for band in if major_key == line.top_key { &line.fine_bands } else { &line.bands } {
+            let products = line.pairs.products(start..band.end, fresh, &sum.held);
+            let count = u128::from(weight * band.weight) * u128::from(products);
+            sum.count += count;
+            if let Some(of_columns) = band.minor_key {
+                let factor = balance::factor(major_key, minor_key, of_columns);
+                sum.balance = sum.balance.wrapping_add(factor.wrapping_mul(count as u64));
+            }
+            start = band.end;
+        }
+    }
+
+    /// Any cell of the checked line, and another that is not zero: most of a crowded colour's are.
+    fn spots(&self, colour: Colour, cell: &dyn Fn(usize) -> u32) -> Vec<Spot> {
+        let Tile { task, units, columns, .. } = self.tile;
+        let mut random = fastrand::Rng::with_seed(self.seed);
+        let mut spot = || {
+            let odd = random.usize(..columns.odd.len());
+            let dark_columns =
+                ByParity { even: columns.even[self.checked[1]], odd: columns.odd[odd] };
+            Spot {
+                task: *task,
+                unit: units[self.checked[0]],
+                colour,
+                dark_columns,
+                found: cell(odd),
+            }
+        };
+        let any = spot();
+        let nonzero = std::iter::repeat_with(spot).take(NONZERO_TRIES).find(|spot| spot.found != 0);
+        [any].into_iter().chain(nonzero).collect()
     }
 }
 
-#[inline(always)]
-fn add_lines<H: Cell, P: Cell>(sums: &mut [u64; LINE], ours: &[[H; LINE]], theirs: &[[P; LINE]]) {
-    // 256 products of up to 24 bits add up within 32, which is twice as fast.
-    if size_of::<H>() + size_of::<P>() <= 3 {
-        for (ours, theirs) in ours.chunks(256).zip(theirs.chunks(256)) {
-            let mut narrow = [0_u32; LINE];
-            for (ours, theirs) in ours.iter().zip(theirs) {
-                for cell in 0..LINE {
-                    narrow[cell] += ours[cell].into() * theirs[cell].into();
-                }
-            }
-            sums.iter_mut().zip(narrow).for_each(|(sum, narrow)| *sum += u64::from(narrow));
-        }
-        return;
-    }
-    let mut wide = *sums;
-    for (ours, theirs) in ours.iter().zip(theirs) {
-        for cell in 0..LINE {
-            // Cells past the tile's end hold anything, so only their sums can wrap.
-            wide[cell] = wide[cell]
-                .wrapping_add(u64::from(ours[cell].into()) * u64::from(theirs[cell].into()));
+fn bands(tile: &Tile, even: usize, with_the_balance: bool) -> Vec<Band> {
+    let even = tile.columns.even[even];
+    let mut bands: Vec<Band> = Vec::new();
+    for (end, &odd) in (1..).zip(&tile.columns.odd) {
+        let columns = ByParity { even, odd };
+        let weight = tile.cut.column_weight(tile.layer.n, columns);
+        let minor_key = balance::minor_key(tile.cut, columns).filter(|_| with_the_balance);
+        match bands.last_mut() {
+            Some(band) if (band.weight, band.minor_key) == (weight, minor_key) => band.end = end,
+            _ => bands.push(Band { end, weight, minor_key }),
         }
     }
-    *sums = wide;
+    bands
 }

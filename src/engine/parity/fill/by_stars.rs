@@ -1,0 +1,91 @@
+//! Tables by [stars](crate::engine::stars).
+
+use super::filler::{Filler, Fillers, Job, Order};
+use super::list::{self, Searched};
+use super::shapes::Shapes;
+use crate::engine::parallel;
+use crate::engine::stars::{Climber, Cores, Kernels, Lattice, State, Take};
+use crate::engine::watch::{Stage, Watch};
+use crate::error::Result;
+
+/// A job has about ten lists. With fewer states than this in each, they fit a plane or two of 256 bits, and
+/// wider vectors would only add to the work of transposing.
+const FEW_STATES: f64 = 20.0;
+
+pub struct ByStars<'a> {
+    fillers: &'a Fillers,
+    kernels: &'a dyn Kernels,
+    /// For each group of rows.
+    cores: Vec<Cores>,
+    /// For each group of columns.
+    lattices: Vec<Lattice>,
+}
+
+/// About how many states one list has in a set of the last level.
+fn states(Order { queens, widths, .. }: Order) -> f64 {
+    let core = queens.odd.saturating_sub(2);
+    let free = (1.0 - 1.95 / f64::from(widths.even.max(2))).powi((queens.even * core) as i32);
+    list::length(queens.even, widths.even) * list::length(core, widths.odd) * free
+}
+
+fn kernels(fillers: &Fillers, order: Order) -> &dyn Kernels {
+    let is_narrow = states(order) < FEW_STATES && !order.is_forced;
+    &**if is_narrow { &fillers.narrow_star_kernels } else { &fillers.star_kernels }
+}
+
+impl<'a> ByStars<'a> {
+    pub fn slots(fillers: &Fillers, order: Order) -> usize {
+        kernels(fillers, order).slots_for(states(order))
+    }
+
+    pub fn new(
+        fillers: &'a Fillers,
+        order: Order,
+        rows: &Shapes,
+        columns: &Shapes,
+        watch: &Watch,
+    ) -> Result<Self> {
+        let kernels = kernels(fillers, order);
+        let cells = columns.lengths().max().unwrap_or(1);
+        let most_tables = (fillers.limits.counter_bytes / (4 * kernels.lanes() * cells)).max(1);
+        let cores = |number: usize| {
+            let group = &rows.groups[number];
+            let free = list::free_shares(&group.listed, order.widths.odd);
+            watch.check().map(|()| Cores::new(&group.searched, &free, most_tables, &Searched))
+        };
+        let lattice = |number: usize| {
+            watch.check().map(|()| Lattice::new(&columns.groups[number].searched, &Searched))
+        };
+        Ok(Self {
+            fillers,
+            kernels,
+            cores: parallel::map(rows.groups.len(), |number| {
+                watch.work(Stage::Plans, || cores(number))
+            })?,
+            lattices: parallel::map(columns.groups.len(), |number| {
+                watch.work(Stage::Plans, || lattice(number))
+            })?,
+        })
+    }
+}
+
+impl Filler for ByStars<'_> {
+    fn fill(&self, job: &Job, lists: &[Vec<State>], watch: &Watch, take: Take) -> Result<()> {
+        let Fillers { climbers, limits, .. } = self.fillers;
+        let cores = &self.cores[job.row_group];
+        let lattice = &self.lattices[job.column_group];
+        climbers.with(
+            || Climber::new(limits.level_bytes),
+            |climber| {
+                climber.fill(
+                    self.kernels,
+                    cores.piece(job.piece_of(cores.len())),
+                    lattice,
+                    lists,
+                    watch.cancel(),
+                    take,
+                )
+            },
+        )
+    }
+}

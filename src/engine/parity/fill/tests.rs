@@ -1,0 +1,74 @@
+//! The kernels on made-up lists, whose one cell passes 16 bits.
+
+use super::list::Searched;
+use super::shapes::AFTER_THE_FIRST;
+use crate::engine::cancel::Cancel;
+use crate::engine::parity::search::{Listed, Rows, SearchKernels, Searcher, Window};
+use crate::engine::stars::{Climber, Cores, Lattice, StarKernels};
+use crate::engine::watch::Watch;
+use crate::error::Result;
+use crate::simd::{Backend, OnBackend, on_every_backend};
+
+const COPIES: usize = 70_000;
+
+/// No two queens on these rows and columns attack each other, so all 24 orders fit.
+const ROWS: u32 = 0b1111 << AFTER_THE_FIRST;
+const COLUMNS: u32 = 0b1_0001_0001_0001 << AFTER_THE_FIRST;
+
+#[derive(Clone, Copy)]
+struct LargeCell;
+
+impl OnBackend for LargeCell {
+    type Output = ();
+
+    fn run<B: Backend>(self, backend: B) {
+        let lists = [vec![[u32::MAX; 2]; COPIES], vec![[u32::MAX; 2]]];
+        let expected = [24 * COPIES as u32, 24];
+        let cancel = Cancel::new();
+
+        let kernels = StarKernels.run(backend);
+        let by_stars = |level_bytes: usize, largest_cell: u32| -> Result<[u32; 2]> {
+            let cores = Cores::new(&[ROWS], &[0.5; 32], 1, &Searched);
+            let lattice = Lattice::new(&[COLUMNS], &Searched);
+            let mut climber = Climber::new(level_bytes);
+            climber.largest_cell = largest_cell;
+            let mut cells = [0; 2];
+            let take = &mut |slot: usize, _, found: &[u32]| cells[slot] = found[0];
+            climber.fill(&*kernels, cores.piece(0..1), &lattice, &lists, &cancel, take)?;
+            Ok(cells)
+        };
+        assert_eq!(by_stars(1 << 30, u32::MAX).unwrap(), expected);
+        assert_eq!(by_stars(1 << 16, expected[0]).unwrap(), expected);
+        assert!(by_stars(1 << 30, expected[0] - 1).unwrap_err().to_string().contains("too large"));
+
+        let kernels = SearchKernels.run(backend);
+        let by_search = |most_placements: u32| -> Result<[u32; 2]> {
+            let rows = Rows {
+                backwards: (0..4).map(|row| AFTER_THE_FIRST + row).collect(),
+                tables: vec![0],
+            };
+            let window = &Window::cover(&[COLUMNS], 13)[0];
+            let mut searcher = Searcher::new();
+            searcher.most_placements = most_placements.into();
+            // The search also fills every other set of columns, so it gets fewer copies.
+            let lists = [&lists[0][..20], &lists[1]].map(Vec::from);
+            searcher.search(
+                &*kernels,
+                &rows,
+                window,
+                &Listed::new(&lists, &Searched),
+                &Watch::new(&cancel, &()),
+            )?;
+            let mut cells = [0; 2];
+            searcher.write(0, window, 1, &mut cells);
+            Ok(cells)
+        };
+        assert_eq!(by_search(u32::MAX).unwrap(), [24 * 20, 24]);
+        assert!(by_search(24 * 20).unwrap_err().to_string().contains("too large"));
+    }
+}
+
+#[test]
+fn stars_count_past_16_bits_and_a_cell_that_could_pass_its_counter_is_an_error() {
+    on_every_backend(LargeCell);
+}

@@ -1,0 +1,227 @@
+//! The blocks of the scheme `stars-1`, and how each is cut into tasks.
+//!
+//! A *block* has the even halves of the columns with one key, and the rows that pair some stars of even
+//! halves with some stars of odd ones. A *turn* rotates or reverses the odd stars against the even
+//! ones, and each pair of halves then goes through a whole walk. A task is some turns of a block, or one
+//! turn on a stretch of its columns.
+
+use std::ops::{Range, RangeInclusive};
+
+use super::cut::mirror_weight;
+use super::families::{Families, Family};
+use super::layer::Layer;
+use super::sets::turned;
+use super::sides::{ByParity, Parity};
+use super::task::Product;
+use super::walks;
+use crate::engine::bits::members;
+
+const LARGEST_SMALL_BOARD: u32 = 24;
+
+pub struct Block {
+    /// The keys of its columns. Only low keys, which have little work, go together.
+    pub keys: RangeInclusive<u16>,
+    /// Places among the layer's families of rows. Those with a higher key are left out.
+    families: ByParity<Range<usize>>,
+    turn_shares: u32,
+    stretches: u32,
+    /// About the cells that it has to fill, weighted by how long each takes.
+    pub cost: u64,
+}
+
+/// How large the tasks of a board are.
+struct Sizes {
+    /// The cost of a task.
+    task: u64,
+    /// The fewest families of each half in a block.
+    families: u64,
+    /// A small board's tasks keep all the turns together. Its lists are short, and that lets many of them
+    /// share a vector.
+    keeps_turns: bool,
+}
+
+impl Sizes {
+    fn of(n: u32) -> Self {
+        let (task, families) = match n {
+            ..=14 => (1 << (n / 2 + 4), 2),
+            15..=18 => (1 << (n + 3), 16),
+            19..=20 => (15_000_000, 32),
+            21..=22 => (100_000_000, 32),
+            23..=24 => (400_000_000, 12),
+            25..=26 => (400_000_000, 16),
+            27..=28 => (500_000_000, 16),
+            _ => (600_000_000, 12),
+        };
+        Self { task, families, keeps_turns: (15..=LARGEST_SMALL_BOARD).contains(&n) }
+    }
+}
+
+impl Block {
+    /// The blocks of a layer. The highest keys are first, so that the small ones fill the gaps at the end.
+    pub fn all(families: &Families) -> Vec<Self> {
+        let sizes = Sizes::of(families.layer.n);
+        let everything = ByParity::from_fn(|parity| 0..families.rows[parity].len());
+        let mut blocks = Vec::new();
+        let mut keys = (0..families.columns.len() as u16).rev().peekable();
+        while let Some(key) = keys.next() {
+            let mut whole = Self::new(families, key, everything.clone());
+            if whole.cost >= sizes.task {
+                blocks.extend(Self::of_key(families, key, &sizes));
+                continue;
+            }
+            while let Some(lower) =
+                keys.next_if(|&lower| 3 * whole.cost < 2 * sizes.task || lower < key / 2)
+            {
+                whole.cost += Self::new(families, lower, everything.clone()).cost;
+                whole.keys = lower..=key;
+            }
+            blocks.push(whole);
+        }
+        blocks
+    }
+
+    fn of_key(families: &Families, key: u16, sizes: &Sizes) -> Vec<Self> {
+        let n = families.layer.n;
+        let turns = turns(n);
+        let columns = families.columns[usize::from(key)].len() as u64;
+        let units =
+            sizes.task / (column_sets(families, key) * slowness(families.layer) / 32).max(1);
+        let pairs = units / u64::from(walks::steps(n) * if sizes.keeps_turns { turns } else { 1 });
+        let least = sizes.families.max(pairs.isqrt()) as usize;
+        let runs = ByParity::from_fn(|parity| runs_of_stars(families, parity, key, least));
+        let mut blocks = Vec::new();
+        for even in &runs.even {
+            for odd in &runs.odd {
+                let mut block =
+                    Self::new(families, key, ByParity { even: even.clone(), odd: odd.clone() });
+                let tasks = ((block.cost + sizes.task / 2) / sizes.task).max(1);
+                block.turn_shares =
+                    if sizes.keeps_turns { 1 } else { tasks.min(turns.into()) as u32 };
+                // Rounding up keeps a large board's task within a gibibyte.
+                block.stretches = tasks.div_ceil(block.turn_shares.into()).min(columns) as u32;
+                blocks.push(block);
+            }
+        }
+        blocks
+    }
+
+    /// A block of one task.
+    fn new(families: &Families, key: u16, places: ByParity<Range<usize>>) -> Self {
+        let mut block =
+            Self { keys: key..=key, families: places, turn_shares: 1, stretches: 1, cost: 0 };
+        let halves = ByParity::from_fn(|parity| -> u64 {
+            block.rows(families, parity).map(|family| u64::from(family.moves.count_ones())).sum()
+        });
+        let cells = halves.even * halves.odd * column_sets(families, key);
+        // A cell of a small star has more of its core to pay for.
+        let of_cores = Parity::BOTH.map(|parity| {
+            let stars: Vec<usize> =
+                block.rows(families, parity).map(|family| family.star).collect();
+            (128 * stars.chunk_by(|a, b| a == b).count() / stars.len().max(1)) as u64
+        });
+        let of_stars = if families.layer.n <= LARGEST_SMALL_BOARD {
+            32
+        } else {
+            (20 + of_cores[0] + of_cores[1]).max(32)
+        };
+        block.cost = (cells * slowness(families.layer) * of_stars / 1024).max(1);
+        block
+    }
+
+    fn rows<'a>(
+        &self,
+        families: &'a Families,
+        parity: Parity,
+    ) -> impl Iterator<Item = &'a Family> + use<'a> {
+        let key = *self.keys.end();
+        let n = families.layer.n;
+        families.rows[parity][self.families[parity].clone()]
+            .iter()
+            .filter(move |family| counts(n, parity, family, key))
+    }
+
+    pub fn tasks(&self) -> u64 {
+        u64::from(self.turn_shares * self.stretches)
+    }
+
+    /// The rows of one of its tasks: a product for each step of the walks.
+    pub fn products(&self, families: &Families, task: u32) -> Vec<Product> {
+        let n = families.layer.n;
+        let share = task / self.stretches;
+        let bound = |share: u32| (1 << (turns(n) * share / self.turn_shares)) - 1_u32;
+        let our_turns = bound(share + 1) ^ bound(share);
+        let turned_halves = |family: &Family| {
+            let half = family.half;
+            members(family.moves & our_turns).map(move |turn| turned(half, n / 2, turn))
+        };
+        let odds: Vec<u32> = self.rows(families, Parity::Odd).flat_map(turned_halves).collect();
+        // A mirror stands for the other colour on an even board, and for the reverse on an odd one.
+        let weight = |half: u32| if n == 0 || mirror_weight(n, half) == n % 2 { 1 } else { 2 };
+        let product = |step: u32| {
+            let families =
+                self.rows(families, Parity::Even).filter(|family| family.moves >> step & 1 == 1);
+            let evens = families.map(|family| walks::stepped(n, Parity::Even, family.half, step));
+            Product {
+                evens: evens.map(|half| (half, weight(half))).collect(),
+                odds: odds.iter().map(|&half| walks::stepped(n, Parity::Odd, half, step)).collect(),
+            }
+        };
+        (0..walks::steps(n)).map(product).collect()
+    }
+
+    /// Which of the block's even halves of the columns one of its tasks has.
+    pub fn stretch(&self, halves: usize, task: u32) -> Range<usize> {
+        let bound = |stretch: u32| halves * stretch as usize / self.stretches as usize;
+        bound(task % self.stretches)..bound(task % self.stretches + 1)
+    }
+}
+
+fn turns(n: u32) -> u32 {
+    (n / 2 * 2).max(1)
+}
+
+/// Whether a family may be a half of the rows, or the odd half of the columns, beside this key.
+fn counts(n: u32, parity: Parity, family: &Family, key: u16) -> bool {
+    family.key <= key || (n % 2 == 1 && parity == Parity::Odd)
+}
+
+/// The sets of columns whose even half has this key.
+fn column_sets(families: &Families, key: u16) -> u64 {
+    let odds = families
+        .rows
+        .odd
+        .iter()
+        .filter(|family| counts(families.layer.n, Parity::Odd, family, key));
+    let odds: u64 = odds.map(|family| u64::from(family.moves.count_ones())).sum();
+    odds * families.columns[usize::from(key)].len() as u64
+}
+
+/// What a product of two cells costs, in 32nds of a cell of the most even layer. An even board fills about
+/// half a cell for each product, and an odd one a whole cell. A large board's crowded cells take longer.
+fn slowness(layer: Layer) -> u64 {
+    let n = u64::from(layer.n);
+    let cells = if n % 2 == 0 { 17 } else { 36 };
+    let lead = 2 * u64::from(layer.crowded_queens()) - n;
+    let least_lead = [0, 1, 2, 1][n as usize % 4];
+    if Sizes::of(layer.n).keeps_turns { cells } else { cells * (lead + 4) / (least_lead + 4) }
+}
+
+/// Cuts the families of one half into runs of whole stars, each with at `least` so many that count.
+fn runs_of_stars(families: &Families, parity: Parity, key: u16, least: usize) -> Vec<Range<usize>> {
+    let all = &families.rows[parity];
+    let counting = |run: &[Family]| {
+        run.iter().filter(|family| counts(families.layer.n, parity, family, key)).count()
+    };
+    let mut runs = Vec::new();
+    let mut start = 0;
+    let mut end = 0;
+    for star in all.chunk_by(|a, b| a.star == b.star) {
+        end += star.len();
+        if counting(&all[start..end]) >= least && 2 * counting(&all[end..]) >= least {
+            runs.push(start..end);
+            start = end;
+        }
+    }
+    runs.push(start..end);
+    runs
+}

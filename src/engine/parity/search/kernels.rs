@@ -1,0 +1,91 @@
+//! The loops that are compiled for each back end. All else is compiled once.
+
+use super::cells::Cells;
+use super::children::{Finished, Names, Onward, Parting};
+use super::feed::Feed;
+use super::frontier::Frontier;
+use crate::simd::{Backend, OnBackend};
+
+pub trait Kernels: Sync {
+    fn feed(&self, feed: &mut Feed, top: &mut Frontier, twins: bool);
+
+    /// A pass over the last of `frontiers`, whose children go to those before it.
+    fn pass(&self, frontiers: &mut [Frontier], twins: bool, draining: bool);
+
+    /// A pass over the last row of a table. Each queen adds one to a cell, and it returns their number.
+    fn finish(
+        &self,
+        frontier: &mut Frontier,
+        cells: &mut Cells,
+        names: &mut Names,
+        draining: bool,
+    ) -> usize;
+}
+
+/// Makes the kernels of a back end.
+pub struct SearchKernels;
+
+impl OnBackend for SearchKernels {
+    type Output = Box<dyn Kernels>;
+
+    fn run<B: Backend>(self, backend: B) -> Self::Output {
+        Box::new(On(backend))
+    }
+}
+
+struct On<B>(B);
+
+impl<B: Backend> Kernels for On<B> {
+    fn feed(&self, feed: &mut Feed, top: &mut Frontier, twins: bool) {
+        let backend = self.0;
+        backend.enter(
+            #[inline(always)]
+            || feed.run(backend, &mut Onward { frontier: top.appending(backend), twins }),
+        );
+    }
+
+    fn pass(&self, frontiers: &mut [Frontier], twins: bool, draining: bool) {
+        let backend = self.0;
+        let left = frontiers.len() - 1;
+        macro_rules! passes {
+            ($($left:literal)+) => {
+                match frontiers {
+                    [_, ours, theirs, parents] if twins => backend.enter(
+                        #[inline(always)]
+                        || {
+                            let frontiers = [ours.appending(backend), theirs.appending(backend)];
+                            parents.pass::<B, 4>(backend, draining, &mut Parting(frontiers));
+                        },
+                    ),
+                    $([.., below, parents] if left == $left => backend.enter(
+                        #[inline(always)]
+                        || {
+                            let mut onward = Onward { frontier: below.appending(backend), twins };
+                            parents.pass::<B, { $left + 1 }>(backend, draining, &mut onward);
+                        },
+                    ),)+
+                    _ => unreachable!("the spread bound leaves a class at most 11 rows"),
+                }
+            };
+        }
+        passes!(2 3 4 5 6 7 8 9 10 11 12);
+    }
+
+    fn finish(
+        &self,
+        frontier: &mut Frontier,
+        cells: &mut Cells,
+        names: &mut Names,
+        draining: bool,
+    ) -> usize {
+        let backend = self.0;
+        backend.enter(
+            #[inline(always)]
+            || {
+                let mut finished = Finished::new(backend, cells, names);
+                frontier.pass::<B, 2>(backend, draining, &mut finished);
+                finished.close()
+            },
+        )
+    }
+}

@@ -1,0 +1,166 @@
+//! Which method fills a colour, and how a worker shares out its memory.
+
+use super::super::fill::{Limits, Method};
+use super::super::plan::sets::half_widths;
+use super::super::plan::{Colour, Layer, Numbering, ParityPlan};
+use super::super::search::Searcher;
+use crate::engine::bits::choose;
+use crate::engine::resources::Resources;
+use crate::engine::stars::Lattice;
+use crate::error::Result;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Count,
+    /// Each table is filled by the method that the count did not use, with the board turned round.
+    Audit,
+}
+
+/// The method of a count. An audit takes the other, so a change here lets the audit of an earlier record
+/// share its kernel. That is also why it does not depend on the CPU.
+fn method(numbering: Option<Numbering>, layer: Layer, colour: Colour) -> Method {
+    let queens = layer.queens()[colour];
+    let percent = 100 * (queens.even + queens.odd) / layer.n.max(1);
+    // Only the blocks of `stars-1` have many tables on a core.
+    let crowded = if numbering == Some(Numbering::Stars) { 63 } else { 55 };
+    if percent >= crowded { Method::Search } else { Method::Stars }
+}
+
+/// Spoils a cell as it leaves its method, given the shape of its rows and its place.
+#[cfg(test)]
+pub type Fault = fn(super::super::fill::Shape, usize, u32) -> u32;
+
+#[cfg(test)]
+pub fn spoil(fault: Option<Fault>, rows: super::super::fill::Shape, cells: &[u32]) -> Vec<u32> {
+    let spoilt =
+        |(place, &cell): (usize, &u32)| fault.map_or(cell, |fault| fault(rows, place, cell));
+    cells.iter().enumerate().map(spoilt).collect()
+}
+
+/// What a unit takes in a tile, and a set of columns: shapes, places, and their copies while they are sorted.
+const UNIT_BYTES: usize = 96;
+const COLUMN_SET_BYTES: usize = 48;
+
+/// The most cells in the jobs of all threads together, which take a few seconds.
+const JOB_CELLS: usize = 1 << 27;
+
+/// No task's count depends on it.
+#[derive(Clone, Copy, Debug)]
+pub struct Tuning {
+    pub purpose: Purpose,
+    /// Overrides the choice of method.
+    pub method: Option<Method>,
+    pub tasks_at_once: usize,
+    /// What one tile may hold.
+    pub tile_bytes: usize,
+    /// A larger job is cut into pieces, so that many threads end together.
+    pub job_cells: usize,
+    pub limits: Limits,
+    pub likely_bytes: u64,
+    #[cfg(test)]
+    pub fault: Option<Fault>,
+}
+
+/// What a thread and a task hold.
+#[derive(Clone, Copy)]
+struct Needs {
+    tile: usize,
+    levels: usize,
+    counters: usize,
+    /// The search, and the lists of a job.
+    others: usize,
+}
+
+impl Needs {
+    fn least(plan: &ParityPlan) -> Self {
+        let width = half_widths(plan.n).odd;
+        let cells = choose(width, width / 2) as usize;
+        let queens = plan.layers().iter().map(|layer| layer.crowded_queens().div_ceil(2)).max();
+        Self {
+            tile: (4 << 20) + 4 * Lattice::bytes(cells, width / 2, 1),
+            levels: 256 * cells,
+            counters: 8 * 64 * cells,
+            others: Searcher::bytes(queens.unwrap_or(0)) + 768 * cells,
+        }
+    }
+
+    /// More than this is no faster.
+    fn for_full_speed(plan: &ParityPlan) -> Self {
+        let least = Self::least(plan);
+        let (tile, levels) = match plan.n {
+            ..=18 => (16, 1),
+            19..=22 => (160, 8),
+            23..=26 => (560, 32),
+            27..=28 => (680, 64),
+            _ => (800, 128),
+        };
+        let tile = if plan.numbering() == Some(Numbering::Stars) { tile } else { tile / 4 };
+        Self {
+            tile: least.tile.max(tile << 20),
+            levels: levels << 20,
+            counters: 20 * least.counters,
+            ..least
+        }
+    }
+
+    fn thread(self) -> usize {
+        self.levels + self.counters + self.others
+    }
+
+    fn total(self, threads: usize, tasks: usize) -> u64 {
+        (threads * self.thread() + tasks * self.tile) as u64
+    }
+}
+
+impl Tuning {
+    pub fn new(plan: &ParityPlan, purpose: Purpose, resources: Resources) -> Result<Self> {
+        let threads = resources.threads;
+        let least = Needs::least(plan);
+        let full = Needs::for_full_speed(plan);
+        // A large board's task keeps several threads busy, and a kill then loses less.
+        let most_tasks = if plan.n >= 25 { threads.div_ceil(4) } else { threads };
+        let fewest_tasks = threads.div_ceil(16);
+        let spare = resources
+            .require_between(least.total(threads, 1), full.total(threads, fewest_tasks))?;
+
+        let lacking = full.total(threads, fewest_tasks) - least.total(threads, 1);
+        let share = (spare as f64 / lacking as f64).min(1.0);
+        let between = |least: usize, full: usize| least + (share * (full - least) as f64) as usize;
+        let limits = Limits {
+            level_bytes: between(least.levels, full.levels),
+            counter_bytes: between(least.counters, full.counters),
+        };
+        let for_threads = threads * (limits.level_bytes + limits.counter_bytes + least.others);
+        let for_tiles =
+            (spare + least.total(threads, 1) - for_threads as u64).min(usize::MAX as u64) as usize;
+        let tasks_at_once = (for_tiles / full.tile).clamp(1, most_tasks);
+        // A task that is larger than most then needs no second tile.
+        let tile_bytes = (for_tiles / tasks_at_once).min(full.tile + full.tile / 2);
+        Ok(Self {
+            purpose,
+            method: None,
+            tasks_at_once,
+            tile_bytes,
+            job_cells: (JOB_CELLS / threads).max(JOB_CELLS / 256),
+            limits,
+            likely_bytes: (for_threads / 4 + tasks_at_once * tile_bytes.min(full.tile) * 3 / 4)
+                as u64,
+            #[cfg(test)]
+            fault: None,
+        })
+    }
+
+    pub fn method(&self, plan: &ParityPlan, layer: Layer, colour: Colour) -> Method {
+        let of_a_count = method(plan.numbering(), layer, colour);
+        self.method.unwrap_or(if self.purpose == Purpose::Count {
+            of_a_count
+        } else {
+            of_a_count.other()
+        })
+    }
+}
+
+/// What a tile holds besides its tables.
+pub fn bytes_of_shapes(units: usize, column_sets: usize) -> usize {
+    units * UNIT_BYTES + column_sets * COLUMN_SET_BYTES
+}
