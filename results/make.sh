@@ -34,14 +34,14 @@ counts() {
 
 records() {
     rm -rf q22
-    queens count 22 --checkpoint q22
+    queens count 22 --scheme tori-1 --checkpoint q22
     queens audit q22 --share 100%
     queens report q22 --format markdown >q22-report.md
 }
 
 # Hours of work, so it runs only when named, and goes on from what q25 holds.
 campaign() {
-    for shard in {0..15}; do queens count 25 --shard "$shard/16" --checkpoint q25; done
+    for shard in {0..15}; do queens count 25 --scheme tori-1 --shard "$shard/16" --checkpoint q25; done
     queens merge q25
     queens audit q25 --share 1% --seed 25
     queens report q25 --format markdown >q25-report.md
@@ -50,6 +50,26 @@ campaign() {
 estimates() {
     for n in {24..29}; do queens estimate "$n" --seconds 15 --format json; done >estimates.json
     queens estimate 30 --seconds 60 --format json >>estimates.json
+}
+
+# The half turn past the end of our copy of A260319, with a sampled audit of each term.
+symmetric() {
+    local n folder
+    printf 'n\tA032522\tA260319\tcpu_seconds\ttasks\ttasks_audited\n' >symmetric.tsv
+    for n in ${SYMMETRIC_BOARDS:-27 28 29 30 31 32 33 34 35 37 39}; do
+        folder=$(mktemp -d)
+        printf '%s\t' "$n" $(for name in A032522 A260319; do queens sequence $name "$n" --checkpoint "$folder" | cut -d' ' -f2; done)
+        queens audit "$folder" --sample 2 --seed "$n" >&2
+        queens report "$folder" --format json | jq -r '[([.hosts[].cpu_seconds] | add | round), .tasks_total, .tasks_audited] | @tsv'
+        rm -r "$folder"
+    done >>symmetric.tsv
+}
+
+# Hours of work, so it runs only when named, and goes on from what half41 holds.
+half41() {
+    queens sequence A032522 41 --checkpoint half41
+    queens audit half41 --sample 2 --seed 41
+    queens report half41 --format markdown >half41-report.md
 }
 
 # Each sequence gets so many seconds. A term that differs from the published one ends the script.
@@ -63,9 +83,9 @@ sequences() {
     done
 }
 
-for part in ${*:-bench many_cores scores counts records estimates sequences}; do
+for part in ${*:-bench many_cores scores counts records estimates sequences symmetric}; do
     case $part in
-    bench | many_cores | scores | counts | records | campaign | estimates | sequences) "$part" ;;
+    bench | many_cores | scores | counts | records | campaign | estimates | sequences | symmetric | half41) "$part" ;;
     *) echo "$0 has no part called $part" >&2 && exit 2 ;;
     esac
 done

@@ -148,8 +148,8 @@ fn a_burn_in_says_when_it_falls_short() {
         let ran = run(&format!("stress --time-limit 1ms -j 1 --format json {options}"));
         json_lines(&ran.out)[0]["cases"].as_u64().unwrap()
     };
-    assert_eq!(cases("--simd none"), 8);
-    assert_eq!(cases("") > 8, queens::Simd::available().len() > 1);
+    assert_eq!(cases("--simd none"), 7);
+    assert_eq!(cases("") > 7, queens::Simd::available().len() > 1);
 }
 
 #[test]

@@ -135,8 +135,10 @@ fn wide_boards_are_solved_and_hopeless_searches_stop() {
     assert_eq!(run("solve 64 --random --seed 2 --format positions").ok(), solutions[2]);
     assert!(with_file(&solutions[0], "check -").clean().contains("N = 64"));
     assert_eq!(run("solve 3 --block 0,0").clean(), run("list 3").clean());
+    // Queens on a torus seldom fit, so no search finds a solution this large.
     for name in ["solve", "list", "count"] {
-        run(&format!("{name} 40 --torus --time-limit 100ms")).fails(3, &["time limit"]);
+        run(&format!("{name} 61 --torus --piece superqueen --time-limit 100ms"))
+            .fails(3, &["time limit"]);
     }
 }
 
@@ -260,7 +262,7 @@ fn every_sequence_agrees_with_its_published_terms() {
         }
     }
     assert_eq!(run("sequence a007705 2..3 -q").clean(), "2 10\n3 28\n");
-    assert_eq!(run("sequence").clean().lines().count(), 17);
+    assert_eq!(run("sequence -q").clean().lines().count(), 17);
     run("sequence A000001 1").fails(2, &["A000170"]);
     run("sequence A002562 0..3").fails(2, &["1 to 30"]);
     run("sequence A140450 60 --time-limit 50ms").fails(3, &["time limit"]);

@@ -48,7 +48,7 @@ fn the_lines_of_a_split_count_exactly_what_is_missing() {
 
 #[test]
 fn parts_cost_about_the_same_and_are_never_empty() {
-    let parts = Count::new(22).split(NO_FOLDERS, 10).unwrap();
+    let parts = Count::new(25).split(NO_FOLDERS, 10).unwrap();
     assert!(parts.iter().all(|part| (part.share - 0.1).abs() < 0.005), "{parts:?}");
     let parts = Count::new(12).split(NO_FOLDERS, 500).unwrap();
     let tasks: Vec<_> = parts.into_iter().flat_map(|part| part.tasks).collect();

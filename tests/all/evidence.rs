@@ -108,7 +108,7 @@ fn an_audit_spreads_over_shards_and_resumes() {
 #[test]
 fn an_audit_that_meets_its_time_limit_is_unfinished() {
     let root = tempfile::tempdir().unwrap();
-    run_in(&root, "count 24 --checkpoint c --time-limit 1ms").fails(3, &[]);
+    run_in(&root, "count 24 --scheme tori-1 --checkpoint c --time-limit 1ms").fails(3, &[]);
     fs::write(
         &files(root.path().join("c"))[0],
         [
@@ -199,7 +199,7 @@ fn no_time_is_negative() {
 #[ignore = "writes 150 MB"]
 fn a_total_of_the_wrong_size_for_30_is_withheld() {
     let root = tempfile::tempdir().unwrap();
-    run_in(&root, "count 30 --checkpoint c --time-limit 1ms").fails(3, &[]);
+    run_in(&root, "count 30 --scheme tori-1 --checkpoint c --time-limit 1ms").fails(3, &[]);
     let file = &files(root.path().join("c"))[0];
     let records = (0..1_652_570).map(|task| {
         record("30 parity tori-1 ", task, if task == 0 { 8_000_000_000_000 } else { 0 })
@@ -214,7 +214,7 @@ fn a_total_of_the_wrong_size_for_30_is_withheld() {
 
 #[test]
 fn a_plan_lists_its_layers_and_the_units_of_a_task() {
-    let plan = &json_lines(&run("plan 24 --format json").clean())[0];
+    let plan = &json_lines(&run("plan 24 --format json -q").clean())[0];
     let tasks: u64 = plan["layers"]
         .as_array()
         .unwrap()

@@ -29,7 +29,9 @@ fn fifty_kills_leave_the_exact_total() {
                 format!("-j {} --simd {}", random.usize(1..=4), random.choice(&simds).unwrap());
             let mut run = command(root.path(), &format!("{line} --checkpoint . {options}"));
             let mut child = run.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-            sleep(Duration::from_micros(random.u64(..40_000)));
+            sleep(Duration::from_micros(
+                random.u64(..if partial { 40_000 } else { 40_000 * (1 + killed) }),
+            ));
             child.kill().unwrap();
             let ran = Ran::from(child.wait_with_output().unwrap());
             if ran.code.is_none() {
@@ -52,7 +54,7 @@ fn signals_stop_cleanly_and_say_how_to_go_on() {
     crate::common::let_children_hear_signals();
     for (signal, code) in [("INT", 130), ("TERM", 143)] {
         let root = tempfile::tempdir().unwrap();
-        let mut run = command(root.path(), "count 23 --checkpoint .");
+        let mut run = command(root.path(), "count 22 --scheme tori-1 --checkpoint .");
         let child = run.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         while tasks_done(root.path()) == 0 {
             sleep(Duration::from_millis(50));

@@ -17,7 +17,7 @@ fn every_signal_that_ends_a_job_stops_cleanly() {
     crate::common::let_children_hear_signals();
     for signal in ["HUP", "USR1", "USR2", "ALRM", "XCPU"] {
         let script = format!(
-            "\"$0\" count 23 --checkpoint c & {ONCE_IT_COUNTS}; kill -s {signal} $!; wait $!; kill -l $? >&2"
+            "\"$0\" count 22 --scheme tori-1 --checkpoint c & {ONCE_IT_COUNTS}; kill -s {signal} $!; wait $!; kill -l $? >&2"
         );
         let ran = in_a_shell(tempfile::tempdir().unwrap(), &script);
         assert!(
@@ -84,7 +84,7 @@ fn a_log_gets_the_closing_line() {
 #[test]
 fn a_limit_shorter_than_a_task_is_called_so() {
     run("count 30 --checkpoint c --time-limit 1s")
-        .fails(3, &["0 of 1652570", "shorter than a task", "takes"]);
+        .fails(3, &["0 of 870547", "shorter than a task", "takes"]);
     run("count 8 --time-limit 90M").fails(2, &["months", "90m"]);
 }
 

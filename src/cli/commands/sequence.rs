@@ -74,7 +74,7 @@ impl Arguments {
             );
         }
         let Some((sequence, indexes)) = self.sequence.zip(self.indexes.clone()) else {
-            return self.list();
+            return self.list(quiet);
         };
         [indexes.start(), indexes.end()]
             .into_iter()
@@ -173,7 +173,7 @@ impl Arguments {
         Ok(())
     }
 
-    fn list(&self) -> anyhow::Result<Exit> {
+    fn list(&self, quiet: bool) -> anyhow::Result<Exit> {
         let mut table = Table::new(&["sequence", "indexes", "our copy ends", "counts"]);
         for sequence in Sequence::all() {
             let name = sequence.name();
@@ -195,10 +195,11 @@ impl Arguments {
         }
         if self.format == TextOrJson::Text {
             print(table.text())?;
-            print(
-                "\nTerms are compared with our copy of the published ones. The OEIS may have more,\n\
-                 so look there before you call a term new.",
-            )?;
+        }
+        if !quiet {
+            tell(
+                "note: the OEIS may have more terms than our copy, so look there before you call one new",
+            );
         }
         Ok(Exit::Done)
     }

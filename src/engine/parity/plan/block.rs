@@ -27,6 +27,7 @@ pub struct Block {
     stretches: u32,
     /// About the cells that it has to fill, weighted by how long each takes.
     pub cost: u64,
+    units: u64,
 }
 
 /// How large the tasks of a board are.
@@ -107,12 +108,19 @@ impl Block {
 
     /// A block of one task.
     fn new(families: &Families, key: u16, places: ByParity<Range<usize>>) -> Self {
-        let mut block =
-            Self { keys: key..=key, families: places, turn_shares: 1, stretches: 1, cost: 0 };
+        let mut block = Self {
+            keys: key..=key,
+            families: places,
+            turn_shares: 1,
+            stretches: 1,
+            cost: 0,
+            units: 0,
+        };
         let halves = ByParity::from_fn(|parity| -> u64 {
             block.rows(families, parity).map(|family| u64::from(family.moves.count_ones())).sum()
         });
-        let cells = halves.even * halves.odd * column_sets(families, key);
+        block.units = halves.even * halves.odd;
+        let cells = block.units * column_sets(families, key);
         // A cell of a small star has more of its core to pay for.
         let of_cores = Parity::BOTH.map(|parity| {
             let stars: Vec<usize> =
@@ -138,6 +146,11 @@ impl Block {
         families.rows[parity][self.families[parity].clone()]
             .iter()
             .filter(move |family| counts(n, parity, family, key))
+    }
+
+    /// About how many units each of its tasks has.
+    pub fn units(&self) -> usize {
+        (self.units / u64::from(self.turn_shares)) as usize
     }
 
     pub fn tasks(&self) -> u64 {

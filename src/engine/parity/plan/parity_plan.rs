@@ -100,6 +100,15 @@ impl ParityPlan {
         self.runs.last().map_or(0, |last| last.tasks.end)
     }
 
+    /// About the most units in any task.
+    pub fn most_units(&self) -> usize {
+        if let Tasks::Stars(stars) = &self.tasks {
+            stars.most_units()
+        } else {
+            self.n.pow(2) as usize
+        }
+    }
+
     fn place_of(&self, task: u64) -> usize {
         self.runs.partition_point(|run| run.tasks.end <= task)
     }

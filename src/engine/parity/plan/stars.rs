@@ -43,6 +43,10 @@ impl Stars {
         (Self { layers, blocks }, runs)
     }
 
+    pub fn most_units(&self) -> usize {
+        self.blocks.iter().map(|(block, ..)| block.units()).max().unwrap_or(0)
+    }
+
     /// A task of the run at this `place`.
     pub fn task<'a>(&'a self, keys: &'a Keys, place: usize, run: &Run, number: u64) -> Task<'a> {
         let (block, layer, columns) = &self.blocks[place];

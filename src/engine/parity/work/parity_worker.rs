@@ -73,11 +73,12 @@ impl<'a> ParityWorker<'a> {
 
     /// The shapes of a tile, or its halves if it would not fit the memory.
     fn fit<'t>(&self, tile: &Tile<'t>, watch: &Watch) -> Fit<'t> {
-        let halves_if =
-            |bytes: usize| (bytes > self.tuning.tile_bytes).then(|| tile.halves()).flatten();
+        let halves_unless_it_fits = |tables: usize, others: usize| {
+            (!self.tuning.fits(tables, others)).then(|| tile.halves()).flatten()
+        };
         let shapes = bytes_of_shapes(tile.units.len(), tile.column_sets());
         // A walk serves at most about four products with a cell.
-        if let Some(halves) = halves_if(shapes + tile.products() / 3) {
+        if let Some(halves) = halves_unless_it_fits(tile.products() / 3, shapes) {
             return Fit::Halves(halves);
         }
         let side = |colour: Colour| {
@@ -93,7 +94,7 @@ impl<'a> ParityWorker<'a> {
             Lattice::bytes(cells, tile.layer.queens()[colour].odd, 1)
         });
         let held = 2 * sides[tile.layer.crowded_colour()].cells();
-        halves_if(shapes + held + lattices.dark.max(lattices.light))
+        halves_unless_it_fits(held, shapes + lattices.dark.max(lattices.light))
             .map_or(Fit::Whole(sides), Fit::Halves)
     }
 

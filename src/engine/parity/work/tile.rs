@@ -7,6 +7,9 @@ use crate::engine::bits::{full, interleave};
 /// A shorter stretch of a walk would lose more than halving the units does.
 const SHORT_WALK: usize = 8;
 
+/// With so many units, a copy of them for each half of the columns would itself take too much.
+const MANY_UNITS: usize = 1 << 16;
+
 #[derive(Clone)]
 pub struct Tile<'a> {
     pub task: u64,
@@ -71,15 +74,20 @@ impl<'a> Tile<'a> {
 
     /// Two tiles that make up this one, unless it has one unit and one even half.
     pub fn halves(&self) -> Option<[Self; 2]> {
-        let mut halves = [self.clone(), self.clone()];
-        let [first, second] = &mut halves;
-        match (self.units.len(), self.columns.even.len()) {
-            (1, 1) => return None,
-            (1, evens) | (_, evens @ SHORT_WALK..) => {
-                second.columns.even = first.columns.even.split_off(evens / 2)
+        let Self { task, layer, cut, units, columns } = self;
+        let tile = |units: &[Unit], evens: &[u32]| {
+            let columns = ByParity { even: evens.into(), odd: columns.odd.clone() };
+            Self { task: *task, layer: *layer, cut: *cut, units: units.into(), columns }
+        };
+        let evens = &columns.even[..];
+        match (units.len(), evens.len()) {
+            (1, 1) => None,
+            (1, len) | (..MANY_UNITS, len @ SHORT_WALK..) => {
+                Some(<[_; 2]>::from(evens.split_at(len / 2)).map(|evens| tile(units, evens)))
             }
-            (units, _) => second.units = first.units.split_off(units / 2),
+            (len, _) => {
+                Some(<[_; 2]>::from(units.split_at(len / 2)).map(|units| tile(units, evens)))
+            }
         }
-        Some(halves)
     }
 }

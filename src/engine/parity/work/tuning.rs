@@ -2,7 +2,7 @@
 
 use super::super::fill::{Limits, Method};
 use super::super::plan::sets::half_widths;
-use super::super::plan::{Colour, Layer, Numbering, ParityPlan};
+use super::super::plan::{Colour, Layer, Numbering, ParityPlan, Unit};
 use super::super::search::Searcher;
 use crate::engine::bits::choose;
 use crate::engine::resources::Resources;
@@ -41,6 +41,8 @@ pub fn spoil(fault: Option<Fault>, rows: super::super::fill::Shape, cells: &[u32
 const UNIT_BYTES: usize = 96;
 const COLUMN_SET_BYTES: usize = 48;
 
+const MOST_OTHER_BYTES: usize = 96 << 20;
+
 /// The most cells in the jobs of all threads together, which take a few seconds.
 const JOB_CELLS: usize = 1 << 27;
 
@@ -64,6 +66,8 @@ pub struct Tuning {
 /// What a thread and a task hold.
 #[derive(Clone, Copy)]
 struct Needs {
+    /// The units of a task, with their copies in the tiles that wait.
+    units: usize,
     tile: usize,
     levels: usize,
     counters: usize,
@@ -77,6 +81,7 @@ impl Needs {
         let cells = choose(width, width / 2) as usize;
         let queens = plan.layers().iter().map(|layer| layer.crowded_queens().div_ceil(2)).max();
         Self {
+            units: 4 * size_of::<Unit>() * plan.most_units(),
             tile: (4 << 20) + 4 * Lattice::bytes(cells, width / 2, 1),
             levels: 256 * cells,
             counters: 8 * 64 * cells,
@@ -89,10 +94,10 @@ impl Needs {
         let least = Self::least(plan);
         let (tile, levels) = match plan.n {
             ..=18 => (16, 1),
-            19..=22 => (160, 8),
+            19..=22 => (240, 8),
             23..=26 => (560, 32),
             27..=28 => (680, 64),
-            _ => (800, 128),
+            _ => (760, 96),
         };
         let tile = if plan.numbering() == Some(Numbering::Stars) { tile } else { tile / 4 };
         Self {
@@ -108,7 +113,7 @@ impl Needs {
     }
 
     fn total(self, threads: usize, tasks: usize) -> u64 {
-        (threads * self.thread() + tasks * self.tile) as u64
+        (threads * self.thread() + tasks * (self.units + self.tile)) as u64
     }
 }
 
@@ -133,9 +138,9 @@ impl Tuning {
         let for_threads = threads * (limits.level_bytes + limits.counter_bytes + least.others);
         let for_tiles =
             (spare + least.total(threads, 1) - for_threads as u64).min(usize::MAX as u64) as usize;
-        let tasks_at_once = (for_tiles / full.tile).clamp(1, most_tasks);
+        let tasks_at_once = (for_tiles / (full.units + full.tile)).clamp(1, most_tasks);
         // A task that is larger than most then needs no second tile.
-        let tile_bytes = (for_tiles / tasks_at_once).min(full.tile + full.tile / 2);
+        let tile_bytes = (for_tiles / tasks_at_once - full.units).min(full.tile + full.tile / 2);
         Ok(Self {
             purpose,
             method: None,
@@ -148,6 +153,14 @@ impl Tuning {
             #[cfg(test)]
             fault: None,
         })
+    }
+
+    /// Whether a tile fits, given the bytes of its held tables and of all else. Each has its own room, since
+    /// the buffer for the tables outlasts the tile.
+    pub fn fits(&self, tables: usize, others: usize) -> bool {
+        let for_others = (self.tile_bytes / 2).min(MOST_OTHER_BYTES);
+        // The allocator keeps some of what the last tile freed.
+        tables <= self.tile_bytes - for_others && others <= for_others * 3 / 4
     }
 
     pub fn method(&self, plan: &ParityPlan, layer: Layer, colour: Colour) -> Method {
