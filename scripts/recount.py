@@ -41,7 +41,9 @@ def halves(n: int, lines: int) -> tuple[str, str]:
 
 def least_turned(half: str) -> int:
     """The least number among the rotations of a half and of its reverse."""
-    turns = (image[turn:] + image[:turn] for image in (half, half[::-1]) for turn in range(len(half)))
+    turns = (
+        image[turn:] + image[:turn] for image in (half, half[::-1]) for turn in range(len(half))
+    )
     return min((int(turned, 2) for turned in turns), default=0)
 
 

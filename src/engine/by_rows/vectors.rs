@@ -51,7 +51,11 @@ pub fn count<B: Backend, const PIECE: usize, const TORUS: bool>(
                     row += 1;
                 } else if parents.len >= PASS || (row == top && parents.len > 0) {
                     let ahead = [backend.splat(free[row + 1]), backend.splat(free[row + 2])];
-                    found += pass(backend, moves, parents, children, ahead, row + 3 == free.len());
+                    // Two calls, so that each is compiled for its own case.
+                    found += match row + 3 == free.len() {
+                        true => pass(backend, moves, parents, children, ahead, true),
+                        false => pass(backend, moves, parents, children, ahead, false),
+                    };
                 } else if row > top {
                     row -= 1;
                 } else {

@@ -32,11 +32,11 @@ impl<'a> Auditor<'a> {
             })
         };
         match plan.task(number) {
-            Task::EvenHalfTurn { rows } => in_turn(rows.len(), &|set| {
+            Task::HalfOfEven { rows } => in_turn(rows.len(), &|set| {
                 let weight = |columns: u32| plan.even_weight(rows[set], columns);
                 self.half_turn(rows[set], [all, all], &weight, watch)
             }),
-            Task::OddHalfTurn { even_rows, odd_rows, even_columns } => {
+            Task::HalfOfOdd { even_rows, odd_rows, even_columns } => {
                 let odd_lines = all & !EVEN_LINES as u32;
                 let dark_columns = interleave(even_columns, 0);
                 let allowed = [dark_columns | odd_lines, all ^ dark_columns];
@@ -46,7 +46,7 @@ impl<'a> Auditor<'a> {
                     self.half_turn(rows, allowed, &|_| twice_if_less(even_columns, even), watch)
                 })
             }
-            Task::QuarterTurn { mixed } => in_turn(1, &|_| self.quarter_turn(mixed, watch)),
+            Task::Quarter { mixed } => in_turn(1, &|_| self.quarter_turn(mixed, watch)),
         }
     }
 

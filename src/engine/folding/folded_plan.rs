@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::engine::bits::{choose, full, of_size, twice_if_less};
+use crate::engine::shares;
 use crate::engine::symmetric::Turn;
 use crate::error::{Error, Result};
 
@@ -31,12 +32,12 @@ pub fn check_size(n: u32, turn: Turn) -> Result<()> {
 /// The even lines of a set are one *half* of it, and the odd lines the other.
 pub enum Task {
     /// The half turn of an even board, for some sets of the dark orbits' rows.
-    EvenHalfTurn { rows: Vec<u32> },
+    HalfOfEven { rows: Vec<u32> },
     /// The half turn of an odd board. The dark orbits have any of the even halves and any of the odd
     /// halves as their rows, and one even half of the columns.
-    OddHalfTurn { even_rows: Vec<u32>, odd_rows: Vec<u32>, even_columns: u32 },
+    HalfOfOdd { even_rows: Vec<u32>, odd_rows: Vec<u32>, even_columns: u32 },
     /// The quarter turn, where just this even half of the lines is paired with odd lines.
-    QuarterTurn { mixed: u32 },
+    Quarter { mixed: u32 },
 }
 
 /// Some tasks of one cost.
@@ -146,19 +147,19 @@ impl FoldedPlan {
         match self.turn {
             Turn::Half if self.n.is_multiple_of(2) => {
                 let rows = of_size(self.lines(), size).filter(|&rows| self.key(rows) == rows);
-                Task::EvenHalfTurn { rows: rows.skip(place).take(ROW_SETS).collect() }
+                Task::HalfOfEven { rows: rows.skip(place).take(ROW_SETS).collect() }
             }
             Turn::Half => {
                 let evens: Vec<u32> = of_size(even, size).skip(place).collect();
                 let odds: Vec<u32> = of_size(odd, size + odd - even).collect();
                 let odd_shares = odds.len().div_ceil(HALF_SETS);
-                Task::OddHalfTurn {
+                Task::HalfOfOdd {
                     even_rows: share(&evens, in_strip / odd_shares),
                     odd_rows: share(&odds, in_strip % odd_shares),
                     even_columns: evens[0],
                 }
             }
-            Turn::Quarter => Task::QuarterTurn {
+            Turn::Quarter => Task::Quarter {
                 mixed: of_size(even, size).nth(in_strip).expect("a strip has a task for each set"),
             },
         }
@@ -193,7 +194,7 @@ impl FoldedPlan {
     /// The task that holds this share of the total cost, counting from task 0.
     pub fn task_at_share(&self, share: f64) -> u64 {
         let costs = self.strips.iter().map(|strip| (strip.tasks.clone(), strip.cost));
-        crate::engine::shares::task_at(share * self.total_cost, costs)
+        shares::task_at(share * self.total_cost, costs)
     }
 }
 

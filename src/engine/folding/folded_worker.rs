@@ -62,11 +62,11 @@ impl<'a> FoldedWorker<'a> {
             )
         };
         match plan.task(number) {
-            Task::EvenHalfTurn { rows } => half_turn(&|work| work.on_an_even_board(&rows)),
-            Task::OddHalfTurn { even_rows, odd_rows, even_columns } => {
+            Task::HalfOfEven { rows } => half_turn(&|work| work.on_an_even_board(&rows)),
+            Task::HalfOfOdd { even_rows, odd_rows, even_columns } => {
                 half_turn(&|work| work.on_an_odd_board(&even_rows, &odd_rows, even_columns))
             }
-            Task::QuarterTurn { mixed } => {
+            Task::Quarter { mixed } => {
                 let odd_pairs = self.odd_pairs.get_or_init(|| Lists::of_odd_lines(plan));
                 quarter_turn::count(plan, mixed, odd_pairs, cancel)
             }

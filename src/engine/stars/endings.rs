@@ -5,8 +5,9 @@
 
 #![allow(unsafe_code, reason = "the endings are half of a large board's time")]
 
-use super::cores::Core;
+use super::cores::{Core, Ending};
 use super::counters::Counters;
+use super::geometry::MAX_LINES;
 use super::lattice::{Completion, Lattice};
 use crate::simd::{Backend, Vector};
 
@@ -33,7 +34,7 @@ impl Endings {
         self.runs.extend(runs.map(|run| (run[0].rows[0], run.len())));
         self.lower_rows.clear();
         for &distances in &lattice.distances {
-            let lower_row = |ending: &super::cores::Ending| {
+            let lower_row = |ending: &Ending| {
                 (if ending.distances & distances == 0 { ending.rows[1] } else { empty_row }) as u8
             };
             self.lower_rows.extend(core.endings.iter().map(lower_row));
@@ -54,7 +55,7 @@ impl Endings {
         let row_len = PLANES * B::LANES;
         let column_len = self.rows * row_len;
         let cell_len = self.tables * B::LANES;
-        let free = &free[..super::MAX_LINES * column_len];
+        let free = &free[..MAX_LINES * column_len];
         let counters = counters.words();
         for completion in completions {
             let [a, b] = completion.columns();

@@ -110,8 +110,8 @@ unsafe fn by_bytes<B: Backend>(
                 )
             };
         }
-        for (state, vector) in zip_twice(four).into_iter().enumerate() {
-            by_state[state][low] = vector;
+        for (of_state, vector) in by_state.iter_mut().zip(zip_twice(four)) {
+            of_state[low] = vector;
         }
     }
     let [a, b, c, d] = by_state;

@@ -1,6 +1,8 @@
 //! A cell depends on how its lines lie to each other, not on where they are or which way round. So rows, and
 //! columns too, are reduced to *shapes*, and each shape is worked out once.
 
+use crate::engine::bits::members;
+
 /// In a set of searched lines, this bit is the line just after the first listed one. That leaves room for
 /// lines before it too.
 pub const AFTER_THE_FIRST: u32 = 15;
@@ -142,7 +144,7 @@ impl Group {
 
 /// Listed sets that spread alike have about equally many states, so they fill a vector evenly.
 fn spread(listed: u32) -> (u32, u32) {
-    let lines = || crate::engine::bits::members(listed);
+    let lines = || members(listed);
     let squares: u32 = lines().map(|line| line * line).sum();
     (listed.leading_zeros(), listed.count_ones() * squares - lines().sum::<u32>().pow(2))
 }

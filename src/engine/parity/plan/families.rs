@@ -6,7 +6,7 @@ use super::layer::Layer;
 use super::sets::{half_widths, least_turned, turned};
 use super::sides::{ByParity, Parity};
 use super::walks;
-use crate::engine::bits::full;
+use crate::engine::bits::{full, members};
 
 /// The halves that rotation and reversal make of each other.
 pub struct Family {
@@ -113,7 +113,7 @@ fn columns(layer: Layer, families: &[Family]) -> Vec<Vec<u32>> {
     let mut columns = vec![Vec::new(); keys];
     for family in families {
         let halves: &mut Vec<u32> = &mut columns[usize::from(family.key)];
-        for step in crate::engine::bits::members(family.moves) {
+        for step in members(family.moves) {
             let half = walks::stepped(n, Parity::Even, family.half, step);
             if !(layer.is_balanced() && halves.contains(&(half ^ full(n / 2)))) {
                 halves.push(

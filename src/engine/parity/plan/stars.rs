@@ -1,5 +1,7 @@
 //! The tasks of the scheme `stars-1`.
 
+use std::sync::Arc;
+
 use super::block::Block;
 use super::cut::Cut;
 use super::families::Families;
@@ -11,7 +13,7 @@ use super::task::{Rows, Task};
 pub struct Stars {
     pub layers: Vec<Families>,
     /// One for each run of the plan, with the place of its layer and the even halves of its columns.
-    blocks: Vec<(Block, usize, std::sync::Arc<[u32]>)>,
+    blocks: Vec<(Block, usize, Arc<[u32]>)>,
 }
 
 impl Stars {
@@ -20,7 +22,7 @@ impl Stars {
         let mut blocks = Vec::new();
         let mut runs: Vec<Run> = Vec::new();
         for (place, families) in layers.iter().enumerate() {
-            let mut columns = (None, std::sync::Arc::from([]));
+            let mut columns = (None, Arc::from([]));
             for block in Block::all(families) {
                 let key = *block.keys.end();
                 if columns.0 != Some(key) {

@@ -1,5 +1,7 @@
 //! Which method fills a colour, and how a worker shares out its memory.
 
+#[cfg(test)]
+use super::super::fill::Shape;
 use super::super::fill::{Limits, Method};
 use super::super::plan::sets::half_widths;
 use super::super::plan::{Colour, Layer, Numbering, ParityPlan, Unit};
@@ -28,10 +30,10 @@ fn method(numbering: Option<Numbering>, layer: Layer, colour: Colour) -> Method 
 
 /// Spoils a cell as it leaves its method, given the shape of its rows and its place.
 #[cfg(test)]
-pub type Fault = fn(super::super::fill::Shape, usize, u32) -> u32;
+pub type Fault = fn(Shape, usize, u32) -> u32;
 
 #[cfg(test)]
-pub fn spoil(fault: Option<Fault>, rows: super::super::fill::Shape, cells: &[u32]) -> Vec<u32> {
+pub fn spoil(fault: Option<Fault>, rows: Shape, cells: &[u32]) -> Vec<u32> {
     let spoilt =
         |(place, &cell): (usize, &u32)| fault.map_or(cell, |fault| fault(rows, place, cell));
     cells.iter().enumerate().map(spoilt).collect()
