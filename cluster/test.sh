@@ -89,8 +89,9 @@ start slurmd -D -N node
 is_idle() { [[ $(sinfo --noheader --format=%t 2>/dev/null) == idle ]]; }
 await "the node" is_idle
 
-# Each element has about 5 of its 60 seconds, which is less than its shard takes.
-submitted=$(QUEENS_MARGIN=55 "$scripts/submit.sh" 21 3 "$folder" --time=1 --cpus-per-task=1 --mem=500M)
+# Each element has time for about five tasks on this machine, which is less than its shard of 17 takes.
+allowed=$("$QUEENS" count 21 --task 0 --threads 1 --format json --quiet | jq '[5 * .seconds + 1, 50] | min | ceil')
+submitted=$(QUEENS_MARGIN=$((60 - allowed)) "$scripts/submit.sh" 21 3 "$folder" --time=1 --cpus-per-task=1 --mem=500M)
 read -r _ array _ _ <<<"$submitted"
 
 has_a_task() { grep --quiet --no-messages '"task"' "$folder"/*-shard0of3-*.jsonl; }
@@ -117,13 +118,14 @@ expect() {
     fi
 }
 expect "--threads 1 --format json --memory 450MiB --time-limit" shard-0.log
+expect "--scheme stars-1" shard-0.log
 expect "was stopped" shard-0.log
 expect "met its time limit" shard-1.log
 expect "restart 1" shard-1.log
 [[ $(<"$folder/total.txt") == 314666222712 ]]
 "$QUEENS" status "$folder"
 
-AUDIT="--share 1%" "$scripts/submit.sh" 21 2 "$folder" --array=0-1%1 --time=10 --cpus-per-task=1 --mem=500M
+AUDIT="--share 5%" "$scripts/submit.sh" 21 2 "$folder" --array=0-1%1 --time=10 --cpus-per-task=1 --mem=500M
 await "the audit" is_over
-expect "confirm 8 of 726 tasks" report.md
+expect "confirm 3 of 51 tasks" report.md
 echo "Slurm counted Q(21) through a requeue and its time limits, and audited a sample."
