@@ -75,7 +75,7 @@ fn tasks_of_larger_boards_have_their_released_counts() {
 }
 
 #[test]
-#[ignore = "takes a minute"]
+#[ignore = "takes minutes"]
 fn tasks_of_the_largest_boards_have_their_released_counts() {
     check_released(25..=30, &[None]);
 }

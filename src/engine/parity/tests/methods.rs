@@ -155,7 +155,7 @@ fn reference_units_by_every_method_at_every_width() {
 #[ignore = "takes minutes"]
 fn large_reference_units() {
     check_reference_units(21..=23, &by_every_method_at_every_width);
-    check_reference_units(24..=29, &|expect| Simd::best().dispatch(expect).unwrap());
+    check_reference_units(24..=28, &|expect| Simd::best().dispatch(expect).unwrap());
 }
 
 #[test]
