@@ -48,8 +48,8 @@ campaign() {
 }
 
 estimates() {
-    for n in {24..29}; do queens estimate "$n" --seconds 15 --format json; done >estimates.json
-    queens estimate 30 --seconds 60 --format json >>estimates.json
+    for n in {24..29}; do queens estimate "$n" -j 1 --seconds 12 --format json; done >estimates.json
+    queens estimate 30 -j 1 --seconds 60 --format json >>estimates.json
 }
 
 # The half turn past the end of our copy of A260319, with a sampled audit of each term.
@@ -68,7 +68,7 @@ symmetric() {
 # Hours of work, so it runs only when named, and goes on from what half41 holds.
 half41() {
     queens sequence A032522 41 --checkpoint half41
-    queens audit half41 --sample 2 --seed 41
+    queens audit half41 --task 1782,1891,1994
     queens report half41 --format markdown >half41-report.md
 }
 
