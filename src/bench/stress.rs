@@ -23,6 +23,9 @@ use crate::simd::Simd;
 /// Past this many, a thread's wrong results are only counted, so that memory stays flat.
 const FAULTS_KEPT: usize = 10;
 
+/// A unit that every method fills in a fraction of a second.
+const UNIT_FOR_EVERY_METHOD: Scheme = Scheme::DarkRows { n: 23, rows: 0xa5397 };
+
 /// The large working sets are single units of these boards. Those of N = 28 pass the caches.
 const LARGE_UNITS: [Scheme; 3] = [
     Scheme::DarkRows { n: 24, rows: 0x47_cad2 },
@@ -47,8 +50,7 @@ impl Trial {
             Scheme::Parity { n: 17, numbering: Numbering::Stars },
         ];
         let whole = whole.map(|scheme| (scheme, Approach::Fastest));
-        let forced =
-            Method::ALL.map(|method| (Scheme::UNIT_FOR_EVERY_METHOD, Approach::Forced(method)));
+        let forced = Method::ALL.map(|method| (UNIT_FOR_EVERY_METHOD, Approach::Forced(method)));
         let large = LARGE_UNITS.map(|scheme| (scheme, Approach::Fastest));
         let mut trials = Vec::new();
         for (scheme, approach) in whole.into_iter().chain(forced).chain(large) {

@@ -43,10 +43,6 @@ pub enum Scheme {
 }
 
 impl Scheme {
-    /// A unit that every method fills in a fraction of a second.
-    #[cfg(any(test, feature = "cli"))]
-    pub const UNIT_FOR_EVERY_METHOD: Self = Self::DarkRows { n: 23, rows: 0xa5397 };
-
     pub fn n(self) -> u32 {
         let (Self::Parity { n, .. }
         | Self::DarkRows { n, .. }
