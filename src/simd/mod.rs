@@ -91,16 +91,22 @@ impl Simd {
     }
 }
 
-/// Asks for some data to be brought into the cache, on the CPUs that stable Rust can ask.
+/// Asks for some data to be brought into the cache.
 #[inline(always)]
 pub fn prefetch<T>(data: &[T]) {
+    data.chunks(64 / size_of::<T>()).for_each(|line| prefetch_line(line.as_ptr()));
+}
+
+/// Asks for one cache line, on the CPUs that stable Rust can ask. The place may be any at all.
+#[inline(always)]
+pub fn prefetch_line<T>(place: *const T) {
     #[cfg(target_arch = "x86_64")]
-    for line in data.chunks(64 / size_of::<T>()) {
+    // SAFETY: every x86-64 processor has SSE, and a prefetch neither faults nor changes memory.
+    unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        // SAFETY: every x86-64 processor has SSE, and a prefetch changes no memory.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(line.as_ptr().cast()) };
+        _mm_prefetch::<_MM_HINT_T0>(place.cast());
     }
-    let _ = data;
+    let _ = place;
 }
 
 /// Runs `test` on this CPU's back ends, and on portable vectors of every width. Under an emulator,

@@ -92,7 +92,7 @@ impl Climber {
             let climb = Climb { kernels, cores, core, lattice, slots: lists.len(), cancel };
             self.discard_counts();
             self.counters.prepare(lattice.cells(), core.endings.len(), kernels.lanes());
-            self.endings.prepare(core, lattice);
+            self.endings.prepare(core, lattice, kernels.lanes());
             self.earlier.clear();
             let shared =
                 self.shared_rows.iter().zip(&core.rows).take_while(|(a, b)| a == b).count();
@@ -132,9 +132,9 @@ impl Climber {
             unreachable!("there is a level for each row but the last")
         };
         let step = &lattice.steps[rows];
-        let most = step.parents_of_each * level.most_packs_in_a_slot() * kernels.lanes();
+        let most = step.parents_of_each * level.most_packs_in_a_list() * kernels.lanes();
         self.gathered.prepare(slots, most, 0);
-        next.clear();
+        next.clear(slots);
         let queens = climb.queens(rows);
         for parents in step.sets() {
             climb.cancel.check()?;
@@ -156,7 +156,7 @@ impl Climber {
         let level = &self.levels[rows];
         let step = lattice.steps.last();
         let parents_of_each = step.map_or(1, |step| step.parents_of_each);
-        let most = parents_of_each * level.most_packs_in_a_slot() * kernels.lanes();
+        let most = parents_of_each * level.most_packs_in_a_list() * kernels.lanes();
         let in_a_short = kernels.states_in_a_short();
         self.last_gathered.prepare(slots, most, kernels.most_slots() * in_a_short);
         let sources = Sources::new(&self.last_gathered, kernels.most_slots(), in_a_short);
@@ -180,8 +180,7 @@ impl Climber {
                 self.discard_counts();
                 return if can_halve { Ok(false) } else { Err(overflow()) };
             }
-            let set =
-                LastSet { place, lattice, core, endings: &self.endings, sources: &sources, planes };
+            let set = LastSet { place, lattice, endings: &self.endings, sources: &sources, planes };
             kernels.finish(&mut self.last_gathered, &set, &mut self.planes, &mut self.counters);
         }
         Ok(true)

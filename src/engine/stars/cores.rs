@@ -23,7 +23,7 @@ pub struct Core {
     pub rows: Vec<u32>,
     /// How many rows its endings have, and for each column the diagonals of its square in each of those.
     pub ending_rows: usize,
-    ending_squares: Vec<[u8; 2]>,
+    pub ending_squares: Vec<[u8; 2]>,
     /// Those with the same first row are side by side.
     pub endings: Vec<Ending>,
 }
@@ -196,10 +196,5 @@ impl Core {
         let of_column = |column: usize| members(all).map(move |row| squares[row as usize][column]);
         let ending_squares = (0..MAX_LINES).flat_map(of_column).collect();
         Self { rows: rows.into(), ending_rows: all.count_ones() as usize, ending_squares, endings }
-    }
-
-    #[inline(always)]
-    pub fn ending_squares(&self, column: usize) -> &[[u8; 2]] {
-        &self.ending_squares[column * self.ending_rows..][..self.ending_rows]
     }
 }

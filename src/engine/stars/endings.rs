@@ -5,39 +5,98 @@
 
 #![allow(unsafe_code, reason = "the endings are half of a large board's time")]
 
-use super::cores::{Core, Ending};
+use super::cores::Core;
 use super::counters::Counters;
 use super::geometry::MAX_LINES;
 use super::lattice::{Completion, Lattice};
-use crate::simd::{Backend, Vector};
+use crate::engine::bits::members;
+use crate::simd::{Backend, Vector, prefetch_line};
 
-/// A core's endings, for the columns of one lattice.
+/// Ends a script.
+const END: isize = isize::MIN;
+
+/// A core's endings, for the columns of one lattice. Its *offsets* are in bytes, for one plane a square.
 #[derive(Default)]
 pub struct Endings {
-    /// The rows of planes that each column has: the core's ending rows, and then the empty row.
+    lanes: usize,
+    /// The core's ending rows. Each column has planes for those, and then for the empty row.
     rows: usize,
-    /// The upper row of each run of endings, and how many have it.
-    runs: Vec<(usize, usize)>,
-    /// For each of the lattice's distances, the lower row of every ending.
-    lower_rows: Vec<u8>,
     tables: usize,
+    /// For each column and each ending row, the offsets of the square's diagonals.
+    squares: Vec<[u16; 2]>,
+    /// A *script* for each of the lattice's distances. It has the offset of each table's lower row, and
+    /// that of the upper row, inverted, wherever that changes.
+    scripts: Vec<isize>,
+    script_len: usize,
 }
 
 impl Endings {
-    pub fn prepare(&mut self, core: &Core, lattice: &Lattice) {
-        let empty_row = core.ending_rows;
-        self.rows = empty_row + 1;
+    pub fn prepare(&mut self, core: &Core, lattice: &Lattice, lanes: usize) {
+        let offset = |vectors: usize| 4 * lanes * vectors;
+        self.lanes = lanes;
+        self.rows = core.ending_rows;
         self.tables = core.endings.len();
-        assert!(core.endings.iter().flat_map(|ending| ending.rows).all(|row| row < empty_row));
-        let runs = core.endings.chunk_by(|a, b| a.rows[0] == b.rows[0]);
-        self.runs.clear();
-        self.runs.extend(runs.map(|run| (run[0].rows[0], run.len())));
-        self.lower_rows.clear();
+        assert!(self.tables > 0);
+        assert!(core.endings.iter().flat_map(|ending| ending.rows).all(|row| row < self.rows));
+
+        let diagonal = |direction: usize, diagonal: u8| {
+            offset(direction * MAX_LINES + usize::from(diagonal) % MAX_LINES) as u16
+        };
+        let squares = core.ending_squares.iter();
+        self.squares.clear();
+        self.squares
+            .extend(squares.map(|&[first, second]| [diagonal(0, first), diagonal(1, second)]));
+
+        self.scripts.clear();
         for &distances in &lattice.distances {
-            let lower_row = |ending: &Ending| {
-                (if ending.distances & distances == 0 { ending.rows[1] } else { empty_row }) as u8
-            };
-            self.lower_rows.extend(core.endings.iter().map(lower_row));
+            for run in core.endings.chunk_by(|a, b| a.rows[0] == b.rows[0]) {
+                self.scripts.push(!(offset(run[0].rows[0]) as isize));
+                for ending in run {
+                    let attack = ending.distances & distances != 0;
+                    self.scripts
+                        .push(offset(if attack { self.rows } else { ending.rows[1] }) as isize);
+                }
+            }
+            self.scripts.push(END);
+        }
+        self.script_len = self.scripts.len() / lattice.distances.len();
+    }
+
+    /// The words of `free`, with so many planes for each square.
+    pub fn free_len(&self, planes: usize) -> usize {
+        MAX_LINES * (self.rows + 1) * planes * self.lanes
+    }
+
+    /// Writes the planes of each square that an `open` column has in an ending row, and then those of the
+    /// empty row. Each diagonal and each square has `PLANES` of them.
+    #[inline(always)]
+    pub fn make_squares<B: Backend, const PLANES: usize>(
+        &self,
+        backend: B,
+        diagonals: &[u32],
+        open: u32,
+        free: &mut [u32],
+    ) {
+        assert!(self.lanes == B::LANES);
+        let (rows, squares) = (self.rows, &self.squares[..]);
+        let diagonals = diagonals[..2 * MAX_LINES * PLANES * B::LANES].as_ptr();
+        let free = free[..self.free_len(PLANES)].as_mut_ptr();
+        for column in members(open).map(|column| column as usize) {
+            // SAFETY: the column is under `MAX_LINES`, and so is each diagonal of each direction.
+            unsafe {
+                let mut to = free.add(column * (rows + 1) * PLANES * B::LANES);
+                for &[first, second] in &squares[column * rows..][..rows] {
+                    let first = read::<B, PLANES>(backend, diagonals, first.into());
+                    let second = read::<B, PLANES>(backend, diagonals, second.into());
+                    for plane in 0..PLANES {
+                        (first[plane] & second[plane]).write(to);
+                        to = to.add(B::LANES);
+                    }
+                }
+                for plane in 0..PLANES {
+                    backend.zero().write(to.add(plane * B::LANES));
+                }
+            }
         }
     }
 
@@ -52,29 +111,38 @@ impl Endings {
         free: &[u32],
         counters: &mut Counters,
     ) {
-        let row_len = PLANES * B::LANES;
-        let column_len = self.rows * row_len;
+        assert!(self.lanes == B::LANES);
+        let column_len = (self.rows + 1) * PLANES * B::LANES;
         let cell_len = self.tables * B::LANES;
-        let free = &free[..MAX_LINES * column_len];
+        let free = free[..self.free_len(PLANES)].as_ptr();
+        let (scripts, script_len) = (&self.scripts[..], self.script_len);
+        let distances_of = &*lattice.distances_of;
         let counters = counters.words();
-        for completion in completions {
+        let last_cell_start = counters.len().checked_sub(cell_len).expect("there is a cell");
+        let counters = counters.as_mut_ptr();
+        for (number, completion) in completions.iter().enumerate() {
             let [a, b] = completion.columns();
-            let distances = usize::from(lattice.distances_of[a][b]);
-            let mut lower_row = self.lower_rows[distances * self.tables..][..self.tables].as_ptr();
-            let mut counter = counters[completion.cell() * cell_len..][..cell_len].as_mut_ptr();
-            // SAFETY: both columns are under `MAX_LINES`, and `prepare` checked every row. Its runs add up to
-            // the tables, which each have a lower row and a counter.
+            assert!(completion.cell() * cell_len <= last_cell_start);
+            let script = &scripts[usize::from(distances_of[a][b]) * script_len..];
+            assert!(!script.is_empty());
+            let next = completions.get(number + 1).unwrap_or(completion);
+            let ahead = next.cell().wrapping_sub(completion.cell()).wrapping_mul(cell_len);
+            // SAFETY: both columns are under `MAX_LINES`, and `prepare` checked every row. A script starts with
+            // an upper row, has a lower one after each, and has as many of those as a cell has counters.
             unsafe {
-                let left = free.as_ptr().add(a * column_len);
-                let right = free.as_ptr().add(b * column_len);
-                for &(upper_row, run) in &self.runs {
-                    let upper_left = read::<B, PLANES>(backend, left.add(upper_row * row_len));
-                    let upper_right = read::<B, PLANES>(backend, right.add(upper_row * row_len));
-                    let end = lower_row.add(run);
+                let left = free.add(a * column_len);
+                let right = free.add(b * column_len);
+                let mut counter = counters.add(completion.cell() * cell_len);
+                let mut script = script.as_ptr();
+                let mut row = *script;
+                loop {
+                    let upper_left = read::<B, PLANES>(backend, left, !row as usize);
+                    let upper_right = read::<B, PLANES>(backend, right, !row as usize);
+                    script = script.add(1);
+                    row = *script;
                     loop {
-                        let lower = usize::from(*lower_row) * row_len;
-                        let lower_left = read::<B, PLANES>(backend, left.add(lower));
-                        let lower_right = read::<B, PLANES>(backend, right.add(lower));
+                        let lower_left = read::<B, PLANES>(backend, left, row as usize);
+                        let lower_right = read::<B, PLANES>(backend, right, row as usize);
                         let mut ones = backend.zero();
                         for plane in 0..PLANES {
                             let one_way = (upper_left[plane] & lower_right[plane]).partial_counts();
@@ -82,12 +150,20 @@ impl Endings {
                                 (upper_right[plane] & lower_left[plane]).partial_counts();
                             ones = ones.wrapping_add(one_way.wrapping_add(other_way));
                         }
+                        // A large board's counters pass the second cache. With one plane, this costs what it saves.
+                        if PLANES > 1 {
+                            prefetch_line(counter.wrapping_add(ahead));
+                        }
                         backend.read(counter).wrapping_add(ones.counts_of_shorts()).write(counter);
                         counter = counter.add(B::LANES);
-                        lower_row = lower_row.add(1);
-                        if lower_row == end {
+                        script = script.add(1);
+                        row = *script;
+                        if row < 0 {
                             break;
                         }
+                    }
+                    if row == END {
+                        break;
                     }
                 }
             }
@@ -95,17 +171,20 @@ impl Endings {
     }
 }
 
+/// Reads the planes at an `offset`.
+///
 /// # Safety
-/// So many vectors must be readable.
+/// So many vectors must be readable there.
 #[inline(always)]
 unsafe fn read<B: Backend, const PLANES: usize>(
     backend: B,
     from: *const u32,
+    offset: usize,
 ) -> [B::Vector; PLANES] {
     let mut planes = [backend.zero(); PLANES];
     for (number, plane) in planes.iter_mut().enumerate() {
         // SAFETY: the caller vouches for them.
-        *plane = unsafe { backend.read(from.add(number * B::LANES)) };
+        *plane = unsafe { backend.read(from.byte_add(offset * PLANES).add(number * B::LANES)) };
     }
     planes
 }

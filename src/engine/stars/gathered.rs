@@ -3,7 +3,8 @@
 #![allow(unsafe_code, reason = "gathering is half of a large board's time")]
 
 use super::aligned::Aligned;
-use super::geometry::State;
+use super::geometry::{MAX_LINES, State};
+use super::lattice::Parent;
 use super::level::{Level, Part};
 use crate::simd::{Backend, MAX_LANES, MAX_SHORTS, Vector};
 
@@ -25,10 +26,11 @@ impl Gathered {
         self.stride = (most + slack).next_multiple_of(2 * MAX_LANES) + MAX_LANES;
         self.slots = slots;
         self.words.iter_mut().for_each(|words| words.grow_to((slots + 1) * self.stride));
+        self.clear();
     }
 
     #[inline(always)]
-    pub fn clear(&mut self) {
+    fn clear(&mut self) {
         for (slot, end) in (0..).zip(&mut self.ends) {
             *end = slot * self.stride as u32;
         }
@@ -45,7 +47,7 @@ impl Gathered {
     }
 
     #[inline(always)]
-    pub fn len(&self, slot: usize) -> usize {
+    fn len(&self, slot: usize) -> usize {
         self.ends[slot] as usize - self.start(slot)
     }
 
@@ -56,10 +58,11 @@ impl Gathered {
         (0..).zip(&self.ends).map(len).fold(0, u32::max) as usize
     }
 
-    /// The words of a slot's states, and then a vector of states with no free square.
+    /// Both words of a slot's states. States with no free square fill up the last vector.
     #[inline(always)]
-    pub fn padded_states(&self, slot: usize) -> [&[u32]; 2] {
-        [&self.words[0][self.start(slot)..], &self.words[1][self.start(slot)..]]
+    pub fn whole_vectors(&self, slot: usize, lanes: usize) -> [&[u32]; 2] {
+        let len = self.len(slot).next_multiple_of(lanes);
+        [&self.words[0][self.start(slot)..][..len], &self.words[1][self.start(slot)..][..len]]
     }
 
     #[inline(always)]
@@ -67,56 +70,81 @@ impl Gathered {
         &mut self.words[direction]
     }
 
-    /// Clears what [`add`](Self::add) left after each slot's states, in their first words.
+    /// Finds the states of the set that has these `parents` in `level`. They are those of each parent that
+    /// leave its column's queen room, with that queen. It returns the most in any slot.
     #[inline(always)]
-    pub fn clear_leftovers<B: Backend>(&mut self, backend: B) {
-        for &end in &self.ends[..self.slots] {
-            backend.store(backend.zero(), &mut self.words[0][end as usize..]);
-        }
-    }
-
-    /// Adds the states of one set of `level` that leave both diagonals of `queen` free, and gives them
-    /// that queen.
-    ///
-    /// With `LONG_LISTS`, a slot's end stays in a register. That costs a branch at each new slot.
-    #[inline(always)]
-    pub fn add<B: Backend, const LONG_LISTS: bool>(
+    pub fn gather<B: Backend, const LONG_LISTS: bool>(
         &mut self,
         backend: B,
         level: &Level,
-        set: usize,
         part: Part,
-        queen: State,
-    ) {
-        let (words, slots) = level.set(set, B::LANES);
-        let queen = [backend.splat(queen[0]), backend.splat(queen[1])];
-        let [first, second] = &mut self.words;
-        let last_place = first.len().min(second.len()) - B::LANES;
-        let [first, second] = [first.as_mut_ptr(), second.as_mut_ptr()];
-        let mut pack = part.first;
-        while let Some(&slot) = slots.get(pack) {
-            let mut at = self.ends[usize::from(slot) % MAX_SHORTS] as usize;
-            loop {
-                assert!(at <= last_place);
-                // SAFETY: `Level::set` gives two vectors for each pack, and a vector fits after `at`.
-                unsafe {
-                    let from = B::LANES * pack;
-                    let state = [
-                        backend.read(words[0].as_ptr().add(from)),
-                        backend.read(words[1].as_ptr().add(from)),
-                    ];
-                    let kept =
-                        (queen[0].without(state[0]) | queen[1].without(state[1])).zero_lanes();
-                    (state[0] ^ queen[0]).write_lanes(kept, first.add(at));
-                    (state[1] ^ queen[1]).write_lanes(kept, second.add(at));
-                    at += kept.count_ones() as usize;
+        parents: &[Parent],
+        queens: &[State; MAX_LINES],
+    ) -> usize {
+        // So each slot has room for all the states of its parents' lists, and a vector more.
+        let most = parents.len() * level.most_packs_in_a_list() * B::LANES;
+        assert!(level.slots() == self.slots && most + B::LANES <= self.stride);
+        let to = [self.words[0].as_mut_ptr(), self.words[1].as_mut_ptr()];
+        let level = level.packs_of(part);
+        if LONG_LISTS {
+            for slot in 0..self.slots {
+                let mut end = self.start(slot);
+                for parent in parents {
+                    let packs = level.of_list(parent.place as usize, slot, B::LANES);
+                    let queen = splat(backend, &queens[parent.column as usize % MAX_LINES]);
+                    for pack in packs.chunks_exact(2 * B::LANES) {
+                        // SAFETY: `end` is in this slot's room.
+                        end += unsafe { keep_fitting(backend, pack, queen, to, end) };
+                    }
                 }
-                pack += part.step;
-                if !LONG_LISTS || slots.get(pack) != Some(&slot) {
-                    break;
+                self.ends[slot] = end as u32;
+            }
+        } else {
+            self.clear();
+            for parent in parents {
+                let (packs, slots) = level.of_set(parent.place as usize, B::LANES);
+                let queen = splat(backend, &queens[parent.column as usize % MAX_LINES]);
+                for (pack, &slot) in packs.chunks_exact(2 * B::LANES).zip(slots) {
+                    let end = &mut self.ends[usize::from(slot) % MAX_SHORTS];
+                    // SAFETY: `end` is in the room of the pack's slot.
+                    let at = *end;
+                    *end =
+                        at + unsafe { keep_fitting(backend, pack, queen, to, at as usize) } as u32;
                 }
             }
-            self.ends[usize::from(slot) % MAX_SHORTS] = at as u32;
         }
+        for &end in &self.ends[..self.slots] {
+            // SAFETY: as above. What the last pack left there must have no free square.
+            unsafe { backend.zero().write(to[0].add(end as usize)) };
+        }
+        self.longest()
     }
+}
+
+#[inline(always)]
+fn splat<B: Backend>(backend: B, state: &State) -> [B::Vector; 2] {
+    [backend.splat(state[0]), backend.splat(state[1])]
+}
+
+/// Gives the `queen` to those states of a `pack` that have room for it, and writes their words from place `at`
+/// on. It returns how many they are.
+///
+/// # Safety
+/// A vector must be writable at that place of both arrays.
+#[inline(always)]
+unsafe fn keep_fitting<B: Backend>(
+    backend: B,
+    pack: &[u32],
+    queen: [B::Vector; 2],
+    to: [*mut u32; 2],
+    at: usize,
+) -> usize {
+    let state = [backend.load(pack), backend.load(&pack[B::LANES..])];
+    let kept = (queen[0].without(state[0]) | queen[1].without(state[1])).zero_lanes();
+    // SAFETY: the caller vouches for the room.
+    unsafe {
+        (state[0] ^ queen[0]).write_lanes(kept, to[0].add(at));
+        (state[1] ^ queen[1]).write_lanes(kept, to[1].add(at));
+    }
+    kept.count_ones() as usize
 }

@@ -1,7 +1,6 @@
 //! The loops that are compiled for each back end. All else is compiled once.
 
 use super::aligned::Aligned;
-use super::cores::Core;
 use super::counters::Counters;
 use super::endings::Endings;
 use super::gathered::Gathered;
@@ -23,7 +22,6 @@ const PLANES_WANTED: f64 = 2.0;
 pub struct LastSet<'a> {
     pub place: usize,
     pub lattice: &'a Lattice,
-    pub core: &'a Core,
     pub endings: &'a Endings,
     pub sources: &'a Sources,
     /// How many planes its states fill.
@@ -106,26 +104,16 @@ impl<B: Backend> Kernels for On<B> {
         to: &mut Gathered,
     ) -> usize {
         let backend = self.0;
-        backend.enter(
-            #[inline(always)]
-            move || {
-                to.clear();
-                let has_long_lists = level.has_long_lists(to.slots());
-                for parent in parents {
-                    let queen = queens[parent.column as usize % MAX_LINES];
-                    match has_long_lists {
-                        true => {
-                            to.add::<B, true>(backend, level, parent.place as usize, part, queen)
-                        }
-                        false => {
-                            to.add::<B, false>(backend, level, parent.place as usize, part, queen)
-                        }
-                    }
-                }
-                to.clear_leftovers(backend);
-                to.longest()
-            },
-        )
+        match level.has_long_lists() {
+            true => backend.enter(
+                #[inline(always)]
+                || to.gather::<B, true>(backend, level, part, parents, queens),
+            ),
+            false => backend.enter(
+                #[inline(always)]
+                || to.gather::<B, false>(backend, level, part, parents, queens),
+            ),
+        }
     }
 
     fn add_set(&self, gathered: &Gathered, level: &mut Level) {
@@ -146,9 +134,7 @@ impl<B: Backend> Kernels for On<B> {
         let backend = self.0;
         let (open, completions) = set.lattice.last_set(set.place);
         let diagonals_len = 2 * MAX_LINES * MOST_PLANES * B::LANES;
-        scratch.grow_to(
-            diagonals_len + MAX_LINES * (set.core.ending_rows + 1) * MOST_PLANES * B::LANES,
-        );
+        scratch.grow_to(diagonals_len + set.endings.free_len(MOST_PLANES));
         let (diagonals, free) = scratch.split_at_mut(diagonals_len);
         let mut first = 0;
         for passes_left in (1..=set.planes.div_ceil(MOST_PLANES)).rev() {
@@ -180,7 +166,7 @@ impl<B: Backend> Kernels for On<B> {
                         $($planes => backend.enter(
                             #[inline(always)]
                             || {
-                                planes::of_squares::<B, $planes>(backend, diagonals, set.core, open, free);
+                                set.endings.make_squares::<B, $planes>(backend, diagonals, open, free);
                                 set.endings.count::<B, $planes>(backend, set.lattice, completions, free, counters);
                             },
                         ),)+

@@ -1,119 +1,161 @@
 //! The states that have queens in the same rows, by their set of columns.
 
+use std::ops::Range;
+
 use super::aligned::Aligned;
 use super::gathered::Gathered;
 use super::geometry::State;
 use crate::simd::Backend;
 
-/// The states are in *packs*: a vector of their first words, and one of their second. A pack has states
-/// of one set and one slot. Its spare lanes have no free diagonal, so no queen fits them.
+/// With fewer packs than this in a list, a branch at its end costs more than looking up each pack's slot.
+const LONG_LIST: usize = 5;
+
+/// The states are in *packs*: a vector of their first words, and then one of their second. A pack has states
+/// of one *list*, which is one slot of one set. Its spare lanes have no free diagonal, so no queen fits them.
 #[derive(Default)]
 pub struct Level {
-    words: [Aligned; 2],
-    /// The slot of each pack.
-    slots: Vec<u8>,
-    /// Where each set's packs end.
-    ends: Vec<u32>,
-    /// The most packs that any set has for one slot, and for all.
-    most_in_a_slot: usize,
+    words: Aligned,
+    slots: usize,
+    slot_of_pack: Vec<u8>,
+    /// The first pack of each list, and the end of the last.
+    starts: Vec<u32>,
+    /// The most packs in any list, and in any set.
+    most_in_a_list: usize,
     most_in_a_set: usize,
 }
 
-/// Some of each set's packs: number `first`, and every `step`-th from there.
+/// One of `1 << halvings` equal stretches of the packs of each list, or of each set.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Part {
-    pub first: usize,
-    pub step: usize,
+    number: u64,
+    halvings: u32,
 }
 
 impl Part {
-    pub const WHOLE: Self = Self { first: 0, step: 1 };
+    pub const WHOLE: Self = Self { number: 0, halvings: 0 };
 
     pub fn halves(self) -> [Self; 2] {
-        [self.first, self.first + self.step].map(|first| Self { first, step: 2 * self.step })
+        [0, 1].map(|half| Self { number: 2 * self.number + half, halvings: self.halvings + 1 })
+    }
+
+    #[inline(always)]
+    fn of(self, start: u32, end: u32) -> Range<usize> {
+        let bound = |number: u64| {
+            start as usize + ((u64::from(end - start) * number) >> self.halvings) as usize
+        };
+        if self.halvings == 0 {
+            start as usize..end as usize
+        } else {
+            bound(self.number)..bound(self.number + 1)
+        }
     }
 }
 
 impl Level {
-    pub fn clear(&mut self) {
-        self.slots.clear();
-        self.ends.clear();
-        self.most_in_a_slot = 0;
+    pub fn clear(&mut self, slots: usize) {
+        self.slots = slots;
+        self.slot_of_pack.clear();
+        self.starts.clear();
+        self.starts.push(0);
+        self.most_in_a_list = 0;
         self.most_in_a_set = 0;
     }
 
+    pub fn slots(&self) -> usize {
+        self.slots
+    }
+
     pub fn packs(&self) -> usize {
-        self.slots.len()
+        self.slot_of_pack.len()
     }
 
-    pub fn most_packs_in_a_slot(&self) -> usize {
-        self.most_in_a_slot
+    pub fn most_packs_in_a_list(&self) -> usize {
+        self.most_in_a_list
     }
 
-    /// Whether a set has several packs for each of its `slots`, on average.
+    /// Whether to read it list by list, and not set by set. The two have different parts.
     #[inline(always)]
-    pub fn has_long_lists(&self, slots: usize) -> bool {
-        slots == 1 || self.packs() >= 6 * slots * self.ends.len()
+    pub fn has_long_lists(&self) -> bool {
+        self.slots == 1 || self.packs() >= LONG_LIST * (self.starts.len() - 1)
     }
 
-    /// Whether a part has more than one pack of any set.
+    /// Whether a part may have more than one pack of any set.
     pub fn can_halve(&self, part: Part) -> bool {
-        part.first + part.step < self.most_in_a_set
+        1 << part.halvings < self.most_in_a_set
     }
 
     /// Becomes a level of one set, with a list of states for each slot.
     pub fn start(&mut self, lists: &[Vec<State>], lanes: usize) {
-        self.clear();
+        self.clear(lists.len());
         for (slot, list) in lists.iter().enumerate() {
             for states in list.chunks(lanes) {
-                let at = lanes * self.packs();
-                for (word, words) in self.words.iter_mut().enumerate() {
-                    words.grow_to(at + lanes);
-                    words[at..][..lanes].fill(0);
-                    words[at..].iter_mut().zip(states).for_each(|(to, state)| *to = state[word]);
+                let at = 2 * lanes * self.packs();
+                self.words.grow_to(at + 2 * lanes);
+                let pack = &mut self.words[at..][..2 * lanes];
+                pack.fill(0);
+                for (lane, state) in states.iter().enumerate() {
+                    [pack[lane], pack[lanes + lane]] = *state;
                 }
-                self.slots.push(slot as u8);
+                self.slot_of_pack.push(slot as u8);
             }
-            self.most_in_a_slot = self.most_in_a_slot.max(list.len().div_ceil(lanes));
+            self.starts.push(self.packs() as u32);
+            self.most_in_a_list = self.most_in_a_list.max(list.len().div_ceil(lanes));
         }
-        self.end_set();
-    }
-
-    #[inline(always)]
-    fn end_set(&mut self) {
-        let start = self.ends.last().map_or(0, |&end| end as usize);
-        self.most_in_a_set = self.most_in_a_set.max(self.packs() - start);
-        self.ends.push(self.packs() as u32);
+        self.most_in_a_set = self.packs();
     }
 
     /// Takes the gathered states as those of its next set.
     #[inline(always)]
     pub fn add_set<B: Backend>(&mut self, backend: B, gathered: &Gathered) {
-        let start = B::LANES * self.packs();
-        let room = gathered.slots() * gathered.longest().next_multiple_of(B::LANES);
-        self.words.iter_mut().for_each(|words| words.grow_to(start + room));
-        let [our_first, our_second] = &mut self.words;
-        let mut packs = our_first[start..]
-            .chunks_exact_mut(B::LANES)
-            .zip(our_second[start..].chunks_exact_mut(B::LANES));
-        for slot in 0..gathered.slots() {
-            let [first, second] = gathered.padded_states(slot);
-            for (at, pack) in (0..gathered.len(slot)).step_by(B::LANES).zip(&mut packs) {
-                backend.store(backend.load(&first[at..]), pack.0);
-                backend.store(backend.load(&second[at..]), pack.1);
-                self.slots.push(slot as u8);
+        assert!(gathered.slots() == self.slots);
+        let before = self.packs();
+        let longest = gathered.longest().div_ceil(B::LANES);
+        self.words.grow_to(2 * B::LANES * (before + self.slots * longest));
+        let mut room = self.words[2 * B::LANES * before..].chunks_exact_mut(2 * B::LANES);
+        for slot in 0..self.slots {
+            let [first, second] = gathered.whole_vectors(slot, B::LANES);
+            let vectors = first.chunks_exact(B::LANES).zip(second.chunks_exact(B::LANES));
+            for ((first, second), pack) in vectors.zip(&mut room) {
+                backend.store(backend.load(first), pack);
+                backend.store(backend.load(second), &mut pack[B::LANES..]);
+                self.slot_of_pack.push(slot as u8);
             }
+            self.starts.push(self.slot_of_pack.len() as u32);
         }
-        self.most_in_a_slot = self.most_in_a_slot.max(gathered.longest().div_ceil(B::LANES));
-        self.end_set();
+        self.most_in_a_list = self.most_in_a_list.max(longest);
+        self.most_in_a_set = self.most_in_a_set.max(self.packs() - before);
     }
 
-    /// The first words of one set's packs, their second words, and their slots.
     #[inline(always)]
-    pub fn set(&self, place: usize, lanes: usize) -> ([&[u32]; 2], &[u8]) {
-        let start = if place == 0 { 0 } else { self.ends[place - 1] as usize };
-        let end = self.ends[place] as usize;
-        let words = lanes * start..lanes * end;
-        ([&self.words[0][words.clone()], &self.words[1][words]], &self.slots[start..end])
+    pub fn packs_of(&self, part: Part) -> Packs<'_> {
+        let Self { words, slots, slot_of_pack, starts, .. } = self;
+        Packs { words, slots: *slots, slot_of_pack, starts, part }
+    }
+}
+
+/// One part of a level. As a copy, its fields can stay in registers while states are written.
+#[derive(Clone, Copy)]
+pub struct Packs<'a> {
+    words: &'a [u32],
+    slots: usize,
+    slot_of_pack: &'a [u8],
+    starts: &'a [u32],
+    part: Part,
+}
+
+impl<'a> Packs<'a> {
+    #[inline(always)]
+    pub fn of_list(self, set: usize, slot: usize, lanes: usize) -> &'a [u32] {
+        let list = set * self.slots + slot;
+        let packs = self.part.of(self.starts[list], self.starts[list + 1]);
+        &self.words[2 * lanes * packs.start..2 * lanes * packs.end]
+    }
+
+    /// It also gives the slot of each.
+    #[inline(always)]
+    pub fn of_set(self, set: usize, lanes: usize) -> (&'a [u32], &'a [u8]) {
+        let packs =
+            self.part.of(self.starts[set * self.slots], self.starts[(set + 1) * self.slots]);
+        (&self.words[2 * lanes * packs.start..2 * lanes * packs.end], &self.slot_of_pack[packs])
     }
 }

@@ -11,10 +11,8 @@
 
 #![allow(unsafe_code, reason = "a check of each short's place would cost more than its load")]
 
-use super::cores::Core;
 use super::gathered::Gathered;
 use super::geometry::MAX_LINES;
-use crate::engine::bits::members;
 use crate::simd::{Backend, MAX_SHORTS, Vector};
 
 /// Which states each short of a plane takes.
@@ -144,35 +142,4 @@ fn by_bits<B: Backend>(backend: B, mut rows: [B::Vector; 8]) -> [B::Vector; 8] {
         }
     }
     rows
-}
-
-/// Writes the planes of each square that an `open` column has in an ending row of the core, and then
-/// those of an empty row. Each diagonal and each square has `PLANES` of them.
-#[inline(always)]
-pub fn of_squares<B: Backend, const PLANES: usize>(
-    backend: B,
-    diagonals: &[u32],
-    core: &Core,
-    open: u32,
-    free: &mut [u32],
-) {
-    let len = PLANES * B::LANES;
-    let diagonals = &diagonals[..2 * MAX_LINES * len];
-    for column in members(open) {
-        let squares = core.ending_squares(column as usize);
-        let column_len = (squares.len() + 1) * len;
-        let (free, empty_row) =
-            free[column as usize * column_len..][..column_len].split_at_mut(column_len - len);
-        empty_row[..len].fill(0);
-        for (&[first, second], planes) in squares.iter().zip(free.chunks_exact_mut(len)) {
-            let first = &diagonals[usize::from(first) % MAX_LINES * len..];
-            let second = &diagonals[(MAX_LINES + usize::from(second) % MAX_LINES) * len..];
-            for at in (0..len).step_by(B::LANES) {
-                backend.store(
-                    backend.load(&first[at..]) & backend.load(&second[at..]),
-                    &mut planes[at..],
-                );
-            }
-        }
-    }
 }

@@ -3,7 +3,6 @@
 //! Diagonals are numbered modulo 32. Two queens of one colour on one board are fewer than 32 of its
 //! diagonals apart, so that never confuses two which could meet.
 
-use super::shapes::AFTER_THE_FIRST;
 use crate::engine::bits::members;
 use crate::engine::stars::{Geometry, MAX_LINES, State};
 
@@ -14,7 +13,7 @@ impl Geometry for Searched {
     /// A searched square is half a step after a listed one in both directions.
     #[inline(always)]
     fn diagonals(&self, row: u32, column: u32) -> [u32; 2] {
-        [column.wrapping_sub(row) % 32, (column + row + 1).wrapping_sub(2 * AFTER_THE_FIRST) % 32]
+        [column.wrapping_sub(row) % 32, (column + row + 1) % 32]
     }
 
     fn row_distances(&self, first: u32, second: u32) -> u64 {
@@ -37,9 +36,9 @@ fn extend(rows: u32, columns: u32, [falling, rising]: State, list: &mut Vec<Stat
     let Some(row) = members(rows).next() else {
         return list.push([falling, rising]);
     };
-    for column in members(columns & falling.rotate_left(row) & rising >> row) {
+    for column in members(columns & falling.rotate_left(row) & rising.rotate_right(row)) {
         let queen: u32 = 1 << column;
-        let state = [falling ^ queen.rotate_right(row), rising ^ queen << row];
+        let state = [falling ^ queen.rotate_right(row), rising ^ queen.rotate_left(row)];
         extend(rows ^ 1 << row, columns ^ queen, state, list);
     }
 }
@@ -61,7 +60,7 @@ pub fn free_shares(listed: &[u32], width: u32) -> [f64; MAX_LINES] {
     std::array::from_fn(|searched| {
         // The further a queen is, the likelier each of its diagonals is to have left the board.
         let spared_by = |row: u32| {
-            let distance = (searched as f64 + 0.5 - f64::from(AFTER_THE_FIRST + row)).abs();
+            let distance = (searched as f64 + 0.5 - f64::from(row)).abs();
             1.0 - queens_in[row as usize] * 2.0 * (width - distance).max(0.0) / (width * width)
         };
         members(rows).map(spared_by).product()

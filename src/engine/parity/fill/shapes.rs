@@ -3,11 +3,11 @@
 
 use crate::engine::bits::members;
 
-/// In a set of searched lines, this bit is the line just after the first listed one. That leaves room for
-/// lines before it too.
-pub const AFTER_THE_FIRST: u32 = 15;
+/// Where a shape's first listed line is put. That leaves room for searched lines on both sides.
+const FIRST_LISTED: u32 = 15;
 
-/// The rows or the columns of one colour, in steps of two lines from the first listed one.
+/// The rows or the columns of one colour, in steps of two lines. A searched line is the one just after the
+/// listed line with its number, and none has the number 31.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Shape {
     pub listed: u32,
@@ -17,18 +17,26 @@ pub struct Shape {
 impl Shape {
     /// From two half sets. The listed lines are the even ones, unless they are `shifted` to the odd ones.
     pub fn new(listed: u32, searched: u32, shifted: bool) -> Self {
-        let first = listed.trailing_zeros() % 32;
-        Self {
-            listed: listed >> first,
-            searched: searched << (AFTER_THE_FIRST - first - u32::from(shifted)),
-        }
+        Self { listed: listed << 1, searched: searched << u32::from(!shifted) }.in_place()
+    }
+
+    fn in_place(self) -> Self {
+        let first = if self.listed == 0 { FIRST_LISTED } else { self.listed.trailing_zeros() };
+        self.slid(FIRST_LISTED as i32 - first as i32)
+    }
+
+    /// No line may leave the word.
+    fn slid(self, by: i32) -> Self {
+        Self { listed: slid(self.listed, by), searched: slid(self.searched, by) }
     }
 
     fn reversed(self) -> Self {
-        let last = (self.listed | 1).ilog2();
-        let searched = (u64::from(self.searched.reverse_bits()) << last >> 2) as u32;
-        Self { listed: self.listed.reverse_bits() >> (31 - last), searched }
+        Self { listed: self.listed.reverse_bits(), searched: self.searched.reverse_bits() >> 1 }
     }
+}
+
+fn slid(lines: u32, by: i32) -> u32 {
+    lines.rotate_left(by as u32)
 }
 
 /// The shapes that pair any of these listed lines with any of these searched ones.
@@ -69,9 +77,9 @@ impl Shapes {
     pub fn new(shapes: impl Iterator<Item = Shape>, grouping: Grouping, backwards: bool) -> Self {
         let least_share = if grouping == Grouping::Exact { 1.0 } else { LEAST_SHARE };
         // A listed set that is its own reverse needs only half of its searched sets, but then fits no group.
-        let least = |shape: Shape| match grouping {
-            Grouping::Exact => shape.min(shape.reversed()),
-            Grouping::Loose => std::cmp::min_by_key(shape, shape.reversed(), |it| it.listed),
+        let least = |shape: Shape| match (grouping, shape.reversed().in_place()) {
+            (Grouping::Exact, reversed) => shape.min(reversed),
+            (Grouping::Loose, reversed) => std::cmp::min_by_key(shape, reversed, |it| it.listed),
         };
         let mut sorted: Vec<(Shape, u32)> = shapes.map(least).zip(0..).collect();
         sorted.sort_unstable_by_key(|&(shape, _)| {
@@ -85,9 +93,9 @@ impl Shapes {
         let mut groups: Vec<Group> = Vec::new();
         let mut members: Vec<(usize, Needs)> = Vec::new();
         for mut needs in by_listed {
-            let found = needs.group_among(&groups, least_share).or_else(|| {
+            let found = needs.join(&groups, least_share).or_else(|| {
                 needs.reverse();
-                needs.group_among(&groups, least_share)
+                needs.join(&groups, least_share)
             });
             let number = found.unwrap_or_else(|| {
                 groups.push(Group {
@@ -114,7 +122,7 @@ impl Shapes {
             }
         }
         if backwards {
-            groups = groups.iter().flat_map(Group::reversed).collect();
+            groups.iter_mut().for_each(Group::reverse);
         }
         Self { groups, places }
     }
@@ -126,19 +134,13 @@ impl Shapes {
 }
 
 impl Group {
-    /// The same shapes in the same order. Listed sets of different lengths part company.
-    fn reversed(&self) -> Vec<Self> {
-        let mut first = self.first;
-        let reversed = |listed: &[u32]| {
-            let shape = |listed: u32, searched: u32| Shape { listed, searched }.reversed();
-            first += listed.len();
-            Self {
-                listed: listed.iter().map(|&set| shape(set, 0).listed).collect(),
-                searched: self.searched.iter().map(|&set| shape(listed[0], set).searched).collect(),
-                first: first - listed.len(),
-            }
-        };
-        self.listed.chunk_by(|a, b| a.leading_zeros() == b.leading_zeros()).map(reversed).collect()
+    fn reverse(&mut self) {
+        for listed in &mut self.listed {
+            *listed = Shape { listed: *listed, searched: 0 }.reversed().listed;
+        }
+        for searched in &mut self.searched {
+            *searched = Shape { listed: 0, searched: *searched }.reversed().searched;
+        }
     }
 }
 
@@ -146,7 +148,10 @@ impl Group {
 fn spread(listed: u32) -> (u32, u32) {
     let lines = || members(listed);
     let squares: u32 = lines().map(|line| line * line).sum();
-    (listed.leading_zeros(), listed.count_ones() * squares - lines().sum::<u32>().pow(2))
+    (
+        listed.leading_zeros() + listed.trailing_zeros(),
+        listed.count_ones() * squares - lines().sum::<u32>().pow(2),
+    )
 }
 
 /// The shapes that have one listed set, in order, each with its place among all.
@@ -174,12 +179,31 @@ impl<'a> Needs<'a> {
         self.shapes.sort_unstable_by_key(|(shape, _)| shape.searched);
     }
 
-    /// The smallest group that it may join.
-    fn group_among(&self, groups: &[Group], least_share: f64) -> Option<usize> {
-        groups.iter().rposition(|group| {
-            let mut theirs = group.searched.iter();
-            self.sets as f64 >= least_share * group.searched.len() as f64
-                && self.searched().all(|set| theirs.find(|&&their| their >= set) == Some(&set))
-        })
+    /// Finds the smallest group that it may join, and slides its shapes to fit that.
+    fn join(&mut self, groups: &[Group], least_share: f64) -> Option<usize> {
+        let ours = ends(self.searched());
+        let listed = self.listed();
+        let slide_into = |group: &Group| {
+            let theirs = ends(group.searched.iter().copied());
+            let keeps_listed = |by: &i32| {
+                (-(listed.trailing_zeros() as i32)..=listed.leading_zeros() as i32).contains(by)
+            };
+            (theirs[0] - ours[0]..=theirs[1] - ours[1]).filter(keeps_listed).find(|&by| {
+                let mut theirs = group.searched.iter();
+                let mut sets = self.searched().map(|set| slid(set, by));
+                sets.all(|set| theirs.find(|&&their| their >= set) == Some(&set))
+            })
+        };
+        let (number, by) = (groups.iter().enumerate().rev())
+            .take_while(|(_, group)| self.sets as f64 >= least_share * group.searched.len() as f64)
+            .find_map(|(number, group)| Some((number, slide_into(group)?)))?;
+        self.shapes.iter_mut().for_each(|(shape, _)| *shape = shape.slid(by));
+        Some(number)
     }
+}
+
+/// The first and the last line of any of some sets, or 0 twice if they have none.
+fn ends(sets: impl Iterator<Item = u32>) -> [i32; 2] {
+    let lines = sets.fold(0, |all, set| all | set);
+    [lines.trailing_zeros() % 32, lines.checked_ilog2().unwrap_or(0)].map(|line| line as i32)
 }

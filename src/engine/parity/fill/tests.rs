@@ -1,7 +1,6 @@
 //! The kernels on made-up lists, whose one cell passes 16 bits.
 
 use super::list::Searched;
-use super::shapes::AFTER_THE_FIRST;
 use crate::engine::cancel::Cancel;
 use crate::engine::parity::search::{Listed, Rows, SearchKernels, Searcher, Window};
 use crate::engine::stars::{Climber, Cores, Lattice, StarKernels};
@@ -12,8 +11,8 @@ use crate::simd::{Backend, OnBackend, on_every_backend};
 const COPIES: usize = 70_000;
 
 /// No two queens on these rows and columns attack each other, so all 24 orders fit.
-const ROWS: u32 = 0b1111 << AFTER_THE_FIRST;
-const COLUMNS: u32 = 0b1_0001_0001_0001 << AFTER_THE_FIRST;
+const ROWS: u32 = 0b1111;
+const COLUMNS: u32 = 0b1_0001_0001_0001;
 
 #[derive(Clone, Copy)]
 struct LargeCell;
@@ -43,10 +42,7 @@ impl OnBackend for LargeCell {
 
         let kernels = SearchKernels.run(backend);
         let by_search = |most_placements: u32| -> Result<[u32; 2]> {
-            let rows = Rows {
-                backwards: (0..4).map(|row| AFTER_THE_FIRST + row).collect(),
-                tables: vec![0],
-            };
+            let rows = Rows { backwards: (0..4).collect(), tables: vec![0] };
             let window = &Window::cover(&[COLUMNS], 13)[0];
             let mut searcher = Searcher::new();
             searcher.most_placements = most_placements.into();

@@ -130,7 +130,8 @@ fn a_wrong_weight_and_a_dropped_unit() {
 #[test]
 fn a_kernel_that_miscounts_some_shapes() {
     let one_listed_set = |rows: Shape, place: usize, cell: u32| {
-        cell + u32::from([0b10111, 0b11101].contains(&rows.listed) && place % 5 == 3)
+        let listed = rows.listed >> (rows.listed.trailing_zeros() % 32);
+        cell + u32::from([0b10111, 0b11101].contains(&listed) && place % 5 == 3)
     };
     assert_caught_by(&|_| {}, Some(one_listed_set), [MISSED, BY_LUCK, CAUGHT, CAUGHT]);
     let one_in_seven = |rows: Shape, _, cell: u32| {
