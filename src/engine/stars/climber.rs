@@ -21,7 +21,8 @@ pub struct Climber {
     level_bytes: usize,
     /// The most that a cell may reach. Tests lower it.
     pub largest_cell: u32,
-    /// By the number of rows that have their queens.
+    /// By how many levels follow each, not counting the last, which is never stored whole. The later a level, the
+    /// larger it is. So each may hold half as much as the next.
     levels: Vec<Level>,
     /// The rows of the levels that are whole, which the next core may share.
     shared_rows: Vec<u32>,
@@ -84,7 +85,7 @@ impl Climber {
             return Ok(());
         }
         self.levels.resize_with(self.levels.len().max(lattice.steps.len()).max(1), Level::default);
-        self.levels[0].start(lists, kernels.lanes());
+        self.levels[lattice.steps.len().saturating_sub(1)].start(lists, kernels.lanes());
         self.shared_rows.clear();
         let stretch = lattice.cells().next_multiple_of(CELLS_TOGETHER);
         self.cells.resize(lists.len() * stretch, 0);
@@ -127,8 +128,9 @@ impl Climber {
     /// Makes the level after that with so many `rows`. It returns false if that outgrows its room.
     fn make_level(&mut self, climb: Climb, rows: usize, part: Part) -> Result<bool> {
         let Climb { kernels, lattice, slots, .. } = climb;
-        let most_packs = self.level_bytes / self.levels.len() / (8 * kernels.lanes());
-        let [level, next, ..] = &mut self.levels[rows..] else {
+        let following = lattice.steps.len() - rows - 2;
+        let most_packs = (self.level_bytes >> (following + 1)) / (8 * kernels.lanes());
+        let [next, level, ..] = &mut self.levels[following..] else {
             unreachable!("there is a level for each row but the last")
         };
         let step = &lattice.steps[rows];
@@ -153,7 +155,7 @@ impl Climber {
         let Climb { kernels, core, lattice, slots, cancel, .. } = climb;
         self.set_counts_aside(climb)?;
         let rows = core.rows.len().saturating_sub(1);
-        let level = &self.levels[rows];
+        let level = &self.levels[0];
         let step = lattice.steps.last();
         let parents_of_each = step.map_or(1, |step| step.parents_of_each);
         let most = parents_of_each * level.most_packs_in_a_list() * kernels.lanes();

@@ -7,7 +7,7 @@ use super::geometry::{Geometry, MAX_LINES, Squares};
 use crate::engine::bits::{members, pairs};
 
 /// What the levels and planes of a core cost, in the endings of one table.
-const CORE_IN_ENDINGS: f64 = 20.0;
+const CORE_IN_ENDINGS: f64 = 30.0;
 
 /// The last two rows of one table, by their places among the core's ending rows.
 #[derive(Clone, Copy)]

@@ -16,7 +16,7 @@ const MOST_PLANES: usize = 6;
 
 /// With fewer planes, the fixed cost of an ending weighs too much. With more, the levels are larger than
 /// they need be.
-const PLANES_WANTED: f64 = 2.0;
+const PLANES_WANTED: f64 = 3.0;
 
 /// A set of the last level, and what its endings need.
 pub struct LastSet<'a> {

@@ -3,6 +3,7 @@
 use super::filler::{Filler, Fillers, Job, Order};
 use super::list::{self, Searched};
 use super::shapes::Shapes;
+use crate::engine::bits::choose;
 use crate::engine::parallel;
 use crate::engine::stars::{Climber, Cores, Kernels, Lattice, State, Take};
 use crate::engine::watch::{Stage, Watch};
@@ -11,6 +12,9 @@ use crate::error::Result;
 /// A job has about ten lists. With fewer states than this in each, they fit a plane or two of 256 bits, and
 /// wider vectors would only add to the work of transposing.
 const FEW_STATES: f64 = 20.0;
+
+/// About what the levels need, for each state of the last and each set of a board's columns.
+const LEVEL_BYTES: f64 = 40.0;
 
 pub struct ByStars<'a> {
     fillers: &'a Fillers,
@@ -35,7 +39,11 @@ fn kernels(fillers: &Fillers, order: Order) -> &dyn Kernels {
 
 impl<'a> ByStars<'a> {
     pub fn slots(fillers: &Fillers, order: Order) -> usize {
-        kernels(fillers, order).slots_for(states(order))
+        // Levels that outgrow their room go in parts, which costs more than emptier planes do.
+        let sets = choose(order.widths.odd, order.queens.odd) as f64;
+        let fitting = fillers.limits.level_bytes as f64 / (LEVEL_BYTES * sets * states(order));
+        let slots = kernels(fillers, order).slots_for(states(order));
+        slots.min(1 << (fitting as usize).max(1).ilog2())
     }
 
     pub fn new(

@@ -96,10 +96,10 @@ impl Needs {
         let least = Self::least(plan);
         let (tile, levels) = match plan.n {
             ..=18 => (16, 1),
-            19..=22 => (240, 8),
-            23..=26 => (560, 32),
-            27..=28 => (680, 64),
-            _ => (760, 96),
+            19..=22 => (240, 16),
+            23..=26 => (560, 64),
+            27..=28 => (680, 128),
+            _ => (760, 288),
         };
         let tile = if plan.numbering() == Some(Numbering::Stars) { tile } else { tile / 4 };
         Self {
