@@ -12,7 +12,7 @@ use crate::engine::watch::Watch;
 use crate::error::Result;
 
 /// With more slots than this, a vector that is partly wasted beats two that are partly empty.
-const FEW_SLOTS: usize = 4;
+const FEW_SLOTS: usize = 8;
 
 /// The cells that one set of rows has on one listed set of columns.
 pub struct Cells<'a> {
