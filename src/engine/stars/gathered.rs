@@ -6,7 +6,10 @@ use super::aligned::Aligned;
 use super::geometry::{MAX_LINES, State};
 use super::lattice::Parent;
 use super::level::{Level, Part};
-use crate::simd::{Backend, MAX_LANES, MAX_SHORTS, Vector};
+use crate::simd::{Backend, MAX_LANES, MAX_SHORTS, Vector, prefetch_line};
+
+/// A large board's levels pass the caches. What follows a list is most likely a parent of the next set.
+const WORDS_AHEAD: usize = 256;
 
 /// Each slot has a stretch of both arrays, for the two words of its states.
 #[derive(Default)]
@@ -93,6 +96,7 @@ impl Gathered {
                     let packs = level.of_list(parent.place as usize, slot, B::LANES);
                     let queen = splat(backend, &queens[parent.column as usize % MAX_LINES]);
                     for pack in packs.chunks_exact(2 * B::LANES) {
+                        prefetch_line(pack.as_ptr().wrapping_add(WORDS_AHEAD));
                         // SAFETY: `end` is in this slot's room.
                         end += unsafe { keep_fitting(backend, pack, queen, to, end) };
                     }
