@@ -8,7 +8,7 @@ use crate::checkpoint::Ledger;
 use crate::engine::Engine;
 use crate::engine::bitmask::{SPLIT_DEPTHS, default_split_depth};
 use crate::engine::folding;
-use crate::engine::parity::plan::Numbering;
+use crate::engine::parity::plan::{Numbering, SMALLEST_FAST_BOARD};
 use crate::engine::plan::Plan;
 use crate::engine::scheme::Scheme;
 use crate::engine::shard::Shard;
@@ -124,8 +124,7 @@ impl Count {
             _ if self.shard.is_some() || (self.n < Numbering::STARS_FROM && has_numbers) => {
                 Numbering::Tori
             }
-            // The smallest boards have tiny tasks of stars, which are there to be tested.
-            _ if self.n < 15 => Numbering::Tori,
+            _ if self.n < SMALLEST_FAST_BOARD => Numbering::Tori,
             _ => Numbering::Stars,
         }
     }

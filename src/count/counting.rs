@@ -114,7 +114,7 @@ impl Count {
         if is_slow_by_default && is_new && checkpoint_was_read && self.scheme.is_none() {
             self.on_note.call(
                 "a shard of a new count takes the scheme tori-1, as it always has. The scheme stars-1 is \
-                 several times as fast, if every shard names it",
+                 faster, if every shard names it",
             );
         }
         let resources = self.resources(scheme.engine())?;

@@ -51,11 +51,7 @@ pub fn count<B: Backend, const PIECE: usize, const TORUS: bool>(
                     row += 1;
                 } else if parents.len >= PASS || (row == top && parents.len > 0) {
                     let ahead = [backend.splat(free[row + 1]), backend.splat(free[row + 2])];
-                    // Two calls, so that each is compiled for its own case.
-                    found += match row + 3 == free.len() {
-                        true => pass(backend, moves, parents, children, ahead, true),
-                        false => pass(backend, moves, parents, children, ahead, false),
-                    };
+                    found += pass(backend, moves, parents, children, ahead, row + 3 == free.len());
                 } else if row > top {
                     row -= 1;
                 } else {
@@ -116,8 +112,9 @@ fn pass<B: Backend, const PIECE: usize, const TORUS: bool>(
             let open = backend.splat(u32::MAX).without(child[0]);
             let higher = open & open.wrapping_sub(backend.splat(1));
             let lower = open ^ higher;
-            for [first, second] in [[lower, higher], [higher, lower]] {
-                let attacked = moves.attacks_below(first) & second;
+            let [one_way, other_way] = moves.clashes_of_neighbours(lower, higher);
+            for [first, second, attacked] in [[lower, higher, one_way], [higher, lower, other_way]]
+            {
                 let faults = first.without(safe) | second.without(safe_after) | attacked;
                 found += (faults.zero_lanes() & present).count_ones();
             }

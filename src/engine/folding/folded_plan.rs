@@ -10,8 +10,8 @@ use crate::error::{Error, Result};
 pub const SCHEME: &str = "folded-1";
 
 /// The sets of rows in a task of an even board, and the sets of each half in one of an odd board.
-const ROW_SETS: usize = 128;
-const HALF_SETS: usize = 64;
+pub const ROW_SETS: usize = 128;
+pub const HALF_SETS: usize = 64;
 
 /// Refuses a board whose tables would not fit 1 GiB a thread, or whose values would not fit a word.
 pub fn check_size(n: u32, turn: Turn) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::folded_plan::{FoldedPlan, Task};
+use super::folded_plan::{FoldedPlan, HALF_SETS, ROW_SETS, Task};
 use super::half_turn::{COUNTER_BYTES, HalfTurn};
 use super::quarter_turn::{self, Lists};
 use crate::engine::bits::choose;
@@ -82,11 +82,11 @@ fn task_bytes(plan: &FoldedPlan, kernels: &dyn Kernels) -> u64 {
     let bytes = match plan.turn {
         Turn::Half if plan.n.is_multiple_of(2) => {
             let cells = middle(lines);
-            4 * 128 * cells + counters(cells) + Lattice::bytes(cells, lines / 2, 1)
+            4 * ROW_SETS * cells + counters(cells) + Lattice::bytes(cells, lines / 2, 1)
         }
         Turn::Half => {
             let cells = middle(lines / 2);
-            4 * cells.min(64).pow(2) * cells + counters(cells) + (64 << lines.min(22))
+            4 * cells.min(HALF_SETS).pow(2) * cells + counters(cells) + (64 << lines.min(22))
         }
         Turn::Quarter => 1 << (lines * 9 / 10),
     };

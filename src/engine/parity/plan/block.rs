@@ -16,6 +16,8 @@ use super::task::Product;
 use super::walks;
 use crate::engine::bits::members;
 
+/// A smaller board has tiny tasks, which are there to be tested.
+pub const SMALLEST_FAST_BOARD: u32 = 15;
 const LARGEST_SMALL_BOARD: u32 = 24;
 
 pub struct Block {
@@ -44,8 +46,8 @@ struct Sizes {
 impl Sizes {
     fn of(n: u32) -> Self {
         let (task, families) = match n {
-            ..=14 => (1 << (n / 2 + 4), 2),
-            15..=18 => (1 << (n + 3), 16),
+            ..SMALLEST_FAST_BOARD => (1 << (n / 2 + 4), 2),
+            SMALLEST_FAST_BOARD..=18 => (1 << (n + 3), 16),
             19..=20 => (15_000_000, 32),
             21..=22 => (100_000_000, 32),
             23..=24 => (400_000_000, 12),
@@ -53,7 +55,11 @@ impl Sizes {
             27..=28 => (500_000_000, 16),
             _ => (600_000_000, 12),
         };
-        Self { task, families, keeps_turns: (15..=LARGEST_SMALL_BOARD).contains(&n) }
+        Self {
+            task,
+            families,
+            keeps_turns: (SMALLEST_FAST_BOARD..=LARGEST_SMALL_BOARD).contains(&n),
+        }
     }
 }
 

@@ -46,14 +46,10 @@ impl Families {
             // The halves of an even board swap places, so they share their keys.
             let key_order =
                 key_order(layer, parity, &stars[if n % 2 == 1 { parity } else { Parity::Odd }]);
-            let family = |star: usize, half: u32| Family {
-                half,
-                key: key_order
-                    .iter()
-                    .take_while(|&&name| name != key_name(layer, parity, half))
-                    .count() as u16,
-                star,
-                moves: moves(n, parity, half),
+            let family = |star: usize, half: u32| {
+                let name = key_name(layer, parity, half);
+                let key = key_order.iter().take_while(|&&earlier| earlier != name).count() as u16;
+                Family { half, key, star, moves: moves(n, parity, half) }
             };
             let stars = stars[parity].iter().enumerate();
             stars

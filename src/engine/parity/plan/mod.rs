@@ -20,6 +20,7 @@ mod task;
 mod unit;
 mod walks;
 
+pub use block::SMALLEST_FAST_BOARD;
 pub use cut::Cut;
 pub use layer::Layer;
 pub use parity_plan::{Numbering, ParityPlan};

@@ -35,7 +35,7 @@ impl Sheet<'_> {
     }
 }
 
-/// While the tables are filled, each sheet has a lock, which only one job takes.
+/// While the tables are filled, each sheet has a lock. Only the pieces of one job share it.
 pub struct Held<S> {
     sheets: Vec<S>,
     listed_columns: usize,

@@ -1,6 +1,9 @@
 //! The cells of two tables that belong to the same columns.
 
-#![allow(unsafe_code, reason = "checking each place would make a small board a tenth slower")]
+#![allow(
+    unsafe_code,
+    reason = "this loop runs once for each product, and a check of each place would be a third of it"
+)]
 
 use std::ops::Range;
 

@@ -84,7 +84,7 @@ impl Side {
         Self {
             colour,
             order,
-            jobs: jobs(&rows.groups, &columns.groups, slots, tuning.job_cells),
+            jobs: jobs(&rows.groups, &columns.groups, slots, tuning.job_cells_by(method)),
             rows,
             columns,
             #[cfg(test)]

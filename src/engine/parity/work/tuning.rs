@@ -165,6 +165,11 @@ impl Tuning {
         tables <= self.tile_bytes - for_others && others <= for_others * 3 / 4
     }
 
+    /// The search gets the crowded colours, whose cells are the slowest.
+    pub fn job_cells_by(&self, method: Method) -> usize {
+        if method == Method::Search { self.job_cells.div_ceil(8) } else { self.job_cells }
+    }
+
     pub fn method(&self, plan: &ParityPlan, layer: Layer, colour: Colour) -> Method {
         let of_a_count = method(plan.numbering(), layer, colour);
         self.method.unwrap_or(if self.purpose == Purpose::Count {
