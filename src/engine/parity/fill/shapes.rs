@@ -60,26 +60,36 @@ pub struct Shapes {
     pub places: Vec<Place>,
 }
 
-/// What a listed set must need of a loose group's searched sets.
-const LEAST_SHARE: f64 = 0.75;
-
 /// Which listed sets are put in one group.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Grouping {
     /// Those that need just the same searched sets, so that no cell is filled in vain.
     Exact,
-    /// Those that need most of them. Larger groups fill more slots.
-    Loose,
+    /// Those that need most of them. Larger groups fill more of so many slots.
+    Loose { slots: usize },
+}
+
+impl Grouping {
+    /// What a listed set must need of the searched sets of a group, which has so many `listed` ones.
+    fn least_share(self, listed: usize) -> f64 {
+        match self {
+            Self::Exact => 1.0,
+            Self::Loose { slots } if listed.is_multiple_of(slots) => 0.75,
+            // A slot would be empty otherwise.
+            Self::Loose { .. } => 0.6,
+        }
+    }
 }
 
 impl Shapes {
     /// With `backwards`, each group is the other way round.
     pub fn new(shapes: impl Iterator<Item = Shape>, grouping: Grouping, backwards: bool) -> Self {
-        let least_share = if grouping == Grouping::Exact { 1.0 } else { LEAST_SHARE };
         // A listed set that is its own reverse needs only half of its searched sets, but then fits no group.
         let least = |shape: Shape| match (grouping, shape.reversed().in_place()) {
             (Grouping::Exact, reversed) => shape.min(reversed),
-            (Grouping::Loose, reversed) => std::cmp::min_by_key(shape, reversed, |it| it.listed),
+            (Grouping::Loose { .. }, reversed) => {
+                std::cmp::min_by_key(shape, reversed, |it| it.listed)
+            }
         };
         let mut sorted: Vec<(Shape, u32)> = shapes.map(least).zip(0..).collect();
         sorted.sort_unstable_by_key(|&(shape, _)| {
@@ -93,9 +103,9 @@ impl Shapes {
         let mut groups: Vec<Group> = Vec::new();
         let mut members: Vec<(usize, Needs)> = Vec::new();
         for mut needs in by_listed {
-            let found = needs.join(&groups, least_share).or_else(|| {
+            let found = needs.join(&groups, grouping).or_else(|| {
                 needs.reverse();
-                needs.join(&groups, least_share)
+                needs.join(&groups, grouping)
             });
             let number = found.unwrap_or_else(|| {
                 groups.push(Group {
@@ -105,9 +115,11 @@ impl Shapes {
                 });
                 groups.len() - 1
             });
+            groups[number].listed.push(needs.listed());
             members.push((number, needs));
         }
 
+        groups.iter_mut().for_each(|group| group.listed.clear());
         members.sort_by_key(|(group, needs)| (*group, spread(needs.listed())));
         for (listed, (number, needs)) in (0..).zip(&members) {
             let group = &mut groups[*number];
@@ -180,7 +192,7 @@ impl<'a> Needs<'a> {
     }
 
     /// Finds the smallest group that it may join, and slides its shapes to fit that.
-    fn join(&mut self, groups: &[Group], least_share: f64) -> Option<usize> {
+    fn join(&mut self, groups: &[Group], grouping: Grouping) -> Option<usize> {
         let ours = ends(self.searched());
         let listed = self.listed();
         let slide_into = |group: &Group| {
@@ -195,7 +207,10 @@ impl<'a> Needs<'a> {
             })
         };
         let (number, by) = (groups.iter().enumerate().rev())
-            .take_while(|(_, group)| self.sets as f64 >= least_share * group.searched.len() as f64)
+            .filter(|(_, group)| {
+                self.sets as f64
+                    >= grouping.least_share(group.listed.len()) * group.searched.len() as f64
+            })
             .find_map(|(number, group)| Some((number, slide_into(group)?)))?;
         self.shapes.iter_mut().for_each(|(shape, _)| *shape = shape.slid(by));
         Some(number)

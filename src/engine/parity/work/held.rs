@@ -21,6 +21,11 @@ impl Sheet<'_> {
         prefetch(&self.low[table * self.cells..][..self.cells.min(PREFETCHED_CELLS)]);
     }
 
+    /// One table's cells, if they all fit 16 bits.
+    pub fn short_cells(&self, table: usize) -> Option<&[u16]> {
+        self.high.is_empty().then(|| &self.low[table * self.cells..][..self.cells])
+    }
+
     /// Adds one table's cells to `sums`, which may be empty.
     pub fn add_to(&self, table: usize, sums: &mut Vec<u32>) {
         let cells = table * self.cells..(table + 1) * self.cells;

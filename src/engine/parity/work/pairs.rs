@@ -28,14 +28,19 @@ impl Pairs {
 
     /// The sum of the products of some pairs, modulo 2^64.
     #[inline]
-    pub fn products(&self, pairs: Range<usize>, first: &[u32], second: &[u32]) -> u64 {
+    pub fn products<T: Copy + Into<u64>>(
+        &self,
+        pairs: Range<usize>,
+        first: &[u32],
+        second: &[T],
+    ) -> u64 {
         assert!(first.len() >= self.ends[0] && second.len() >= self.ends[1]);
         let product = |&[ours, theirs]: &[u16; 2]| {
             // SAFETY: every place is under its end, and both tables are that long.
-            let cells = unsafe {
-                [first.get_unchecked(usize::from(ours)), second.get_unchecked(usize::from(theirs))]
-            };
-            u64::from(*cells[0]) * u64::from(*cells[1])
+            unsafe {
+                u64::from(*first.get_unchecked(usize::from(ours)))
+                    * (*second.get_unchecked(usize::from(theirs))).into()
+            }
         };
         self.places[pairs].iter().map(product).fold(0, u64::wrapping_add)
     }

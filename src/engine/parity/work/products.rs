@@ -145,13 +145,21 @@ impl<'a> Products<'a> {
             for lines in self.lines[fresh.columns].chunk_by(|a, b| a.held == b.held) {
                 let sheet =
                     |member: &Member| held.sheet(member.held.listed as usize, lines[0].held);
-                sum.held.clear();
-                members.iter().for_each(|member| {
-                    sheet(member).add_to(member.held.searched as usize, &mut sum.held)
-                });
-                lines
-                    .iter()
-                    .for_each(|line| self.add_line(members[0].kind, line, fresh.cells, sum));
+                let first = &members[0];
+                match sheet(first).short_cells(first.held.searched as usize) {
+                    Some(held) if members.len() == 1 => {
+                        self.add_lines(first.kind, lines, fresh.cells, held, sum)
+                    }
+                    _ => {
+                        let mut held = std::mem::take(&mut sum.held);
+                        held.clear();
+                        members.iter().for_each(|member| {
+                            sheet(member).add_to(member.held.searched as usize, &mut held)
+                        });
+                        self.add_lines(first.kind, lines, fresh.cells, &held, sum);
+                        sum.held = held;
+                    }
+                }
 
                 let member = members.iter().find(|member| member.unit as usize == self.checked[0]);
                 if let Some(member) = member
@@ -178,20 +186,29 @@ impl<'a> Products<'a> {
         }
     }
 
-    fn add_line(&self, kind: Kind, line: &Line, fresh: &[u32], sum: &mut Sum) {
-        let (major_key, minor_key) = kind.keys;
-        let weight =
-            kind.weight * self.tile.cut.row_weight(major_key, self.tile.columns.even[line.even]);
-        let mut start = 0;
-        for band in if major_key == line.top_key { &line.fine_bands } else { &line.bands } {
-            let products = line.pairs.products(start..band.end, fresh, &sum.held);
-            let count = u128::from(weight * band.weight) * u128::from(products);
-            sum.count += count;
-            if let Some(of_columns) = band.minor_key {
-                let factor = balance::factor(major_key, minor_key, of_columns);
-                sum.balance = sum.balance.wrapping_add(factor.wrapping_mul(count as u64));
+    fn add_lines(
+        &self,
+        kind: Kind,
+        lines: &[Line],
+        fresh: &[u32],
+        held: &[impl Copy + Into<u64>],
+        sum: &mut Sum,
+    ) {
+        for line in lines {
+            let (major_key, minor_key) = kind.keys;
+            let weight = kind.weight
+                * self.tile.cut.row_weight(major_key, self.tile.columns.even[line.even]);
+            let mut start = 0;
+            for band in if major_key == line.top_key { &line.fine_bands } else { &line.bands } {
+                let products = line.pairs.products(start..band.end, fresh, held);
+                let count = u128::from(weight * band.weight) * u128::from(products);
+                sum.count += count;
+                if let Some(of_columns) = band.minor_key {
+                    let factor = balance::factor(major_key, minor_key, of_columns);
+                    sum.balance = sum.balance.wrapping_add(factor.wrapping_mul(count as u64));
+                }
+                start = band.end;
             }
-            start = band.end;
         }
     }
 

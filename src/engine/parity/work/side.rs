@@ -51,7 +51,8 @@ impl Side {
         let order = Order { method, is_forced: tuning.method.is_some(), queens, widths };
         let slots = fillers.slots(order);
         // The slots come from the rows if those are many, and otherwise from the columns.
-        let filling_slots = if slots > FEW_SLOTS { Grouping::Loose } else { Grouping::Exact };
+        let filling_slots =
+            if slots > FEW_SLOTS { Grouping::Loose { slots } } else { Grouping::Exact };
         let (of_rows, of_columns) = match tile.units.len() > tile.columns.even.len().pow(2) {
             true => (filling_slots, Grouping::Exact),
             false => (Grouping::Exact, filling_slots),
