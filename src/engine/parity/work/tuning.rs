@@ -45,8 +45,11 @@ const COLUMN_SET_BYTES: usize = 48;
 
 const MOST_OTHER_BYTES: usize = 96 << 20;
 
-/// The most cells in the jobs of all threads together, which take a few seconds.
-const JOB_CELLS: usize = 1 << 27;
+/// The most cells in a job, which take a few seconds.
+const JOB_CELLS: usize = 1 << 26;
+
+/// From this board on, a task has hundreds of jobs, and keeps several threads busy.
+const LARGE_BOARD: u32 = 25;
 
 /// No task's count depends on it.
 #[derive(Clone, Copy, Debug)]
@@ -124,8 +127,9 @@ impl Tuning {
         let threads = resources.threads;
         let least = Needs::least(plan);
         let full = Needs::for_full_speed(plan);
-        // A large board's task keeps several threads busy, and a kill then loses less.
-        let most_tasks = if plan.n >= 25 { threads.div_ceil(4) } else { threads };
+        let is_large = plan.n >= LARGE_BOARD;
+        // With fewer tasks at once, a kill loses less.
+        let most_tasks = if is_large { threads.div_ceil(4) } else { threads };
         let fewest_tasks = threads.div_ceil(16);
         let spare = resources
             .require_between(least.total(threads, 1), full.total(threads, fewest_tasks))?;
@@ -148,7 +152,8 @@ impl Tuning {
             method: None,
             tasks_at_once,
             tile_bytes,
-            job_cells: (JOB_CELLS / threads).max(JOB_CELLS / 256),
+            // The pieces of a job share no levels, which would cost a large board the most.
+            job_cells: JOB_CELLS / threads.min(if is_large { 8 } else { 256 }),
             limits,
             likely_bytes: (for_threads / 4 + tasks_at_once * tile_bytes.min(full.tile) * 3 / 4)
                 as u64,
