@@ -53,7 +53,7 @@ pub trait Worker: Sync {
     }
 }
 
-/// Random numbers whose means are the CPU time of a task, and its count. Q(N) has an estimate of its own,
+/// Random numbers whose means are the CPU time and the count of a task, or of the tasks like it. Q(N) has an estimate of its own,
 /// so the engines that count only that give 0 for the count.
 #[derive(Clone, Copy, Default)]
 pub struct Sample {

@@ -20,6 +20,12 @@ impl Shape {
         Self { listed: listed << 1, searched: searched << u32::from(!shifted) }.in_place()
     }
 
+    /// Its lines, as they lie on a board.
+    pub fn lines(self) -> Vec<u32> {
+        let listed = members(self.listed).map(|line| 2 * line);
+        listed.chain(members(self.searched).map(|line| 2 * line + 1)).collect()
+    }
+
     fn in_place(self) -> Self {
         let first = if self.listed == 0 { FIRST_LISTED } else { self.listed.trailing_zeros() };
         self.slid(FIRST_LISTED as i32 - first as i32)

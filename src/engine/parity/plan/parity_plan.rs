@@ -144,6 +144,11 @@ impl ParityPlan {
         self.select([number]).next().expect("there is a task for each number")
     }
 
+    /// The tasks of its rectangle or its block, which all have one cost.
+    pub fn tasks_like(&self, task: u64) -> Range<u64> {
+        self.runs[self.place_of(task)].tasks.clone()
+    }
+
     pub fn layer_of(&self, task: u64) -> Layer {
         self.runs[self.place_of(task)].layer
     }

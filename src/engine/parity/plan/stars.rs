@@ -22,6 +22,8 @@ impl Stars {
         let mut blocks = Vec::new();
         let mut runs: Vec<Run> = Vec::new();
         for (place, families) in layers.iter().enumerate() {
+            // A large board's most crowded layers take longer than their blocks reckon.
+            let is_slow = n > 22 && 100 * families.layer.crowded_queens() >= 63 * n;
             let mut columns = (None, Arc::from([]));
             for block in Block::all(families) {
                 let key = *block.keys.end();
@@ -36,7 +38,7 @@ impl Stars {
                     tasks: first..first + block.tasks(),
                     layer: families.layer,
                     key,
-                    cost,
+                    cost: if is_slow { 2.0 * cost } else { cost },
                     frozen_cost: cost,
                 });
                 blocks.push((block, place, columns.1.clone()));

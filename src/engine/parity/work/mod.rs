@@ -9,6 +9,7 @@ mod held;
 mod pairs;
 mod parity_worker;
 mod products;
+mod sampling;
 mod side;
 mod tile;
 mod tuning;

@@ -6,6 +6,7 @@ use super::super::fill::{Fillers, Job, Method};
 use super::super::plan::{ByColour, Colour, ParityPlan, Task};
 use super::held::Held;
 use super::products::{LARGEST_CELL, Products, Sum};
+use super::sampling::{draw_job, draw_task};
 use super::side::{Cells, Side};
 use super::tile::Tile;
 use super::tuning::{Purpose, Tuning, bytes_of_shapes};
@@ -16,9 +17,8 @@ use crate::engine::watch::{Stage, Watch};
 use crate::engine::worker::{Counted, Sample, Worker};
 use crate::error::{Error, Result};
 
-/// Up to this board a sample is a whole task, and beyond it so many jobs of each colour.
+/// Up to this board a sample is a whole task, and beyond it one job of each colour.
 const SAMPLED_WHOLE: u32 = 22;
-const SAMPLED_JOBS: usize = 4;
 
 /// What holding and multiplying add to a product. On a large board it is a few percent of the rest.
 const PRODUCT_SECONDS: f64 = 1e-9;
@@ -145,7 +145,7 @@ impl<'a> ParityWorker<'a> {
         sums.into_iter().try_fold(Counted::BALANCED_ZERO, Counted::plus)
     }
 
-    /// Projects the time of a task from a few jobs of one of its tiles.
+    /// Projects the time of a task from two jobs of one of its tiles.
     fn sample_seconds(
         &self,
         task: &Task,
@@ -167,14 +167,10 @@ impl<'a> ParityWorker<'a> {
         let mut unsampled = tile.products() as f64 * PRODUCT_SECONDS;
         for side in Colour::BOTH.map(|colour| &sides[colour]) {
             let filler = side.prepare(&self.fillers, watch)?;
-            // The jobs are in the order of their sizes, so each stretch of them has one that stands for it.
-            for jobs in side.jobs.chunks(side.jobs.len().div_ceil(SAMPLED_JOBS)) {
-                let job = &jobs[random.usize(..jobs.len())];
-                let before = watch.cpu();
-                watch
-                    .work(Stage::Search, || side.fill(&*filler, job, watch, &mut |_: Cells| {}))?;
-                unsampled += (watch.cpu() - before).as_secs_f64() * (jobs.len() - 1) as f64;
-            }
+            let (job, times) = draw_job(side, tile.layer.n, random);
+            let before = watch.cpu();
+            watch.work(Stage::Search, || side.fill(&*filler, job, watch, &mut |_: Cells| {}))?;
+            unsampled += (watch.cpu() - before).as_secs_f64() * (times - 1.0);
         }
         Ok(stands_for * (watch.cpu().as_secs_f64() + unsampled))
     }
@@ -204,7 +200,10 @@ impl Worker for ParityWorker<'_> {
     fn sample(&self, task: u64, random: &mut fastrand::Rng, watch: &Watch) -> Result<Sample> {
         let seconds = match self.plan.n {
             ..=SAMPLED_WHOLE => self.count(task, watch).map(|_| watch.cpu().as_secs_f64())?,
-            _ => self.sample_seconds(&self.plan.task(task), random, watch)?,
+            _ => {
+                let (task, times) = draw_task(self.plan, self.plan.tasks_like(task), random);
+                times * self.sample_seconds(&self.plan.task(task), random, watch)?
+            }
         };
         Ok(Sample { seconds, count: 0.0 })
     }
