@@ -1,9 +1,10 @@
-//! The kernels on made-up lists, whose one cell passes 16 bits.
+//! The kernels on made-up lists.
 
-use super::list::Searched;
+use super::list::{Searched, placements};
+use crate::engine::bits::of_size;
 use crate::engine::cancel::Cancel;
 use crate::engine::parity::search::{Listed, Rows, SearchKernels, Searcher, Window};
-use crate::engine::stars::{Climber, Cores, Lattice, StarKernels};
+use crate::engine::stars::{Climber, Cores, Lattice, StarKernels, State};
 use crate::engine::watch::Watch;
 use crate::error::Result;
 use crate::simd::{Backend, OnBackend, on_every_backend};
@@ -67,4 +68,42 @@ impl OnBackend for LargeCell {
 #[test]
 fn stars_count_past_16_bits_and_a_cell_that_could_pass_its_counter_is_an_error() {
     on_every_backend(LargeCell);
+}
+
+#[derive(Clone, Copy)]
+struct InSlotsAndParts;
+
+impl OnBackend for InSlotsAndParts {
+    type Output = ();
+
+    fn run<B: Backend>(self, backend: B) {
+        let kernels = StarKernels.run(backend);
+        let rows = [0b1_1010_0101, 0b1_1010_0110, 0b1_1100_0011];
+        let cores = Cores::new(&rows, &[0.5; 32], rows.len(), &Searched);
+        let lattice = Lattice::new(&Vec::from_iter(of_size(9, 5)), &Searched);
+        let cells_of = |lists: &[Vec<State>], level_bytes: usize| {
+            let mut cells = vec![vec![Vec::new(); rows.len()]; lists.len()];
+            let take =
+                &mut |slot: usize, table: usize, found: &[u32]| cells[slot][table] = found.into();
+            let all = cores.piece(0..cores.len());
+            Climber::new(level_bytes)
+                .fill(&*kernels, all, &lattice, lists, &Cancel::new(), take)
+                .unwrap();
+            cells
+        };
+        // Short lists are read set by set, and long ones list by list.
+        for copies in [1, 60] {
+            let list = |rows: u32| placements(rows, 0b1_0001_0010).repeat(copies);
+            let lists: Vec<_> = of_size(9, 3).step_by(12).map(list).collect();
+            let alone: Vec<_> = lists.chunks(1).flat_map(|list| cells_of(list, 1 << 30)).collect();
+            assert!(alone.iter().flatten().flatten().any(|&cell| cell > 0));
+            assert_eq!(cells_of(&lists, 1 << 30), alone);
+            assert_eq!(cells_of(&lists, copies << 12), alone);
+        }
+    }
+}
+
+#[test]
+fn lists_have_the_same_cells_alone_and_in_slots_and_whole_and_in_parts() {
+    on_every_backend(InSlotsAndParts);
 }

@@ -24,6 +24,18 @@ fn the_largest_plans_pass_their_own_test() {
     test_plans(27..=30);
 }
 
+/// A failed balance is traced by auditing its group.
+#[test]
+fn no_group_of_a_large_board_has_more_than_a_few_percent_of_the_work() {
+    for (n, most) in [(25, 0.01), (26, 0.03), (27, 0.01), (28, 0.02), (29, 0.01), (30, 0.01)] {
+        let plan = ParityPlan::whole_board(n, Numbering::Stars);
+        for (_, _, tasks) in plan.groups() {
+            let share = tasks.map(|task| plan.cost(task)).sum::<f64>() / plan.total_cost();
+            assert!(share < most, "N = {n}: {share}");
+        }
+    }
+}
+
 /// Against backtracking that does not use it: every placement keeps the bound.
 #[test]
 fn the_spread_bound_drops_no_placement() {
