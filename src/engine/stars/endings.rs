@@ -12,7 +12,7 @@ use super::lattice::{Completion, Lattice};
 use crate::engine::bits::members;
 use crate::simd::{Backend, Vector, prefetch_line};
 
-/// Ends a script.
+/// Ends an agenda.
 const END: isize = isize::MIN;
 
 /// A core's endings, for the columns of one lattice. Its *offsets* are in bytes, for one plane a square.
@@ -24,10 +24,10 @@ pub struct Endings {
     tables: usize,
     /// For each column and each ending row, the offsets of the square's diagonals.
     squares: Vec<[u16; 2]>,
-    /// A *script* for each of the lattice's distances. It has the offset of each table's lower row, and
+    /// An *agenda* for each of the lattice's distances. It has the offset of each table's lower row, and
     /// that of the upper row, inverted, wherever that changes.
-    scripts: Vec<isize>,
-    script_len: usize,
+    agendas: Vec<isize>,
+    agenda_len: usize,
 }
 
 impl Endings {
@@ -47,19 +47,19 @@ impl Endings {
         self.squares
             .extend(squares.map(|&[first, second]| [diagonal(0, first), diagonal(1, second)]));
 
-        self.scripts.clear();
+        self.agendas.clear();
         for &distances in &lattice.distances {
             for run in core.endings.chunk_by(|a, b| a.rows[0] == b.rows[0]) {
-                self.scripts.push(!(offset(run[0].rows[0]) as isize));
+                self.agendas.push(!(offset(run[0].rows[0]) as isize));
                 for ending in run {
                     let attack = ending.distances & distances != 0;
-                    self.scripts
+                    self.agendas
                         .push(offset(if attack { self.rows } else { ending.rows[1] }) as isize);
                 }
             }
-            self.scripts.push(END);
+            self.agendas.push(END);
         }
-        self.script_len = self.scripts.len() / lattice.distances.len();
+        self.agenda_len = self.agendas.len() / lattice.distances.len();
     }
 
     /// The words of `free`, with so many planes for each square.
@@ -115,7 +115,7 @@ impl Endings {
         let column_len = (self.rows + 1) * PLANES * B::LANES;
         let cell_len = self.tables * B::LANES;
         let free = free[..self.free_len(PLANES)].as_ptr();
-        let (scripts, script_len) = (&self.scripts[..], self.script_len);
+        let (agendas, agenda_len) = (&self.agendas[..], self.agenda_len);
         let distances_of = &*lattice.distances_of;
         let counters = counters.words();
         let last_cell_start = counters.len().checked_sub(cell_len).expect("there is a cell");
@@ -123,23 +123,23 @@ impl Endings {
         for (number, completion) in completions.iter().enumerate() {
             let [a, b] = completion.columns();
             assert!(completion.cell() * cell_len <= last_cell_start);
-            let script = &scripts[usize::from(distances_of[a][b]) * script_len..];
-            assert!(!script.is_empty());
+            let agenda = &agendas[usize::from(distances_of[a][b]) * agenda_len..];
+            assert!(!agenda.is_empty());
             let next = completions.get(number + 1).unwrap_or(completion);
             let ahead = next.cell().wrapping_sub(completion.cell()).wrapping_mul(cell_len);
-            // SAFETY: both columns are under `MAX_LINES`, and `prepare` checked every row. A script starts with
+            // SAFETY: both columns are under `MAX_LINES`, and `prepare` checked every row. An agenda starts with
             // an upper row, has a lower one after each, and has as many of those as a cell has counters.
             unsafe {
                 let left = free.add(a * column_len);
                 let right = free.add(b * column_len);
                 let mut counter = counters.add(completion.cell() * cell_len);
-                let mut script = script.as_ptr();
-                let mut row = *script;
+                let mut agenda = agenda.as_ptr();
+                let mut row = *agenda;
                 loop {
                     let upper_left = read::<B, PLANES>(backend, left, !row as usize);
                     let upper_right = read::<B, PLANES>(backend, right, !row as usize);
-                    script = script.add(1);
-                    row = *script;
+                    agenda = agenda.add(1);
+                    row = *agenda;
                     loop {
                         let lower_left = read::<B, PLANES>(backend, left, row as usize);
                         let lower_right = read::<B, PLANES>(backend, right, row as usize);
@@ -156,8 +156,8 @@ impl Endings {
                         }
                         backend.read(counter).wrapping_add(ones.counts_of_shorts()).write(counter);
                         counter = counter.add(B::LANES);
-                        script = script.add(1);
-                        row = *script;
+                        agenda = agenda.add(1);
+                        row = *agenda;
                         if row < 0 {
                             break;
                         }

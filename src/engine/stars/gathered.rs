@@ -109,11 +109,12 @@ impl Gathered {
                 let (packs, slots) = level.of_set(parent.place as usize, B::LANES);
                 let queen = splat(backend, &queens[parent.column as usize % MAX_LINES]);
                 for (pack, &slot) in packs.chunks_exact(2 * B::LANES).zip(slots) {
-                    let end = &mut self.ends[usize::from(slot) % MAX_SHORTS];
+                    let slot = usize::from(slot) % MAX_SHORTS;
+                    // Adding in place would read the end again, after the writes.
+                    let end = self.ends[slot] as usize;
                     // SAFETY: `end` is in the room of the pack's slot.
-                    let at = *end;
-                    *end =
-                        at + unsafe { keep_fitting(backend, pack, queen, to, at as usize) } as u32;
+                    let kept = unsafe { keep_fitting(backend, pack, queen, to, end) };
+                    self.ends[slot] = (end + kept) as u32;
                 }
             }
         }

@@ -194,8 +194,8 @@ impl<'a> Products<'a> {
         held: &[impl Copy + Into<u64>],
         sum: &mut Sum,
     ) {
+        let (major_key, minor_key) = kind.keys;
         for line in lines {
-            let (major_key, minor_key) = kind.keys;
             let weight = kind.weight
                 * self.tile.cut.row_weight(major_key, self.tile.columns.even[line.even]);
             let mut start = 0;
