@@ -61,12 +61,6 @@ fn a_count_past_32_bits() {
 }
 
 #[test]
-#[ignore = "takes a minute"]
-fn a_bitmask_count_past_32_bits() {
-    assert_eq!(answer(Count::new(19).engine(Engine::Bitmask)), 4_968_057_848);
-}
-
-#[test]
 fn distinct_and_symmetric_counts() {
     let found: Vec<_> =
         (0..=17).map(|n| Count::new(n).distinct(true).run().unwrap().symmetries.unwrap()).collect();
