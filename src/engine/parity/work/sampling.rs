@@ -13,6 +13,7 @@ use super::super::plan::{Colour, ParityPlan};
 use super::side::Side;
 use super::tile::Tile;
 use crate::engine::bits::{full, interleave, members};
+use crate::engine::shares;
 
 /// How many tasks a draw chooses among, and how many sets of lines a guess looks at.
 const TASKS_SEEN: usize = 12;
@@ -54,12 +55,13 @@ pub fn draw_job<'a>(side: &'a Side, n: u32, random: &mut Rng) -> (&'a Job, f64) 
 /// A place with a chance in proportion to its guess, and one over that chance. A guess of 0 must be for no work.
 fn draw(guesses: &[f64], random: &mut Rng) -> (usize, f64) {
     let all: f64 = guesses.iter().sum();
-    let mut left = random.f64() * all;
-    let is_drawn = |guess: &f64| {
-        left -= guess;
-        left < 0.0
-    };
-    guesses.iter().position(is_drawn).map_or((0, 0.0), |place| (place, all / guesses[place]))
+    if all == 0.0 {
+        return (0, 0.0);
+    }
+    let with_work = (0..).zip(guesses).filter(|(_, guess)| **guess > 0.0);
+    let stretches = with_work.map(|(place, &guess)| (place..place + 1, guess));
+    let place = shares::task_at(random.f64() * all, stretches) as usize;
+    (place, all / guesses[place])
 }
 
 /// The crowded colour takes most of a tile's time.
