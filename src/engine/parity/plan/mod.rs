@@ -25,5 +25,6 @@ pub use cut::Cut;
 pub use layer::Layer;
 pub use parity_plan::{Numbering, ParityPlan};
 pub use sides::{ByColour, ByParity, Colour, Parity};
+pub use stars::SEARCHED_PERCENT;
 pub use task::{Product, Rows, Task};
 pub use unit::Unit;

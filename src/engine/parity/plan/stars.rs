@@ -10,6 +10,9 @@ use super::layer::Layer;
 use super::run::Run;
 use super::task::{Rows, Task};
 
+/// In this scheme, a count fills a colour with so many percent of the queens or more by search.
+pub const SEARCHED_PERCENT: u32 = 63;
+
 pub struct Stars {
     pub layers: Vec<Families>,
     /// One for each run of the plan, with the place of its layer and the even halves of its columns.
@@ -22,8 +25,8 @@ impl Stars {
         let mut blocks = Vec::new();
         let mut runs: Vec<Run> = Vec::new();
         for (place, families) in layers.iter().enumerate() {
-            // A large board's most crowded layers take longer than their blocks reckon.
-            let is_slow = n > 22 && 100 * families.layer.crowded_queens() >= 63 * n;
+            // A large board's layers that need the search take longer than their blocks reckon.
+            let is_slow = n > 22 && 100 * families.layer.crowded_queens() >= SEARCHED_PERCENT * n;
             let mut columns = (None, Arc::from([]));
             for block in Block::all(families) {
                 let key = *block.keys.end();

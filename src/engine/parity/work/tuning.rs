@@ -4,7 +4,7 @@
 use super::super::fill::Shape;
 use super::super::fill::{Limits, Method};
 use super::super::plan::sets::half_widths;
-use super::super::plan::{Colour, Layer, Numbering, ParityPlan, Unit};
+use super::super::plan::{Colour, Layer, Numbering, ParityPlan, SEARCHED_PERCENT, Unit};
 use super::super::search::Searcher;
 use crate::engine::bits::choose;
 use crate::engine::resources::Resources;
@@ -24,7 +24,7 @@ fn method(numbering: Option<Numbering>, layer: Layer, colour: Colour) -> Method 
     let queens = layer.queens()[colour];
     let percent = 100 * (queens.even + queens.odd) / layer.n.max(1);
     // Only the blocks of `stars-1` have many tables on a core.
-    let crowded = if numbering == Some(Numbering::Stars) { 63 } else { 55 };
+    let crowded = if numbering == Some(Numbering::Stars) { SEARCHED_PERCENT } else { 55 };
     if percent >= crowded { Method::Search } else { Method::Stars }
 }
 
