@@ -98,7 +98,7 @@ impl<W: Word, const PIECE: usize, const TORUS: bool> Moves<W, PIECE, TORUS> {
 
     /// The squares that `piece` attacks in the row under its own, off its column.
     #[inline(always)]
-    fn attacks_below(self, piece: W) -> W {
+    pub fn attacks_below(self, piece: W) -> W {
         let mut attacked = self.leftwards(piece, 1);
         if Self::HAS_FALLING {
             attacked = attacked | self.rightwards(piece, 1);
@@ -107,16 +107,6 @@ impl<W: Word, const PIECE: usize, const TORUS: bool> Moves<W, PIECE, TORUS> {
             attacked = attacked | self.either_way(piece, near);
         }
         attacked
-    }
-
-    /// For pieces in two rows that touch: not zero if they attack each other with the `lower` column first,
-    /// and the same with the `higher` one first.
-    #[inline(always)]
-    pub fn clashes_of_neighbours(self, lower: W, higher: W) -> [W; 2] {
-        if Self::HAS_FALLING && Self::JUMPS.is_none() && !TORUS {
-            return [lower.up(1) & higher; 2];
-        }
-        [self.attacks_below(lower) & higher, self.attacks_below(higher) & lower]
     }
 
     /// The attacks once `piece` stands in the next row. It also gives which of the `free`

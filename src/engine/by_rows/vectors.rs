@@ -112,9 +112,8 @@ fn pass<B: Backend, const PIECE: usize, const TORUS: bool>(
             let open = backend.splat(u32::MAX).without(child[0]);
             let higher = open & open.wrapping_sub(backend.splat(1));
             let lower = open ^ higher;
-            let [one_way, other_way] = moves.clashes_of_neighbours(lower, higher);
-            for [first, second, attacked] in [[lower, higher, one_way], [higher, lower, other_way]]
-            {
+            for [first, second] in [[lower, higher], [higher, lower]] {
+                let attacked = moves.attacks_below(first) & second;
                 let faults = first.without(safe) | second.without(safe_after) | attacked;
                 found += (faults.zero_lanes() & present).count_ones();
             }
