@@ -53,8 +53,8 @@ pub trait Worker: Sync {
     }
 }
 
-/// Random numbers whose means are the CPU time and the count of a task, or of the tasks like it. Q(N) has an estimate of its own,
-/// so the engines that count only that give 0 for the count.
+/// Random numbers whose means are the CPU time and the count of a task, or of the tasks like it. Q(N) has an
+/// estimate of its own, so the engines that count only that give 0 for the count.
 #[derive(Clone, Copy, Default)]
 pub struct Sample {
     pub seconds: f64,

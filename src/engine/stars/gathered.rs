@@ -1,6 +1,6 @@
 //! The states of one set of columns, while they are being found.
 
-#![allow(unsafe_code, reason = "gathering is half of a large board's time")]
+#![allow(unsafe_code, reason = "gathering is up to a third of a large board's time")]
 
 use super::aligned::Aligned;
 use super::geometry::{MAX_LINES, State};

@@ -1,9 +1,6 @@
 //! The cells of two tables that belong to the same columns.
 
-#![allow(
-    unsafe_code,
-    reason = "this loop runs once for each product, and a check of each place would be a third of it"
-)]
+#![allow(unsafe_code, reason = "this is the innermost loop of the products")]
 
 use std::ops::Range;
 
