@@ -7,11 +7,15 @@
 mod by_search;
 mod by_stars;
 mod filler;
+mod grouping;
 mod list;
+mod shape;
 mod shapes;
 #[cfg(test)]
 mod tests;
 
 pub use filler::{Filler, Fillers, Job, Limits, Method, Order};
+pub use grouping::Grouping;
 pub use list::placements;
-pub use shapes::{Group, Grouping, Place, Shape, Shapes};
+pub use shape::Shape;
+pub use shapes::{Group, Place, Shapes};
