@@ -181,18 +181,18 @@ impl Core {
         geometry: &dyn Geometry,
     ) -> Self {
         let all = star.tables.iter().fold(0, |all, &table| all | tables[table]) ^ star.core;
-        let ending = |&table: &usize| {
-            let two = tables[table] ^ star.core;
-            let [upper, lower] = [two.trailing_zeros(), two.ilog2()];
-            let place = |row: u32| (all & ((1 << row) - 1)).count_ones() as usize;
-            Ending {
-                rows: [place(upper), place(lower)],
-                distances: geometry.row_distances(upper, lower),
-                table,
+        let place = |row: u32| (all & ((1 << row) - 1)).count_ones() as usize;
+        let mut endings = Vec::with_capacity(star.tables.len());
+        let mut left = star.tables.clone();
+        while !left.is_empty() {
+            let tables_with = |row: &u32| left.iter().filter(|&&it| tables[it] >> row & 1 == 1).count();
+            let first = members(all).max_by_key(tables_with).expect("an ending has two rows");
+            for table in left.extract_if(.., |table| tables[*table] >> first & 1 == 1) {
+                let second = (tables[table] ^ star.core ^ 1 << first).ilog2();
+                let distances = geometry.row_distances(first, second);
+                endings.push(Ending { rows: [first, second].map(place), distances, table });
             }
-        };
-        let mut endings: Vec<Ending> = star.tables.iter().map(ending).collect();
-        endings.sort_by_key(|ending| ending.rows);
+        }
         let of_column = |column: usize| members(all).map(move |row| squares[row as usize][column]);
         let ending_squares = (0..MAX_LINES).flat_map(of_column).collect();
         Self { rows: rows.into(), ending_rows: all.count_ones() as usize, ending_squares, endings }
