@@ -16,7 +16,7 @@ fn a_new_count_takes_stars_unless_a_released_script_could_rely_on_tori() {
     for (options, scheme, has_a_note) in [
         ("12", "tori-1", false),
         ("18 --task 0", "tori-1", false),
-        ("19 --task 24", "stars-1", false),
+        ("19 --task 15", "stars-1", false),
         ("19 --shard 0/300", "tori-1", true),
         ("19 --shard 0/300 --scheme tori-1", "tori-1", false),
         ("12 --shard 0/3 --scheme stars-1", "stars-1", false),

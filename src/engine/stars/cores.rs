@@ -185,7 +185,8 @@ impl Core {
         let mut endings = Vec::with_capacity(star.tables.len());
         let mut left = star.tables.clone();
         while !left.is_empty() {
-            let tables_with = |row: &u32| left.iter().filter(|&&it| tables[it] >> row & 1 == 1).count();
+            let tables_with =
+                |row: &u32| left.iter().filter(|&&it| tables[it] >> row & 1 == 1).count();
             let first = members(all).max_by_key(tables_with).expect("an ending has two rows");
             for table in left.extract_if(.., |table| tables[*table] >> first & 1 == 1) {
                 let second = (tables[table] ^ star.core ^ 1 << first).ilog2();

@@ -7,6 +7,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
+use super::columns::MEAN_WEIGHT;
 use super::cut::mirror_weight;
 use super::families::{Families, Family};
 use super::layer::Layer;
@@ -18,7 +19,10 @@ use crate::engine::bits::members;
 
 /// A smaller board has tiny tasks, which are there to be tested.
 pub const SMALLEST_FAST_BOARD: u32 = 15;
-const LARGEST_SMALL_BOARD: u32 = 24;
+const LARGEST_SMALL_BOARD: u32 = 25;
+
+/// In this scheme, a count fills a colour with so many percent of the queens or more by search.
+pub const SEARCHED_PERCENT: u32 = 63;
 
 pub struct Block {
     /// The keys of its columns. Only low keys, which have little work, go together.
@@ -26,7 +30,8 @@ pub struct Block {
     /// Places among the layer's families of rows. Those with a higher key are left out.
     families: ByParity<Range<usize>>,
     turn_shares: u32,
-    stretches: u32,
+    /// The places among its even halves of the columns where a new stretch starts.
+    cuts: Vec<usize>,
     /// About the cells that it has to fill, weighted by how long each takes.
     pub cost: u64,
     units: u64,
@@ -38,28 +43,26 @@ struct Sizes {
     task: u64,
     /// The fewest families of each half in a block.
     families: u64,
-    /// A small board's tasks keep all the turns together. Its lists are short, and that lets many of them
-    /// share a vector.
+    /// Whether a task has all the turns of its block. Its stars then have more cores to choose from, and more
+    /// lists to share a vector. But it has few columns, which costs a large board more than that gains.
     keeps_turns: bool,
 }
 
 impl Sizes {
     fn of(n: u32) -> Self {
-        let (task, families) = match n {
-            ..SMALLEST_FAST_BOARD => (1 << (n / 2 + 4), 2),
-            SMALLEST_FAST_BOARD..=18 => (1 << (n + 3), 16),
-            19..=20 => (15_000_000, 32),
-            21..=22 => (100_000_000, 32),
-            23..=24 => (400_000_000, 12),
-            25..=26 => (400_000_000, 16),
-            27..=28 => (500_000_000, 16),
-            _ => (600_000_000, 12),
+        let (task, families, keeps_turns) = match n {
+            ..SMALLEST_FAST_BOARD => (1 << (n / 2 + 4), 2, false),
+            SMALLEST_FAST_BOARD..=18 => (12 << n, 16, true),
+            19..=20 => (30_000_000, 32, true),
+            21..=22 => (110_000_000, 32, true),
+            23..=24 => (400_000_000, 12, true),
+            25 => (600_000_000, 12, true),
+            26 => (400_000_000, 16, false),
+            27 => (700_000_000, 12, true),
+            28 => (500_000_000, 16, false),
+            _ => (500_000_000, 12, false),
         };
-        Self {
-            task,
-            families,
-            keeps_turns: (SMALLEST_FAST_BOARD..=LARGEST_SMALL_BOARD).contains(&n),
-        }
+        Self { task, families, keeps_turns }
     }
 }
 
@@ -90,7 +93,7 @@ impl Block {
     fn of_key(families: &Families, key: u16, sizes: &Sizes) -> Vec<Self> {
         let n = families.layer.n;
         let turns = turns(n);
-        let columns = families.columns[usize::from(key)].len() as u64;
+        let columns = &families.columns[usize::from(key)];
         let units =
             sizes.task / (column_sets(families, key) * slowness(families.layer) / 32).max(1);
         let pairs = units / u64::from(walks::steps(n) * if sizes.keeps_turns { turns } else { 1 });
@@ -104,8 +107,8 @@ impl Block {
                 let tasks = ((block.cost + sizes.task / 2) / sizes.task).max(1);
                 block.turn_shares =
                     if sizes.keeps_turns { 1 } else { tasks.min(turns.into()) as u32 };
-                // Rounding up keeps a large board's task within a gibibyte.
-                block.stretches = tasks.div_ceil(block.turn_shares.into()).min(columns) as u32;
+                let for_all_shares = sizes.task * u64::from(block.turn_shares);
+                block.cuts = columns.cuts(columns.weight() * for_all_shares / block.cost);
                 blocks.push(block);
             }
         }
@@ -118,7 +121,7 @@ impl Block {
             keys: key..=key,
             families: places,
             turn_shares: 1,
-            stretches: 1,
+            cuts: Vec::new(),
             cost: 0,
             units: 0,
         };
@@ -160,13 +163,17 @@ impl Block {
     }
 
     pub fn tasks(&self) -> u64 {
-        u64::from(self.turn_shares * self.stretches)
+        u64::from(self.turn_shares * self.stretches())
+    }
+
+    fn stretches(&self) -> u32 {
+        self.cuts.len() as u32 + 1
     }
 
     /// The rows of one of its tasks: a product for each step of the walks.
     pub fn products(&self, families: &Families, task: u32) -> Vec<Product> {
         let n = families.layer.n;
-        let share = task / self.stretches;
+        let share = task / self.stretches();
         let bound = |share: u32| (1 << (turns(n) * share / self.turn_shares)) - 1_u32;
         let our_turns = bound(share + 1) ^ bound(share);
         let turned_halves = |family: &Family| {
@@ -190,8 +197,9 @@ impl Block {
 
     /// Which of the block's even halves of the columns one of its tasks has.
     pub fn stretch(&self, halves: usize, task: u32) -> Range<usize> {
-        let bound = |stretch: u32| halves * stretch as usize / self.stretches as usize;
-        bound(task % self.stretches)..bound(task % self.stretches + 1)
+        let stretch = (task % self.stretches()) as usize;
+        let start = self.cuts[..stretch].last().map_or(0, |&cut| cut);
+        start..self.cuts.get(stretch).map_or(halves, |&cut| cut)
     }
 }
 
@@ -204,7 +212,7 @@ fn counts(n: u32, parity: Parity, family: &Family, key: u16) -> bool {
     family.key <= key || (n % 2 == 1 && parity == Parity::Odd)
 }
 
-/// The sets of columns whose even half has this key.
+/// The sets of columns whose even half has this key, weighted by how long each takes.
 fn column_sets(families: &Families, key: u16) -> u64 {
     let odds = families
         .rows
@@ -212,7 +220,7 @@ fn column_sets(families: &Families, key: u16) -> u64 {
         .iter()
         .filter(|family| counts(families.layer.n, Parity::Odd, family, key));
     let odds: u64 = odds.map(|family| u64::from(family.moves.count_ones())).sum();
-    odds * families.columns[usize::from(key)].len() as u64
+    (odds * families.columns[usize::from(key)].weight()).div_ceil(MEAN_WEIGHT)
 }
 
 /// What a product of two cells costs, in 32nds of a cell of the most even layer. An even board fills about
@@ -220,9 +228,18 @@ fn column_sets(families: &Families, key: u16) -> u64 {
 fn slowness(layer: Layer) -> u64 {
     let n = u64::from(layer.n);
     let cells = if n % 2 == 0 { 17 } else { 36 };
-    let lead = 2 * u64::from(layer.crowded_queens()) - n;
+    let lead = u64::from(layer.lead());
     let least_lead = [0, 1, 2, 1][n as usize % 4];
-    if Sizes::of(layer.n).keeps_turns { cells } else { cells * (lead + 4) / (least_lead + 4) }
+    let of_search = match layer.n {
+        _ if 100 * layer.crowded_queens() < SEARCHED_PERCENT * layer.n => 1,
+        ..=22 => 1,
+        23..=29 => 2,
+        _ => 3,
+    };
+    match layer.n <= LARGEST_SMALL_BOARD {
+        true => cells * of_search,
+        false => cells * of_search * (lead + 4) / (least_lead + 4),
+    }
 }
 
 /// Cuts the families of one half into runs of whole stars, each with at `least` so many that count.

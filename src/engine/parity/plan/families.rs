@@ -1,5 +1,6 @@
 //! The families of one layer in the scheme `stars-1`: their order, their keys and their members.
 
+use super::columns::Columns;
 use super::cover;
 use super::cut::mirror_weight;
 use super::layer::Layer;
@@ -24,8 +25,8 @@ pub struct Families {
     pub layer: Layer,
     /// Those of the dark rows, star by star.
     pub rows: ByParity<Vec<Family>>,
-    /// For each key, the even halves of the dark columns that count, walk after walk.
-    pub columns: Vec<Vec<u32>>,
+    /// For each key, the even halves of the dark columns that count.
+    pub columns: Vec<Columns>,
 }
 
 impl Families {
@@ -56,7 +57,7 @@ impl Families {
                 .flat_map(|(star, halves)| halves.iter().map(move |&half| family(star, half)))
                 .collect::<Vec<_>>()
         });
-        let columns = columns(layer, &rows.even);
+        let columns = Columns::of_keys(layer, columns(layer, &rows.even));
         Self { layer, rows, columns }
     }
 }

@@ -3,7 +3,7 @@
 use super::sets::{half_widths, split};
 use super::sides::{ByColour, ByParity, Colour};
 use super::spread;
-use crate::engine::bits::choose;
+use crate::engine::bits::{choose, full};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Layer {
@@ -62,5 +62,24 @@ impl Layer {
     /// The queens of the colour that has more.
     pub fn crowded_queens(self) -> u32 {
         self.dark_queens().max(self.n - self.dark_queens())
+    }
+
+    /// How many more queens that colour has than the other.
+    pub fn lead(self) -> u32 {
+        2 * self.crowded_queens() - self.n
+    }
+
+    /// The crowded colour's even columns, given the dark ones.
+    pub fn crowded_half(self, dark: u32) -> u32 {
+        let all = full(half_widths(self.n).even);
+        if self.crowded_colour() == Colour::Dark { dark } else { dark ^ all }
+    }
+
+    /// Two even halves of the dark columns have the same number here if the crowded colour's differ only by a
+    /// slide or a reversal.
+    pub fn piece(self, dark: u32) -> u32 {
+        let half = self.crowded_half(dark);
+        let slid = |half: u32| half >> (half.trailing_zeros() % 32);
+        slid(half).min(slid(half.reverse_bits()))
     }
 }

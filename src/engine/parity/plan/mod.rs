@@ -4,6 +4,7 @@
 //! on it. Nothing here knows how a task is worked out.
 
 mod block;
+mod columns;
 mod cover;
 mod cut;
 mod families;
@@ -20,11 +21,10 @@ mod task;
 mod unit;
 mod walks;
 
-pub use block::SMALLEST_FAST_BOARD;
+pub use block::{SEARCHED_PERCENT, SMALLEST_FAST_BOARD};
 pub use cut::Cut;
 pub use layer::Layer;
 pub use parity_plan::{Numbering, ParityPlan};
 pub use sides::{ByColour, ByParity, Colour, Parity};
-pub use stars::SEARCHED_PERCENT;
 pub use task::{Product, Rows, Task};
 pub use unit::Unit;

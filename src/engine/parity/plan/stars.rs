@@ -10,9 +10,6 @@ use super::layer::Layer;
 use super::run::Run;
 use super::task::{Rows, Task};
 
-/// In this scheme, a count fills a colour with so many percent of the queens or more by search.
-pub const SEARCHED_PERCENT: u32 = 63;
-
 pub struct Stars {
     pub layers: Vec<Families>,
     /// One for each run of the plan, with the place of its layer and the even halves of its columns.
@@ -25,14 +22,14 @@ impl Stars {
         let mut blocks = Vec::new();
         let mut runs: Vec<Run> = Vec::new();
         for (place, families) in layers.iter().enumerate() {
-            // A large board's layers that need the search take longer than their blocks reckon.
-            let is_slow = n > 22 && 100 * families.layer.crowded_queens() >= SEARCHED_PERCENT * n;
             let mut columns = (None, Arc::from([]));
             for block in Block::all(families) {
                 let key = *block.keys.end();
                 if columns.0 != Some(key) {
-                    let halves =
-                        block.keys.clone().flat_map(|key| &families.columns[usize::from(key)]);
+                    let halves = block
+                        .keys
+                        .clone()
+                        .flat_map(|key| &families.columns[usize::from(key)].halves);
                     columns = (Some(key), halves.copied().collect());
                 }
                 let first = runs.last().map_or(0, |run| run.tasks.end);
@@ -41,7 +38,7 @@ impl Stars {
                     tasks: first..first + block.tasks(),
                     layer: families.layer,
                     key,
-                    cost: if is_slow { 2.0 * cost } else { cost },
+                    cost,
                     frozen_cost: cost,
                 });
                 blocks.push((block, place, columns.1.clone()));

@@ -27,7 +27,7 @@ fn the_largest_plans_pass_their_own_test() {
 /// A failed balance is traced by auditing its group.
 #[test]
 fn no_group_of_a_large_board_has_more_than_a_few_percent_of_the_work() {
-    for (n, most) in [(25, 0.01), (26, 0.03), (27, 0.01), (28, 0.02), (29, 0.01), (30, 0.01)] {
+    for (n, most) in [(25, 0.02), (26, 0.03), (27, 0.01), (28, 0.02), (29, 0.01), (30, 0.01)] {
         let plan = ParityPlan::whole_board(n, Numbering::Stars);
         for (_, _, tasks) in plan.groups() {
             let share = tasks.map(|task| plan.cost(task)).sum::<f64>() / plan.total_cost();

@@ -80,12 +80,17 @@ impl<'a> Tile<'a> {
             Self { task: *task, layer: *layer, cut: *cut, units: units.into(), columns }
         };
         let evens = &columns.even[..];
-        match (units.len(), evens.len()) {
-            (1, 1) => None,
-            (1, len) | (..MANY_UNITS, len @ SHORT_WALK..) => {
-                Some(<[_; 2]>::from(evens.split_at(len / 2)).map(|evens| tile(units, evens)))
-            }
-            (len, _) => {
+        let by_evens =
+            |at: usize| <[_; 2]>::from(evens.split_at(at)).map(|evens| tile(units, evens));
+        // Between two pieces, the crowded colour loses nothing.
+        let between_pieces = (1..evens.len())
+            .filter(|&at| layer.piece(evens[at - 1]) != layer.piece(evens[at]))
+            .min_by_key(|at| at.abs_diff(evens.len() / 2));
+        match (units.len(), evens.len(), between_pieces) {
+            (1, 1, _) => None,
+            (..MANY_UNITS, _, Some(at)) => Some(by_evens(at)),
+            (1, len, _) | (..MANY_UNITS, len @ SHORT_WALK.., _) => Some(by_evens(len / 2)),
+            (len, ..) => {
                 Some(<[_; 2]>::from(units.split_at(len / 2)).map(|units| tile(units, evens)))
             }
         }
