@@ -53,6 +53,15 @@ impl Counters {
             }
             let cells_of =
                 |short: usize| by_short[short % 8].as_chunks::<CELLS_TOGETHER>().0[short / 8 % 4];
+            // A small board has a slot for each short, and then spends a twentieth of its time here.
+            if spread == 1 {
+                for short in 0..2 * B::LANES {
+                    if short < slots {
+                        to[short * groups + group] = cells_of(short).map(u32::from);
+                    }
+                }
+                continue;
+            }
             for slot in 0..slots {
                 let mut cells = cells_of(slot * spread).map(u32::from);
                 for short in slot * spread + 1..(slot + 1) * spread {

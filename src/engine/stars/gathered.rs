@@ -17,8 +17,11 @@ pub struct Gathered {
     words: [Aligned; 2],
     slots: usize,
     stride: usize,
-    /// Where each slot's states end.
+    /// Where each slot's states start, and where they end.
+    starts: [u32; MAX_SHORTS],
     ends: [u32; MAX_SHORTS],
+    /// The most states in any slot.
+    longest: usize,
 }
 
 impl Gathered {
@@ -29,14 +32,8 @@ impl Gathered {
         self.stride = (most + slack).next_multiple_of(2 * MAX_LANES) + MAX_LANES;
         self.slots = slots;
         self.words.iter_mut().for_each(|words| words.grow_to((slots + 1) * self.stride));
-        self.clear();
-    }
-
-    #[inline(always)]
-    fn clear(&mut self) {
-        for (slot, end) in (0..).zip(&mut self.ends) {
-            *end = slot * self.stride as u32;
-        }
+        self.starts = std::array::from_fn(|slot| self.start(slot) as u32);
+        self.ends = self.starts;
     }
 
     #[inline(always)]
@@ -54,11 +51,9 @@ impl Gathered {
         self.ends[slot] as usize - self.start(slot)
     }
 
-    /// The most states in any slot.
     #[inline(always)]
     pub fn longest(&self) -> usize {
-        let len = |(slot, end): (u32, &u32)| end - slot * self.stride as u32;
-        (0..).zip(&self.ends).map(len).fold(0, u32::max) as usize
+        self.longest
     }
 
     /// Both words of a slot's states. States with no free square fill up the last vector.
@@ -104,7 +99,7 @@ impl Gathered {
                 self.ends[slot] = end as u32;
             }
         } else {
-            self.clear();
+            self.ends = self.starts;
             for parent in parents {
                 let (packs, slots) = level.of_set(parent.place as usize, B::LANES);
                 let queen = splat(backend, &queens[parent.column as usize % MAX_LINES]);
@@ -122,7 +117,10 @@ impl Gathered {
             // SAFETY: as above. What the last pack left there must have no free square.
             unsafe { backend.zero().write(to[0].add(end as usize)) };
         }
-        self.longest()
+        let lengths =
+            self.ends[..2 * B::LANES].iter().zip(self.starts).map(|(end, start)| end - start);
+        self.longest = lengths.fold(0, u32::max) as usize;
+        self.longest
     }
 }
 
