@@ -68,9 +68,12 @@ impl OnBackend for Operations {
             }
 
             let nonzero: u32 = (0..B::LANES).map(|lane| u32::from(a[lane] != 0) << lane).sum();
-            assert_eq!((x.nonzero_lanes(), x.zero_lanes()), (nonzero, nonzero ^ B::ALL_LANES));
+            assert_eq!(
+                (x.nonzero_lanes(), x.zero_lanes()),
+                (nonzero, nonzero ^ backend.first_lanes(B::LANES))
+            );
             assert_eq!((x.any(), backend.zero().any()), (nonzero != 0, false));
-            let mask = random.u32(..) & B::ALL_LANES;
+            let mask = random.u32(..) & backend.first_lanes(B::LANES);
             let mut packed = [7; MAX_LANES + 1];
             backend.store_lanes(x, mask, &mut packed);
             let chosen: Vec<u32> =

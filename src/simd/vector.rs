@@ -26,7 +26,6 @@ pub unsafe trait Backend: Copy + Send + Sync + 'static {
 
     /// 32-bit lanes in a vector: 4, 8 or 16.
     const LANES: usize;
-    const ALL_LANES: u32 = (1 << Self::LANES) - 1;
 
     /// How many of each byte's bits [`Vector::partial_counts`] takes, from the lowest. Without an
     /// instruction that counts bits, a table is looked up by four.

@@ -93,8 +93,11 @@ fn pass<B: Backend, const PIECE: usize, const TORUS: bool>(
     let mut parents_len = read;
     let mut children_len = children.len;
     let mut found = 0;
-    // Past the end, lanes have no square to try.
+    // Past the end, lanes have no square to try, and their one open column is attacked in every row.
     backend.store(backend.zero(), &mut parents.untried[end..]);
+    for (words, word) in parents.attacks.iter_mut().zip([!1, u32::MAX, u32::MAX]) {
+        backend.store(backend.splat(word), &mut words[end..]);
+    }
     while read < end {
         let mut attacks = [backend.zero(); 4];
         for word in 0..4 {
@@ -105,8 +108,6 @@ fn pass<B: Backend, const PIECE: usize, const TORUS: bool>(
         let untried = backend.load(&parents.untried[read..]);
         let rest = untried & untried.wrapping_sub(backend.splat(1));
         let (child, [safe, safe_after]) = moves.place(attacks, untried ^ rest, ahead);
-        let present =
-            if read + B::LANES <= end { B::ALL_LANES } else { backend.first_lanes(end - read) };
         if is_last {
             // Two columns are left, and each row takes one.
             let open = backend.splat(u32::MAX).without(child[0]);
@@ -115,10 +116,10 @@ fn pass<B: Backend, const PIECE: usize, const TORUS: bool>(
             for [first, second] in [[lower, higher], [higher, lower]] {
                 let attacked = moves.attacks_below(first) & second;
                 let faults = first.without(safe) | second.without(safe_after) | attacked;
-                found += (faults.zero_lanes() & present).count_ones();
+                found += faults.zero_lanes().count_ones();
             }
         } else {
-            let live = safe.nonzero_lanes() & safe_after.nonzero_lanes() & present;
+            let live = safe.nonzero_lanes() & safe_after.nonzero_lanes();
             children_len = children.put(backend, children_len, child, safe, is_kept, live);
         }
         parents_len =
