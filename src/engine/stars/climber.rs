@@ -134,7 +134,7 @@ impl Climber {
             unreachable!("there is a level for each row but the last")
         };
         let step = &lattice.steps[rows];
-        let most = step.parents_of_each * level.most_packs_in_a_list() * kernels.lanes();
+        let most = step.parents_of_each * level.most_packs_in_a_bin() * kernels.lanes();
         self.gathered.prepare(slots, most, 0);
         next.clear(slots);
         let queens = climb.queens(rows);
@@ -158,7 +158,7 @@ impl Climber {
         let level = &self.levels[0];
         let step = lattice.steps.last();
         let parents_of_each = step.map_or(1, |step| step.parents_of_each);
-        let most = parents_of_each * level.most_packs_in_a_list() * kernels.lanes();
+        let most = parents_of_each * level.most_packs_in_a_bin() * kernels.lanes();
         let in_a_short = kernels.states_in_a_short();
         self.last_gathered.prepare(slots, most, kernels.most_slots() * in_a_short);
         let sources = Sources::new(&self.last_gathered, kernels.most_slots(), in_a_short);

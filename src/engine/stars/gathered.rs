@@ -8,7 +8,7 @@ use super::lattice::Parent;
 use super::level::{Level, Part};
 use crate::simd::{Backend, MAX_LANES, MAX_SHORTS, Vector, prefetch_line};
 
-/// A large board's levels pass the caches. What follows a list is most likely a parent of the next set.
+/// A large board's levels pass the caches. What follows a bin is most likely a parent of the next set.
 const WORDS_AHEAD: usize = 256;
 
 /// Each slot has a stretch of both arrays, for the two words of its states.
@@ -71,7 +71,7 @@ impl Gathered {
     /// Finds the states of the set that has these `parents` in `level`. They are those of each parent that
     /// leave its column's queen room, with that queen. It returns the most in any slot.
     #[inline(always)]
-    pub fn gather<B: Backend, const LONG_LISTS: bool>(
+    pub fn gather<B: Backend, const LONG_BINS: bool>(
         &mut self,
         backend: B,
         level: &Level,
@@ -79,16 +79,16 @@ impl Gathered {
         parents: &[Parent],
         queens: &[State; MAX_LINES],
     ) -> usize {
-        // So each slot has room for all the states of its parents' lists, and a vector more.
-        let most = parents.len() * level.most_packs_in_a_list() * B::LANES;
+        // So each slot has room for all the states of its parents' bins, and a vector more.
+        let most = parents.len() * level.most_packs_in_a_bin() * B::LANES;
         assert!(level.slots() == self.slots && most + B::LANES <= self.stride);
         let to = [self.words[0].as_mut_ptr(), self.words[1].as_mut_ptr()];
         let level = level.packs_of(part);
-        if LONG_LISTS {
+        if LONG_BINS {
             for slot in 0..self.slots {
                 let mut end = self.start(slot);
                 for parent in parents {
-                    let packs = level.of_list(parent.place as usize, slot, B::LANES);
+                    let packs = level.of_bin(parent.place as usize, slot, B::LANES);
                     let queen = splat(backend, &queens[parent.column as usize % MAX_LINES]);
                     for pack in packs.chunks_exact(2 * B::LANES) {
                         prefetch_line(pack.as_ptr().wrapping_add(WORDS_AHEAD));

@@ -104,7 +104,7 @@ impl<B: Backend> Kernels for On<B> {
         to: &mut Gathered,
     ) -> usize {
         let backend = self.0;
-        match level.has_long_lists() {
+        match level.has_long_bins() {
             true => backend.enter(
                 #[inline(always)]
                 || to.gather::<B, true>(backend, level, part, parents, queens),

@@ -7,24 +7,24 @@ use super::gathered::Gathered;
 use super::geometry::State;
 use crate::simd::Backend;
 
-/// With fewer packs than this in a list, a branch at its end costs more than looking up each pack's slot.
-const LONG_LIST: usize = 5;
+/// With fewer packs than this in a bin, a branch at its end costs more than looking up each pack's slot.
+const LONG_BIN: usize = 5;
 
 /// The states are in *packs*: a vector of their first words, and then one of their second. A pack has states
-/// of one *list*, which is one slot of one set. Its spare lanes have no free diagonal, so no queen fits them.
+/// of one *bin*, which is one slot of one set. Its spare lanes have no free diagonal, so no queen fits them.
 #[derive(Default)]
 pub struct Level {
     words: Aligned,
     slots: usize,
     slot_of_pack: Vec<u8>,
-    /// The first pack of each list, and the end of the last.
+    /// The first pack of each bin, and the end of the last.
     starts: Vec<u32>,
-    /// The most packs in any list, and in any set.
-    most_in_a_list: usize,
+    /// The most packs in any bin, and in any set.
+    most_in_a_bin: usize,
     most_in_a_set: usize,
 }
 
-/// One of `1 << halvings` equal stretches of the packs of each list, or of each set.
+/// One of `1 << halvings` equal stretches of the packs of each bin, or of each set.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Part {
     number: u64,
@@ -57,7 +57,7 @@ impl Level {
         self.slot_of_pack.clear();
         self.starts.clear();
         self.starts.push(0);
-        self.most_in_a_list = 0;
+        self.most_in_a_bin = 0;
         self.most_in_a_set = 0;
     }
 
@@ -69,14 +69,14 @@ impl Level {
         self.slot_of_pack.len()
     }
 
-    pub fn most_packs_in_a_list(&self) -> usize {
-        self.most_in_a_list
+    pub fn most_packs_in_a_bin(&self) -> usize {
+        self.most_in_a_bin
     }
 
-    /// Whether to read it list by list, and not set by set. The two have different parts.
+    /// Whether to read it bin by bin, and not set by set. The two have different parts.
     #[inline(always)]
-    pub fn has_long_lists(&self) -> bool {
-        self.slots == 1 || self.packs() >= LONG_LIST * (self.starts.len() - 1)
+    pub fn has_long_bins(&self) -> bool {
+        self.slots == 1 || self.packs() >= LONG_BIN * (self.starts.len() - 1)
     }
 
     /// Whether a part may have more than one pack of any set.
@@ -99,7 +99,7 @@ impl Level {
                 self.slot_of_pack.push(slot as u8);
             }
             self.starts.push(self.packs() as u32);
-            self.most_in_a_list = self.most_in_a_list.max(list.len().div_ceil(lanes));
+            self.most_in_a_bin = self.most_in_a_bin.max(list.len().div_ceil(lanes));
         }
         self.most_in_a_set = self.packs();
     }
@@ -122,7 +122,7 @@ impl Level {
             }
             self.starts.push(self.slot_of_pack.len() as u32);
         }
-        self.most_in_a_list = self.most_in_a_list.max(longest);
+        self.most_in_a_bin = self.most_in_a_bin.max(longest);
         self.most_in_a_set = self.most_in_a_set.max(self.packs() - before);
     }
 
@@ -145,9 +145,9 @@ pub struct Packs<'a> {
 
 impl<'a> Packs<'a> {
     #[inline(always)]
-    pub fn of_list(self, set: usize, slot: usize, lanes: usize) -> &'a [u32] {
-        let list = set * self.slots + slot;
-        let packs = self.part.of(self.starts[list], self.starts[list + 1]);
+    pub fn of_bin(self, set: usize, slot: usize, lanes: usize) -> &'a [u32] {
+        let bin = set * self.slots + slot;
+        let packs = self.part.of(self.starts[bin], self.starts[bin + 1]);
         &self.words[2 * lanes * packs.start..2 * lanes * packs.end]
     }
 

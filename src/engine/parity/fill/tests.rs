@@ -91,7 +91,7 @@ impl OnBackend for InSlotsAndParts {
                 .unwrap();
             cells
         };
-        // Short lists are read set by set, and long ones list by list.
+        // The levels of short lists are read set by set, and those of long ones bin by bin.
         for copies in [1, 60] {
             let list = |rows: u32| placements(rows, 0b1_0001_0010).repeat(copies);
             let lists: Vec<_> = of_size(9, 3).step_by(12).map(list).collect();
