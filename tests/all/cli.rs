@@ -176,7 +176,7 @@ fn an_estimate_has_plain_values() {
 #[ignore = "takes ten seconds"]
 fn an_estimate_of_the_largest_board_has_its_sizes() {
     let large = &json_lines(&run("estimate 30 --seconds 0.1 --format json").ok())[0];
-    assert!(large["tasks"] == 870_547 && large["core_seconds_low"].as_f64() > Some(0.0));
+    assert!(large["tasks"] == 1_057_658 && large["core_seconds_low"].as_f64() > Some(0.0));
     assert!((100e6..200e6).contains(&large["checkpoint_bytes"].as_f64().unwrap()));
 }
 

@@ -84,7 +84,7 @@ fn a_log_gets_the_closing_line() {
 #[test]
 fn a_limit_shorter_than_a_task_is_called_so() {
     run("count 30 --checkpoint c --time-limit 1s")
-        .fails(3, &["0 of 933783", "shorter than a task", "takes"]);
+        .fails(3, &["0 of 1057658", "shorter than a task", "takes"]);
     run("count 8 --time-limit 90M").fails(2, &["months", "90m"]);
 }
 

@@ -56,7 +56,11 @@ fn the_lines_of_a_split_term_count_it() {
 #[test]
 fn saved_halves_of_the_newer_schemes_are_finished() {
     let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
-    for (name, command, total) in [("format-1-folded", "sequence A032522 23", half_turn(23))] {
+    for (name, command, total) in [
+        ("format-1-stars-even", "count 16", reference::total(16)),
+        ("format-1-stars-odd", "count 13", reference::total(13)),
+        ("format-1-folded", "sequence A032522 23", half_turn(23)),
+    ] {
         let root = tempfile::tempdir().unwrap();
         fs::copy(fixtures.join(name).join("half.jsonl"), root.path().join("half.jsonl")).unwrap();
         assert!(run_in(&root, "audit . --all").ok().contains(" 0 wrong"));

@@ -2,27 +2,20 @@
 //!
 //! A *block* has the even halves of the columns with one key, and the rows that pair some stars of even
 //! halves with some stars of odd ones. A *turn* rotates or reverses the odd stars against the even
-//! ones, and each pair of halves then goes through a whole walk. A task is some turns of a block, or one
-//! turn on a stretch of its columns.
+//! ones, and each pair of halves then goes through a whole walk. A task is some turns of a block, on
+//! all its columns or on a stretch of them.
 
 use std::ops::{Range, RangeInclusive};
 
 use super::columns::MEAN_WEIGHT;
 use super::cut::mirror_weight;
 use super::families::{Families, Family};
-use super::layer::Layer;
 use super::sets::turned;
 use super::sides::{ByParity, Parity};
+use super::sizes::{Sizes, slowness, unshared};
 use super::task::Product;
 use super::walks;
 use crate::engine::bits::members;
-
-/// A smaller board has tiny tasks, which are there to be tested.
-pub const SMALLEST_FAST_BOARD: u32 = 15;
-const LARGEST_SMALL_BOARD: u32 = 25;
-
-/// In this scheme, a count fills a colour with so many percent of the queens or more by search.
-pub const SEARCHED_PERCENT: u32 = 63;
 
 pub struct Block {
     /// The keys of its columns. Only low keys, which have little work, go together.
@@ -35,35 +28,6 @@ pub struct Block {
     /// About the cells that it has to fill, weighted by how long each takes.
     pub cost: u64,
     units: u64,
-}
-
-/// How large the tasks of a board are.
-struct Sizes {
-    /// The cost of a task.
-    task: u64,
-    /// The fewest families of each half in a block.
-    families: u64,
-    /// Whether a task has all the turns of its block. Its stars then have more cores to choose from, and more
-    /// lists to share a vector. But it has few columns, which costs a large board more than that gains.
-    keeps_turns: bool,
-}
-
-impl Sizes {
-    fn of(n: u32) -> Self {
-        let (task, families, keeps_turns) = match n {
-            ..SMALLEST_FAST_BOARD => (1 << (n / 2 + 4), 2, false),
-            SMALLEST_FAST_BOARD..=18 => (12 << n, 16, true),
-            19..=20 => (30_000_000, 32, true),
-            21..=22 => (110_000_000, 32, true),
-            23..=24 => (400_000_000, 12, true),
-            25 => (600_000_000, 12, true),
-            26 => (400_000_000, 16, false),
-            27 => (700_000_000, 12, true),
-            28 => (500_000_000, 16, false),
-            _ => (500_000_000, 12, false),
-        };
-        Self { task, families, keeps_turns }
-    }
 }
 
 impl Block {
@@ -130,18 +94,13 @@ impl Block {
         });
         block.units = halves.even * halves.odd;
         let cells = block.units * column_sets(families, key);
-        // A cell of a small star has more of its core to pay for.
-        let of_cores = Parity::BOTH.map(|parity| {
+        let star_sizes = ByParity::from_fn(|parity| {
             let stars: Vec<usize> =
                 block.rows(families, parity).map(|family| family.star).collect();
-            (128 * stars.chunk_by(|a, b| a == b).count() / stars.len().max(1)) as u64
+            stars.len().div_ceil(stars.chunk_by(|a, b| a == b).count().max(1)).max(1) as u64
         });
-        let of_stars = if families.layer.n <= LARGEST_SMALL_BOARD {
-            32
-        } else {
-            (20 + of_cores[0] + of_cores[1]).max(32)
-        };
-        block.cost = (cells * slowness(families.layer) * of_stars / 1024).max(1);
+        let unshared = unshared(families.layer, star_sizes, odd_halves(families, key));
+        block.cost = (cells * slowness(families.layer) * unshared / 1024).max(1);
         block
     }
 
@@ -214,32 +173,14 @@ fn counts(n: u32, parity: Parity, family: &Family, key: u16) -> bool {
 
 /// The sets of columns whose even half has this key, weighted by how long each takes.
 fn column_sets(families: &Families, key: u16) -> u64 {
-    let odds = families
-        .rows
-        .odd
-        .iter()
-        .filter(|family| counts(families.layer.n, Parity::Odd, family, key));
-    let odds: u64 = odds.map(|family| u64::from(family.moves.count_ones())).sum();
-    (odds * families.columns[usize::from(key)].weight()).div_ceil(MEAN_WEIGHT)
+    let weight = families.columns[usize::from(key)].weight();
+    (odd_halves(families, key) * weight).div_ceil(MEAN_WEIGHT)
 }
 
-/// What a product of two cells costs, in 32nds of a cell of the most even layer. An even board fills about
-/// half a cell for each product, and an odd one a whole cell. A large board's crowded cells take longer.
-fn slowness(layer: Layer) -> u64 {
-    let n = u64::from(layer.n);
-    let cells = if n % 2 == 0 { 17 } else { 36 };
-    let lead = u64::from(layer.lead());
-    let least_lead = [0, 1, 2, 1][n as usize % 4];
-    let of_search = match layer.n {
-        _ if 100 * layer.crowded_queens() < SEARCHED_PERCENT * layer.n => 1,
-        ..=22 => 1,
-        23..=29 => 2,
-        _ => 3,
-    };
-    match layer.n <= LARGEST_SMALL_BOARD {
-        true => cells * of_search,
-        false => cells * of_search * (lead + 4) / (least_lead + 4),
-    }
+/// How many odd halves of the columns count beside this key.
+fn odd_halves(families: &Families, key: u16) -> u64 {
+    let counts = |family: &&Family| counts(families.layer.n, Parity::Odd, family, key);
+    families.rows.odd.iter().filter(counts).map(|family| u64::from(family.moves.count_ones())).sum()
 }
 
 /// Cuts the families of one half into runs of whole stars, each with at `least` so many that count.

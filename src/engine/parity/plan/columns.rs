@@ -1,7 +1,7 @@
 //! The even halves of the columns with one key in the scheme `stars-1`, and where tasks may part them.
 //!
 //! Halves whose crowded columns differ only by a slide or a reversal share that colour's lists, and many of its
-//! cells. They are a *piece* of the walk. A task has whole pieces, so only the cheaper colour has work done twice.
+//! cells. They are a *leg* of the walk. A task has whole legs, so only the cheaper colour has work done twice.
 
 use super::layer::Layer;
 use super::sets::half_widths;
@@ -11,9 +11,9 @@ use crate::engine::bits::members;
 pub const MEAN_WEIGHT: u64 = 256;
 
 pub struct Columns {
-    /// Piece after piece, in the order of the walk.
+    /// Leg after leg, in the order of the walk.
     pub halves: Vec<u32>,
-    /// Where each piece starts, and where the last one ends, with the weight of the halves before.
+    /// Where each leg starts, and where the last one ends, with the weight of the halves before.
     bounds: Vec<(usize, u64)>,
 }
 
@@ -23,13 +23,13 @@ impl Columns {
         let all = || by_key.iter().flatten().map(|&half| slowness(layer, half));
         let mean = all().sum::<u64>() / all().count().max(1) as u64;
         let of_key = |mut halves: Vec<u32>| {
-            let pieces: Vec<u32> = halves.iter().map(|&half| layer.piece(half)).collect();
-            halves.sort_by_key(|&half| pieces.iter().position(|&piece| piece == layer.piece(half)));
+            let legs: Vec<u32> = halves.iter().map(|&half| layer.leg(half)).collect();
+            halves.sort_by_key(|&half| legs.iter().position(|&leg| leg == layer.leg(half)));
             let mut bounds = vec![(0, 0)];
-            for piece in halves.chunk_by(|&a, &b| layer.piece(a) == layer.piece(b)) {
+            for leg in halves.chunk_by(|&a, &b| layer.leg(a) == layer.leg(b)) {
                 let (start, before) = bounds[bounds.len() - 1];
-                let time: u64 = piece.iter().map(|&half| slowness(layer, half)).sum();
-                bounds.push((start + piece.len(), before + (time * MEAN_WEIGHT).div_ceil(mean)));
+                let time: u64 = leg.iter().map(|&half| slowness(layer, half)).sum();
+                bounds.push((start + leg.len(), before + (time * MEAN_WEIGHT).div_ceil(mean)));
             }
             Self { halves, bounds }
         };
@@ -41,7 +41,7 @@ impl Columns {
         self.bounds[self.bounds.len() - 1].1
     }
 
-    /// The places between pieces that leave stretches with the most nearly the `wanted` weight.
+    /// The places between legs that leave stretches with the most nearly the `wanted` weight.
     pub fn cuts(&self, wanted: u64) -> Vec<usize> {
         let misfit =
             |weight: u64| (64 * weight.max(wanted) / weight.min(wanted).max(1) - 64).pow(2);

@@ -77,7 +77,7 @@ impl Layer {
 
     /// Two even halves of the dark columns have the same number here if the crowded colour's differ only by a
     /// slide or a reversal.
-    pub fn piece(self, dark: u32) -> u32 {
+    pub fn leg(self, dark: u32) -> u32 {
         let half = self.crowded_half(dark);
         let slid = |half: u32| half >> (half.trailing_zeros() % 32);
         slid(half).min(slid(half.reverse_bits()))

@@ -15,16 +15,17 @@ mod rectangle;
 mod run;
 pub mod sets;
 mod sides;
+mod sizes;
 pub mod spread;
 mod stars;
 mod task;
 mod unit;
 mod walks;
 
-pub use block::{SEARCHED_PERCENT, SMALLEST_FAST_BOARD};
 pub use cut::Cut;
 pub use layer::Layer;
 pub use parity_plan::{Numbering, ParityPlan};
 pub use sides::{ByColour, ByParity, Colour, Parity};
+pub use sizes::{SEARCHED_PERCENT, SMALLEST_FAST_BOARD};
 pub use task::{Product, Rows, Task};
 pub use unit::Unit;

@@ -82,11 +82,11 @@ impl<'a> Tile<'a> {
         let evens = &columns.even[..];
         let by_evens =
             |at: usize| <[_; 2]>::from(evens.split_at(at)).map(|evens| tile(units, evens));
-        // Between two pieces, the crowded colour loses nothing.
-        let between_pieces = (1..evens.len())
-            .filter(|&at| layer.piece(evens[at - 1]) != layer.piece(evens[at]))
+        // Between two legs, the crowded colour loses nothing.
+        let between_legs = (1..evens.len())
+            .filter(|&at| layer.leg(evens[at - 1]) != layer.leg(evens[at]))
             .min_by_key(|at| at.abs_diff(evens.len() / 2));
-        match (units.len(), evens.len(), between_pieces) {
+        match (units.len(), evens.len(), between_legs) {
             (1, 1, _) => None,
             (..MANY_UNITS, _, Some(at)) => Some(by_evens(at)),
             (1, len, _) | (..MANY_UNITS, len @ SHORT_WALK.., _) => Some(by_evens(len / 2)),
