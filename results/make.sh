@@ -47,6 +47,13 @@ campaign() {
     queens report q25 --format markdown >q25-report.md
 }
 
+# The same count in the faster scheme. It goes on from what q25-stars holds.
+stars25() {
+    queens count 25 --scheme stars-1 --checkpoint q25-stars
+    queens audit q25-stars --share 1% --seed 25
+    queens report q25-stars --format markdown >q25-stars-report.md
+}
+
 estimates() {
     for n in {24..29}; do queens estimate "$n" -j 1 --seconds 12 --format json; done >estimates.json
     queens estimate 30 -j 1 --seconds 60 --format json >>estimates.json
@@ -85,7 +92,7 @@ sequences() {
 
 for part in ${*:-bench many_cores scores counts records estimates sequences symmetric}; do
     case $part in
-    bench | many_cores | scores | counts | records | campaign | estimates | sequences | symmetric | half41) "$part" ;;
+    bench | many_cores | scores | counts | records | campaign | stars25 | estimates | sequences | symmetric | half41) "$part" ;;
     *) echo "$0 has no part called $part" >&2 && exit 2 ;;
     esac
 done
