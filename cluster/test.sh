@@ -89,7 +89,7 @@ start slurmd -D -N node
 is_idle() { [[ $(sinfo --noheader --format=%t 2>/dev/null) == idle ]]; }
 await "the node" is_idle
 
-# Each element has time for about five tasks on this machine, which is less than its shard of 17 takes.
+# Each element has time for about five tasks on this machine, which is less than its shard of 16 takes.
 allowed=$("$QUEENS" count 21 --task 0 --threads 1 --format json --quiet | jq '[5 * .seconds + 1, 50] | min | ceil')
 submitted=$(QUEENS_MARGIN=$((60 - allowed)) "$scripts/submit.sh" 21 3 "$folder" --time=1 --cpus-per-task=1 --mem=500M)
 read -r _ array _ _ <<<"$submitted"
@@ -127,5 +127,5 @@ expect "restart 1" shard-1.log
 
 AUDIT="--share 5%" "$scripts/submit.sh" 21 2 "$folder" --array=0-1%1 --time=10 --cpus-per-task=1 --mem=500M
 await "the audit" is_over
-expect "confirm 3 of 51 tasks" report.md
+expect "confirm 3 of 47 tasks" report.md
 echo "Slurm counted Q(21) through a requeue and its time limits, and audited a sample."
