@@ -15,6 +15,15 @@ use super::gathered::Gathered;
 use super::geometry::MAX_LINES;
 use crate::simd::{Backend, MAX_SHORTS, Vector};
 
+/// A `for` loop that is written out. The compiler leaves these rolled, with their vectors in memory, which
+/// takes three times as long.
+macro_rules! unrolled {
+    ($item:pat in [$($value:expr),+] $body:block) => {$({
+        let $item = $value;
+        $body
+    })+};
+}
+
 /// Which states each short of a plane takes.
 pub struct Sources {
     /// Where those of the first plane start in the gathered words.
@@ -56,24 +65,22 @@ pub fn transpose<B: Backend>(
     let to = to[..(2 * MAX_LINES - 1) * stride + B::LANES].as_mut_ptr();
     for direction in 0..2 {
         let words = &mut gathered.words(direction)[first..][..sources.last_start + in_a_short];
-        // For each byte of a word, that byte of each state of a plane's byte.
-        let mut bytes = [[backend.zero(); 8]; 4];
-        for half in 0..B::COUNTED_BITS / 4 {
-            // SAFETY: `words` has the states of a whole short after each start.
-            let by_state =
-                unsafe { by_bytes(backend, words.as_ptr().add(8 * half), &sources.starts) };
-            for state in 0..4 {
-                for byte in 0..4 {
-                    bytes[byte][4 * half + state] = by_state[state][byte];
-                }
+        // SAFETY: `words` has the states of a whole short after each start.
+        let (first_four, last_four) = unsafe {
+            let first_four = by_bytes(backend, words.as_ptr(), &sources.starts);
+            match B::COUNTED_BITS {
+                8 => (first_four, by_bytes(backend, words.as_ptr().add(8), &sources.starts)),
+                _ => (first_four, [[backend.zero(); 4]; 4]),
             }
-        }
-        for (byte, &bytes) in bytes.iter().enumerate() {
-            for (bit, plane) in by_bits(backend, bytes).into_iter().enumerate() {
+        };
+        unrolled!(byte in [0, 1, 2, 3] {
+            let [a, b, c, d] = first_four.each_ref().map(|state| state[byte]);
+            let [e, f, g, h] = last_four.each_ref().map(|state| state[byte]);
+            for (bit, plane) in by_bits(backend, [a, b, c, d, e, f, g, h]).into_iter().enumerate() {
                 // SAFETY: `to` was cut to hold a vector for the last diagonal.
                 unsafe { plane.write(to.add((MAX_LINES * direction + 8 * byte + bit) * stride)) };
             }
-        }
+        });
         if direction == 0 {
             for &start in &sources.starts[..2 * B::LANES] {
                 // SAFETY: as above.
@@ -95,7 +102,7 @@ unsafe fn by_bytes<B: Backend>(
     starts: &[u32; MAX_SHORTS],
 ) -> [[B::Vector; 4]; 4] {
     let mut by_state = [[backend.zero(); 4]; 4];
-    for low in 0..4 {
+    unrolled!(low in [0, 1, 2, 3] {
         let mut four = [backend.zero(); 4];
         for (high, vector) in four.iter_mut().enumerate() {
             // The byte of each 128 bits that these states are for.
@@ -111,7 +118,7 @@ unsafe fn by_bytes<B: Backend>(
         for (of_state, vector) in by_state.iter_mut().zip(zip_twice(four)) {
             of_state[low] = vector;
         }
-    }
+    });
     let [a, b, c, d] = by_state;
     [zip_twice(a), zip_twice(b), zip_twice(c), zip_twice(d)]
 }
@@ -129,7 +136,7 @@ fn zip_twice<V: Vector>([a, b, c, d]: [V; 4]) -> [V; 4] {
 /// Transposes bits within each byte. Bit b of vector s becomes bit s of vector b.
 #[inline(always)]
 fn by_bits<B: Backend>(backend: B, mut rows: [B::Vector; 8]) -> [B::Vector; 8] {
-    for (by, mask) in [(1, 0x5555_5555), (2, 0x3333_3333), (4, 0x0f0f_0f0f)] {
+    unrolled!((by, mask) in [(1, 0x5555_5555), (2, 0x3333_3333), (4, 0x0f0f_0f0f)] {
         let mask = backend.splat(mask);
         for pair in 0..if by == 4 { 4 } else { B::COUNTED_BITS / 2 } {
             let at = pair / by * 2 * by + pair % by;
@@ -140,6 +147,6 @@ fn by_bits<B: Backend>(backend: B, mut rows: [B::Vector; 8]) -> [B::Vector; 8] {
                 if by < B::COUNTED_BITS { low ^ change.shift_left(by as u32) } else { low & mask };
             rows[at + by] = high ^ change;
         }
-    }
+    });
     rows
 }
