@@ -1,5 +1,6 @@
 //! 256-bit vectors. Every AVX2 processor also has the scalar bit instructions enabled here, but
-//! a virtual machine may hide them, so each is checked.
+//! a virtual machine may hide them, so each is checked. With `NEWER` they also have the 32 registers
+//! of AVX-512, and count bits by its BITALG. That is the narrow back end of such a processor.
 
 use std::arch::x86_64::*;
 
@@ -7,14 +8,19 @@ use super::shuffles::{PACK, UNPACK, packed_start};
 use super::vector::{Backend, Vector, bit_operators, register_methods};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Avx2(());
+pub struct Avx2<const NEWER: bool>(());
 
-impl Avx2 {
+impl<const NEWER: bool> Avx2<NEWER> {
     pub fn detect() -> Option<Self> {
         let present = is_x86_feature_detected!("avx2")
             && is_x86_feature_detected!("bmi1")
             && is_x86_feature_detected!("bmi2")
-            && is_x86_feature_detected!("popcnt");
+            && is_x86_feature_detected!("popcnt")
+            && (!NEWER
+                || (is_x86_feature_detected!("avx512f")
+                    && is_x86_feature_detected!("avx512bw")
+                    && is_x86_feature_detected!("avx512vl")
+                    && is_x86_feature_detected!("avx512bitalg")));
         present.then_some(Self(()))
     }
 }
@@ -25,32 +31,38 @@ fn with_features<R>(kernel: impl FnOnce() -> R) -> R {
     kernel()
 }
 
+#[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512bitalg,avx2,bmi1,bmi2,popcnt")]
+#[inline(never)]
+fn with_newer_features<R>(kernel: impl FnOnce() -> R) -> R {
+    kernel()
+}
+
 // SAFETY: a vector is `LANES` words, and each method touches one vector.
-unsafe impl Backend for Avx2 {
-    type Vector = Ymm;
+unsafe impl<const NEWER: bool> Backend for Avx2<NEWER> {
+    type Vector = Ymm<NEWER>;
     const LANES: usize = 8;
-    const COUNTED_BITS: usize = 4;
+    const COUNTED_BITS: usize = if NEWER { 8 } else { 4 };
 
     #[inline(always)]
     fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
         // SAFETY: `self` proves that the features are present.
-        unsafe { with_features(kernel) }
+        unsafe { if NEWER { with_newer_features(kernel) } else { with_features(kernel) } }
     }
 
     #[inline(always)]
-    fn splat(self, lane: u32) -> Ymm {
+    fn splat(self, lane: u32) -> Self::Vector {
         // SAFETY: `self` proves that the features are present.
         Ymm(unsafe { _mm256_set1_epi32(lane as i32) })
     }
 
     #[inline(always)]
-    unsafe fn read(self, from: *const u32) -> Ymm {
+    unsafe fn read(self, from: *const u32) -> Self::Vector {
         // SAFETY: `self` proves the features, and the caller the pointer.
         Ymm(unsafe { _mm256_loadu_si256(from.cast()) })
     }
 
     #[inline(always)]
-    unsafe fn read_chunks(self, place: impl Fn(usize) -> *const u32) -> Ymm {
+    unsafe fn read_chunks(self, place: impl Fn(usize) -> *const u32) -> Self::Vector {
         // SAFETY: `self` proves the features, and the caller the pointers.
         Ymm(unsafe { _mm256_loadu2_m128i(place(1).cast(), place(0).cast()) })
     }
@@ -101,16 +113,16 @@ fn high_product16(a: __m256i, b: __m256i) -> __m256i {
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub struct Ymm(__m256i);
+pub struct Ymm<const NEWER: bool>(__m256i);
 
-bit_operators!([] for Ymm:
+bit_operators!([const NEWER: bool] for Ymm<NEWER>:
     BitAnd bitand _mm256_and_si256,
     BitOr bitor _mm256_or_si256,
     BitXor bitxor _mm256_xor_si256
 );
 
 // SAFETY: a vector is `LANES` words, and each method touches one vector.
-unsafe impl Vector for Ymm {
+unsafe impl<const NEWER: bool> Vector for Ymm<NEWER> {
     #[inline(always)]
     unsafe fn write(self, to: *mut u32) {
         // SAFETY: `self` proves the features, and the caller the pointer.
@@ -210,10 +222,13 @@ unsafe impl Vector for Ymm {
             (Self(low), Self(_mm256_unpackhi_epi8(self.0, other.0)))
         }
         fn partial_counts(self) -> Self {
+            if NEWER {
+                return Self(_mm256_popcnt_epi16(self.0));
+            }
             Self(_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(ones_of_nibbles()), self.0))
         }
         fn counts_of_shorts(self) -> Self {
-            Self(_mm256_maddubs_epi16(self.0, _mm256_set1_epi8(1)))
+            if NEWER { self } else { Self(_mm256_maddubs_epi16(self.0, _mm256_set1_epi8(1))) }
         }
         fn zero_lanes(self) -> u32 {
             let zero = _mm256_cmpeq_epi32(self.0, _mm256_setzero_si256());

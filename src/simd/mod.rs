@@ -77,7 +77,7 @@ impl Simd {
                 None => Some(work.run(avx512::Avx512::<false>::detect()?)),
             },
             #[cfg(target_arch = "x86_64")]
-            Simd::Avx2 => Some(work.run(avx2::Avx2::detect()?)),
+            Simd::Avx2 => Some(work.run(avx2::Avx2::<false>::detect()?)),
             #[cfg(target_arch = "aarch64")]
             Simd::Neon => Some(work.run(neon::Neon::detect()?)),
             Simd::None => Some(work.run(Portable::<8>)),
@@ -120,10 +120,14 @@ pub fn on_every_backend<W: OnBackend<Output = ()> + Copy>(test: W) {
         simd.dispatch(test).unwrap();
     }
     #[cfg(target_arch = "x86_64")]
-    if let (Some(_), Some(older)) =
+    if let (Some(newer), Some(older)) =
         (avx512::Avx512::<true>::detect(), avx512::Avx512::<false>::detect())
     {
-        test.run(older);
+        test.run(newer.narrow());
+        test.run(older.unsplit());
+        if newer.splits_vectors() {
+            test.run(newer.unsplit());
+        }
     }
     test.run(Portable::<4>);
     test.run(Portable::<16>);

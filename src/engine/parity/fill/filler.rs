@@ -37,7 +37,7 @@ impl Method {
 #[derive(Clone, Copy)]
 pub struct Order {
     pub method: Method,
-    /// Whether a check asked for the method, and so wants the widest vectors.
+    /// Whether a check asked for the method, and so wants the kernels of the large boards.
     pub is_forced: bool,
     /// The colour's queens, and the columns, by parity.
     pub queens: ByParity<u32>,
@@ -99,9 +99,14 @@ impl Fillers {
             type Output = Fillers;
 
             fn run<B: Backend>(self, backend: B) -> Fillers {
+                let narrow = || StarKernels.run(backend.narrow());
                 Fillers {
-                    star_kernels: StarKernels.run(backend),
-                    narrow_star_kernels: StarKernels.run(backend.narrow()),
+                    // Split vectors are no faster than narrow ones, and their planes are emptier.
+                    star_kernels: match backend.splits_vectors() {
+                        true => narrow(),
+                        false => StarKernels.run(backend),
+                    },
+                    narrow_star_kernels: narrow(),
                     search_kernels: SearchKernels.run(backend),
                     climbers: Scratch::new(self.0),
                     searchers: Scratch::new(self.0),
