@@ -1,43 +1,81 @@
 //! The tables of the colour that is filled first.
 
+use std::ops::Range;
 use std::sync::Mutex;
 
 use super::side::{Cells, Side};
 use crate::simd::prefetch;
 
-const PREFETCHED_CELLS: usize = 768;
+const PREFETCHED_CELLS: usize = 1536;
 
-/// The tables that have one listed set of rows, on one listed set of columns. Nearly every cell fits 16
-/// bits, so the upper 16 are kept apart, and only if any is set.
+/// The tables that have one listed set of rows, on one listed set of columns. Each byte of the cells is kept
+/// apart, and only if some cell needs it: reading the tables back is a tenth of a small board's time.
 pub struct Sheet<'a> {
-    low: &'a mut [u16],
-    high: Vec<u16>,
+    low: &'a mut [u8],
+    /// Unless `has_middle`, its bytes are those of an earlier tile, or its pages are untouched.
+    middle: &'a mut [u8],
+    has_middle: bool,
+    high: Vec<u8>,
     cells: usize,
 }
 
 impl Sheet<'_> {
+    fn range(&self, table: usize) -> Range<usize> {
+        table * self.cells..(table + 1) * self.cells
+    }
+
     /// Asks for the start of a table. The CPU fetches the rest by itself.
     pub fn prefetch(&self, table: usize) {
         prefetch(&self.low[table * self.cells..][..self.cells.min(PREFETCHED_CELLS)]);
     }
 
-    /// One table's cells, if they all fit 16 bits.
-    pub fn short_cells(&self, table: usize) -> Option<&[u16]> {
-        self.high.is_empty().then(|| &self.low[table * self.cells..][..self.cells])
+    /// One table's cells, if they all fit a byte.
+    pub fn byte_cells(&self, table: usize) -> Option<&[u8]> {
+        (!self.has_middle).then(|| &self.low[self.range(table)])
     }
 
     /// Adds one table's cells to `sums`, which may be empty.
     pub fn add_to(&self, table: usize, sums: &mut Vec<u32>) {
-        let cells = table * self.cells..(table + 1) * self.cells;
-        let low = self.low[cells.clone()].iter().map(|&low| u32::from(low));
-        if sums.is_empty() {
-            sums.extend(low);
-        } else {
-            sums.iter_mut().zip(low).for_each(|(sum, low)| *sum += low);
+        let low = self.low[self.range(table)].iter().map(|&low| u32::from(low));
+        if !self.has_middle {
+            return add(sums, low);
         }
-        let high = self.high.get(cells).unwrap_or_default();
-        sums.iter_mut().zip(high).for_each(|(sum, &high)| *sum += u32::from(high) << 16);
+        let middle = &self.middle[self.range(table)];
+        add(sums, low.zip(middle).map(|(low, &middle)| low | u32::from(middle) << 8));
+        if let Some(high) = self.high.get(self.range(table)) {
+            add(sums, high.iter().map(|&high| u32::from(high) << 16));
+        }
     }
+
+    /// It keeps 24 bits of each cell, and returns the OR of the whole cells.
+    fn keep(&mut self, table: usize, cells: &[u32]) -> u32 {
+        let range = self.range(table);
+        let all_bits = cells.iter().fold(0, |all, cell| all | cell);
+        write_byte::<0>(cells, &mut self.low[range.clone()]);
+        if all_bits >> 8 > 0 {
+            if !std::mem::replace(&mut self.has_middle, true) {
+                self.middle.fill(0);
+            }
+            write_byte::<1>(cells, &mut self.middle[range.clone()]);
+        }
+        if all_bits >> 16 > 0 {
+            self.high.resize(self.low.len(), 0);
+            write_byte::<2>(cells, &mut self.high[range]);
+        }
+        all_bits
+    }
+}
+
+fn add(sums: &mut Vec<u32>, cells: impl Iterator<Item = u32>) {
+    if sums.is_empty() {
+        sums.extend(cells);
+    } else {
+        sums.iter_mut().zip(cells).for_each(|(sum, cell)| *sum += cell);
+    }
+}
+
+fn write_byte<const BYTE: u32>(cells: &[u32], to: &mut [u8]) {
+    to.iter_mut().zip(cells).for_each(|(byte, cell)| *byte = (cell >> (8 * BYTE)) as u8);
 }
 
 /// While the tables are filled, each sheet has a lock. Only the pieces of one job share it.
@@ -53,19 +91,23 @@ impl<S> Held<S> {
 }
 
 impl<'a> Held<Mutex<Sheet<'a>>> {
-    /// It keeps the low bits in `buffer`, which it grows if need be.
-    pub fn new(side: &Side, buffer: &'a mut Vec<u16>) -> Self {
-        if buffer.len() < side.cells() {
+    /// It keeps the low and the middle bytes in the two halves of `buffer`, which it grows if need be.
+    pub fn new(side: &Side, buffer: &'a mut Vec<u8>) -> Self {
+        if buffer.len() < 2 * side.cells() {
             // The old one goes first, and the new one has no pages until they are written.
             *buffer = Vec::new();
-            *buffer = vec![0; side.cells()];
+            *buffer = vec![0; 2 * side.cells()];
         }
-        let mut room = &mut buffer[..];
+        let half = buffer.len() / 2;
+        let mut rooms: [&mut [u8]; 2] = buffer.split_at_mut(half).into();
         let mut sheets = Vec::new();
         for tables in side.rows.lengths() {
             for cells in side.columns.lengths() {
-                let low = room.split_off_mut(..tables * cells).expect("the buffer has every cell");
-                sheets.push(Mutex::new(Sheet { low, high: Vec::new(), cells }));
+                let [low, middle] = rooms.each_mut().map(|room| {
+                    room.split_off_mut(..tables * cells).expect("the buffer has every cell")
+                });
+                let sheet = Sheet { low, middle, has_middle: false, high: Vec::new(), cells };
+                sheets.push(Mutex::new(sheet));
             }
         }
         Self { sheets, listed_columns: side.columns.lengths().count() }
@@ -73,24 +115,40 @@ impl<'a> Held<Mutex<Sheet<'a>>> {
 
     /// It returns the OR of the cells.
     pub fn keep(&self, Cells { rows, columns, table, cells }: Cells) -> u32 {
-        let sheet = &mut *self.sheet(rows, columns).lock().expect("another thread panicked");
-        let mut all_bits = 0;
-        for (low, &cell) in sheet.low[table * cells.len()..].iter_mut().zip(cells) {
-            *low = cell as u16;
-            all_bits |= cell;
-        }
-        if all_bits > u16::MAX.into() {
-            sheet.high.resize(sheet.low.len(), 0);
-            for (high, &cell) in sheet.high[table * cells.len()..].iter_mut().zip(cells) {
-                *high = (cell >> 16) as u16;
-            }
-        }
-        all_bits
+        self.sheet(rows, columns).lock().expect("another thread panicked").keep(table, cells)
     }
 
     pub fn finish(self) -> Held<Sheet<'a>> {
         let sheets =
             self.sheets.into_iter().map(|sheet| sheet.into_inner().expect("no thread panicked"));
         Held { sheets: sheets.collect(), listed_columns: self.listed_columns }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sheet_gives_back_cells_of_every_size_in_a_used_buffer() {
+        let tables = [[0, 255], [7, 256], [9, 1], [65_536, 3], [65_535, (1 << 24) - 1]];
+        for order in [[0, 1, 2, 3, 4], [2, 3, 0, 4, 1], [4, 3, 2, 1, 0]] {
+            let [mut low, mut middle] = [[0xaa; 10]; 2];
+            let (low, middle) = (&mut low[..], &mut middle[..]);
+            let mut sheet = Sheet { low, middle, has_middle: false, high: Vec::new(), cells: 2 };
+            for (step, &table) in order.iter().enumerate() {
+                assert_eq!(sheet.keep(table, &tables[table]), tables[table][0] | tables[table][1]);
+                let kept = &order[..=step];
+                let fit_bytes = kept.iter().flat_map(|&table| tables[table]).all(|cell| cell < 256);
+                for &table in kept {
+                    let bytes = tables[table].map(|cell| cell as u8);
+                    assert_eq!(sheet.byte_cells(table), fit_bytes.then_some(&bytes[..]));
+                    let mut twice = Vec::new();
+                    sheet.add_to(table, &mut twice);
+                    sheet.add_to(table, &mut twice);
+                    assert_eq!(twice, tables[table].map(|cell| 2 * cell));
+                }
+            }
+        }
     }
 }

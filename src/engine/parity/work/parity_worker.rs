@@ -28,7 +28,7 @@ pub struct ParityWorker<'a> {
     tuning: Tuning,
     fillers: Fillers,
     /// For the held tables. Fresh pages would cost a small board a tenth of its time.
-    buffers: Mutex<Vec<Vec<u16>>>,
+    buffers: Mutex<Vec<Vec<u8>>>,
 }
 
 /// With a `method`, it uses that one for every table, however slow.

@@ -146,7 +146,7 @@ impl<'a> Products<'a> {
                 let sheet =
                     |member: &Member| held.sheet(member.held.listed as usize, lines[0].held);
                 let first = &members[0];
-                match sheet(first).short_cells(first.held.searched as usize) {
+                match sheet(first).byte_cells(first.held.searched as usize) {
                     Some(held) if members.len() == 1 => {
                         self.add_lines(first.kind, lines, fresh.cells, held, sum)
                     }
