@@ -91,10 +91,10 @@ impl Simd {
     }
 }
 
-/// Asks for some data to be brought into the cache.
+/// Asks for so many bytes to be brought into the cache. The place may be any at all.
 #[inline(always)]
-pub fn prefetch<T>(data: &[T]) {
-    data.chunks(64 / size_of::<T>()).for_each(|line| prefetch_line(line.as_ptr()));
+pub fn prefetch(place: *const u8, bytes: usize) {
+    (0..bytes).step_by(64).for_each(|offset| prefetch_line(place.wrapping_add(offset)));
 }
 
 /// Asks for one cache line, on the CPUs that stable Rust can ask. The place may be any at all.

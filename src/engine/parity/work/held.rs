@@ -17,16 +17,22 @@ pub struct Sheet<'a> {
     has_middle: bool,
     high: Vec<u8>,
     cells: usize,
+    /// How far after `low` the sheet of the next listed rows starts, on the same columns, if they are in one group.
+    to_next_rows: usize,
 }
 
-impl Sheet<'_> {
+impl<'a> Sheet<'a> {
+    fn new([low, middle]: [&'a mut [u8]; 2], cells: usize, to_next_rows: usize) -> Self {
+        Self { low, middle, has_middle: false, high: Vec::new(), cells, to_next_rows }
+    }
+
     fn range(&self, table: usize) -> Range<usize> {
         table * self.cells..(table + 1) * self.cells
     }
 
     /// Asks for the start of a table. The CPU fetches the rest by itself.
     pub fn prefetch(&self, table: usize) {
-        prefetch(&self.low[table * self.cells..][..self.cells.min(PREFETCHED_CELLS)]);
+        prefetch(self.low[self.range(table)].as_ptr(), self.cells.min(PREFETCHED_CELLS));
     }
 
     /// One table's cells, if they all fit a byte.
@@ -50,8 +56,10 @@ impl Sheet<'_> {
     /// It keeps 24 bits of each cell, and returns the OR of the whole cells.
     fn keep(&mut self, table: usize, cells: &[u32]) -> u32 {
         let range = self.range(table);
-        let all_bits = cells.iter().fold(0, |all, cell| all | cell);
-        write_byte::<0>(cells, &mut self.low[range.clone()]);
+        // The next slot most likely has the next listed rows, whose sheet is behind another lock.
+        let next = self.low.as_ptr().wrapping_add(self.to_next_rows + range.start);
+        prefetch(next, self.cells.min(PREFETCHED_CELLS));
+        let all_bits = write_byte::<0>(cells, &mut self.low[range.clone()]);
         if all_bits >> 8 > 0 {
             if !std::mem::replace(&mut self.has_middle, true) {
                 self.middle.fill(0);
@@ -74,8 +82,14 @@ fn add(sums: &mut Vec<u32>, cells: impl Iterator<Item = u32>) {
     }
 }
 
-fn write_byte<const BYTE: u32>(cells: &[u32], to: &mut [u8]) {
-    to.iter_mut().zip(cells).for_each(|(byte, cell)| *byte = (cell >> (8 * BYTE)) as u8);
+/// It returns the OR of the whole cells.
+fn write_byte<const BYTE: u32>(cells: &[u32], to: &mut [u8]) -> u32 {
+    let mut all_bits = 0;
+    for (byte, cell) in to.iter_mut().zip(cells) {
+        *byte = (cell >> (8 * BYTE)) as u8;
+        all_bits |= cell;
+    }
+    all_bits
 }
 
 /// While the tables are filled, each sheet has a lock. Only the pieces of one job share it.
@@ -101,13 +115,13 @@ impl<'a> Held<Mutex<Sheet<'a>>> {
         let half = buffer.len() / 2;
         let mut rooms: [&mut [u8]; 2] = buffer.split_at_mut(half).into();
         let mut sheets = Vec::new();
+        let all_columns: usize = side.columns.lengths().sum();
         for tables in side.rows.lengths() {
             for cells in side.columns.lengths() {
-                let [low, middle] = rooms.each_mut().map(|room| {
+                let bytes = rooms.each_mut().map(|room| {
                     room.split_off_mut(..tables * cells).expect("the buffer has every cell")
                 });
-                let sheet = Sheet { low, middle, has_middle: false, high: Vec::new(), cells };
-                sheets.push(Mutex::new(sheet));
+                sheets.push(Mutex::new(Sheet::new(bytes, cells, tables * all_columns)));
             }
         }
         Self { sheets, listed_columns: side.columns.lengths().count() }
@@ -134,8 +148,7 @@ mod tests {
         let tables = [[0, 255], [7, 256], [9, 1], [65_536, 3], [65_535, (1 << 24) - 1]];
         for order in [[0, 1, 2, 3, 4], [2, 3, 0, 4, 1], [4, 3, 2, 1, 0]] {
             let [mut low, mut middle] = [[0xaa; 10]; 2];
-            let (low, middle) = (&mut low[..], &mut middle[..]);
-            let mut sheet = Sheet { low, middle, has_middle: false, high: Vec::new(), cells: 2 };
+            let mut sheet = Sheet::new([&mut low, &mut middle], 2, 10);
             for (step, &table) in order.iter().enumerate() {
                 assert_eq!(sheet.keep(table, &tables[table]), tables[table][0] | tables[table][1]);
                 let kept = &order[..=step];

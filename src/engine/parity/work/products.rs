@@ -8,6 +8,7 @@ use super::held::{Held, Sheet};
 use super::pairs::Pairs;
 use super::side::{Cells, Side};
 use super::tile::Tile;
+use crate::simd::prefetch_line;
 
 /// A larger cell is an error. A band has under 2^13 products, each of a cell and a sum of up to 2^5 cells, so
 /// it then fits 64 bits.
@@ -138,6 +139,8 @@ impl<'a> Products<'a> {
                 held.sheet(place.listed as usize, lines[0].held).prefetch(place.searched as usize);
             }
         }
+        // So that a later slot need not wait to learn which tables to ask for.
+        prefetch_line(self.members(fresh.rows + 3, fresh.table).as_ptr());
         let members = self.members(fresh.rows, fresh.table);
         for members in
             members.chunk_by(|a, b| a.kind == b.kind).flat_map(|same| same.chunks(MOST_ADDED))
