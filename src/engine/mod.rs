@@ -1,6 +1,7 @@
 //! The engines. Each has a plan of numbered tasks, and workers that count them.
 
 pub mod array;
+mod batch;
 pub mod bitmask;
 pub mod bits;
 mod by_rows;

@@ -1,6 +1,7 @@
 //! The half turn. An orbit has one colour, so the colours are counted apart by stars, and multiplied.
 
 use super::folded_plan::FoldedPlan;
+use crate::engine::batch::Batch;
 use crate::engine::bits::{full, members, of_size, twice_if_less};
 use crate::engine::cancel::Cancel;
 use crate::engine::stars::{Climber, Cores, Geometry, Kernels, Lattice, MAX_LINES, State};
@@ -219,9 +220,15 @@ impl HalfTurn<'_> {
         // A last set has about as many states as a list.
         let states = lists.iter().map(Vec::len).sum::<usize>() / lists.len();
         let slots = self.kernels.slots_for(states as f64);
+        let mut cells = Vec::new();
         for (first, lists) in (0..).step_by(slots).zip(lists.chunks(slots)) {
-            let take =
-                &mut |slot: usize, table: usize, cells: &[u32]| take(first + slot, table, cells);
+            let take = &mut |batch: &Batch| {
+                for (slot, list) in batch.slots.clone().enumerate() {
+                    cells.clear();
+                    cells.extend(batch.of_slot(slot));
+                    take(first + list, batch.table, &cells);
+                }
+            };
             self.climber.fill(
                 self.kernels,
                 cores.piece(0..cores.len()),

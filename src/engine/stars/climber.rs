@@ -2,7 +2,7 @@
 
 use super::aligned::Aligned;
 use super::cores::{Core, Piece};
-use super::counters::{CELLS_TOGETHER, Counters};
+use super::counters::Counters;
 use super::endings::Endings;
 use super::gathered::Gathered;
 use super::geometry::{MAX_LINES, State};
@@ -10,11 +10,9 @@ use super::kernels::{Kernels, LastSet};
 use super::lattice::{Lattice, Parent};
 use super::level::{Level, Part};
 use super::planes::Sources;
+use crate::engine::batch::{Batch, Take};
 use crate::engine::cancel::Cancel;
 use crate::error::{Error, Result};
-
-/// Gets a slot, the place of a table, and their cells.
-pub type Take<'a> = &'a mut dyn FnMut(usize, usize, &[u32]);
 
 pub struct Climber {
     /// The bytes that all the levels may hold together.
@@ -34,9 +32,8 @@ pub struct Climber {
     counters: Counters,
     /// Whether the counters have anything in them.
     is_counting: bool,
-    /// The cells of one table, slot after slot.
-    cells: Vec<u32>,
-    /// The same for all the tables of a core that goes in parts, from the parts before.
+    batch: Batch,
+    /// For a core that goes in parts, what the parts before found: by table, then slot, then cell.
     earlier: Vec<u32>,
 }
 
@@ -64,7 +61,7 @@ impl Climber {
             endings: Endings::default(),
             counters: Counters::default(),
             is_counting: false,
-            cells: Vec::new(),
+            batch: Batch::default(),
             earlier: Vec::new(),
         }
     }
@@ -81,14 +78,12 @@ impl Climber {
         take: Take,
     ) -> Result<()> {
         if lattice.size() < 2 {
-            fill_without_endings(cores, lattice, lists, take);
+            self.fill_without_endings(cores, lattice, lists, take);
             return Ok(());
         }
         self.levels.resize_with(self.levels.len().max(lattice.steps.len()).max(1), Level::default);
         self.levels[lattice.steps.len().saturating_sub(1)].start(lists, kernels.lanes());
         self.shared_rows.clear();
-        let stretch = lattice.cells().next_multiple_of(CELLS_TOGETHER);
-        self.cells.resize(lists.len() * stretch, 0);
         for core in cores.cores {
             let climb = Climb { kernels, cores, core, lattice, slots: lists.len(), cancel };
             self.discard_counts();
@@ -99,13 +94,7 @@ impl Climber {
                 self.shared_rows.iter().zip(&core.rows).take_while(|(a, b)| a == b).count();
             self.shared_rows.truncate(shared);
             self.climb_from(climb, shared, Part::WHOLE, true)?;
-            for (place, ending) in core.endings.iter().enumerate() {
-                self.take_table(climb, place)?;
-                for (slot, cells) in self.cells.chunks_exact(stretch).enumerate() {
-                    take(slot, ending.table, &cells[..lattice.cells()]);
-                }
-            }
-            self.is_counting = false;
+            self.take_tables(climb, &mut |_, batch| take(batch))?;
         }
         Ok(())
     }
@@ -199,25 +188,71 @@ impl Climber {
         if !self.is_counting {
             return Ok(());
         }
-        let len = self.cells.len();
-        self.earlier.resize(climb.core.endings.len() * len, 0);
-        for table in 0..climb.core.endings.len() {
-            self.take_table(climb, table)?;
-            self.earlier[table * len..][..len].copy_from_slice(&self.cells);
+        let cells = climb.lattice.cells();
+        let mut all = vec![0; climb.core.endings.len() * climb.slots * cells];
+        self.take_tables(climb, &mut |table, batch| {
+            let room = all[(table * climb.slots + batch.slots.start) * cells..].chunks_mut(cells);
+            for (slot, room) in room.take(batch.slots.len()).enumerate() {
+                room.iter_mut().zip(batch.of_slot(slot)).for_each(|(to, cell)| *to = cell);
+            }
+        })?;
+        self.earlier = all;
+        Ok(())
+    }
+
+    /// Empties the counters. It gives `take` the place of each table in its core, and its batches with what
+    /// earlier parts found.
+    fn take_tables(&mut self, climb: Climb, take: &mut dyn FnMut(usize, &Batch)) -> Result<()> {
+        let cells = climb.lattice.cells();
+        for (table, ending) in climb.core.endings.iter().enumerate() {
+            for slots in Batch::slot_ranges(climb.slots) {
+                let first = table * climb.slots + slots.start;
+                self.batch.start(ending.table, slots, cells);
+                climb.kernels.take(&mut self.counters, table, climb.slots, &mut self.batch);
+                if !self.earlier.is_empty() {
+                    let mut fits = true;
+                    self.batch.change(|slot, place, cell| {
+                        let (sum, wrapped) =
+                            cell.overflowing_add(self.earlier[(first + slot) * cells + place]);
+                        fits &= !wrapped && sum <= self.largest_cell;
+                        sum
+                    });
+                    fits.then_some(()).ok_or_else(overflow)?;
+                }
+                take(table, &self.batch);
+            }
         }
         self.is_counting = false;
         Ok(())
     }
 
-    /// Moves one table's counters to `cells`, with what earlier parts found.
-    fn take_table(&mut self, climb: Climb, table: usize) -> Result<()> {
-        climb.kernels.take(&mut self.counters, table, climb.slots, &mut self.cells);
-        let earlier = self.earlier.get(table * self.cells.len()..).unwrap_or_default();
-        for (cell, &earlier) in self.cells.iter_mut().zip(earlier) {
-            let sum = cell.checked_add(earlier).filter(|&sum| sum <= self.largest_cell);
-            *cell = sum.ok_or_else(overflow)?;
+    /// For tables with one row or none.
+    fn fill_without_endings(
+        &mut self,
+        cores: Piece,
+        lattice: &Lattice,
+        lists: &[Vec<State>],
+        take: Take,
+    ) {
+        for (table, &rows) in (cores.first..).zip(cores.short_tables) {
+            let cell = |columns: u32, list: &[State]| {
+                if rows == 0 {
+                    return list.len();
+                }
+                let squares = &cores.squares[rows.ilog2() as usize][columns.ilog2() as usize..];
+                let fitting = |&[a, b]: &[u8; 2]| {
+                    list.iter().filter(|state| state[0] >> a & state[1] >> b & 1 == 1).count()
+                };
+                squares.iter().step_by(16).take(lattice.signs).map(fitting).sum()
+            };
+            for slots in Batch::slot_ranges(lists.len()) {
+                let lists = &lists[slots.clone()];
+                self.batch.start(table, slots, lattice.cells());
+                self.batch
+                    .change(|slot, place, _| cell(lattice.wanted[place], &lists[slot]) as u32);
+                take(&self.batch);
+            }
         }
-        Ok(())
     }
 }
 
@@ -233,23 +268,4 @@ impl Climb<'_> {
 
 fn overflow() -> Error {
     Error::Check("a table's cell is too large for its counter".into())
-}
-
-/// For tables with one row or none.
-fn fill_without_endings(cores: Piece, lattice: &Lattice, lists: &[Vec<State>], take: Take) {
-    for (slot, list) in lists.iter().enumerate() {
-        for (table, &rows) in (cores.first..).zip(cores.short_tables) {
-            let cell = |&columns: &u32| {
-                if rows == 0 {
-                    return list.len() as u32;
-                }
-                let squares = &cores.squares[rows.ilog2() as usize][columns.ilog2() as usize..];
-                let fitting = |&[a, b]: &[u8; 2]| {
-                    list.iter().filter(|state| state[0] >> a & state[1] >> b & 1 == 1).count()
-                };
-                squares.iter().step_by(16).take(lattice.signs).map(fitting).sum::<usize>() as u32
-            };
-            take(slot, table, &Vec::from_iter(lattice.wanted.iter().map(cell)));
-        }
-    }
 }

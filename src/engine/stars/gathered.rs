@@ -5,7 +5,7 @@
 use super::aligned::Aligned;
 use super::geometry::{MAX_LINES, State};
 use super::lattice::Parent;
-use super::level::{Level, Part};
+use super::level::{LATER_PACK, Level, Part};
 use crate::simd::{Backend, MAX_LANES, MAX_SHORTS, Vector, prefetch_line};
 
 /// A large board's levels pass the caches. What follows a bin is most likely a parent of the next set.
@@ -19,7 +19,7 @@ pub struct Gathered {
     stride: usize,
     /// Where each slot's states start, and where they end.
     starts: [u32; MAX_SHORTS],
-    ends: [u32; MAX_SHORTS],
+    ends: [[u32; MAX_SHORTS]; 2],
     /// The most states in any slot.
     longest: usize,
 }
@@ -33,7 +33,7 @@ impl Gathered {
         self.slots = slots;
         self.words.iter_mut().for_each(|words| words.grow_to((slots + 1) * self.stride));
         self.starts = std::array::from_fn(|slot| self.start(slot) as u32);
-        self.ends = self.starts;
+        self.ends[0] = self.starts;
     }
 
     #[inline(always)]
@@ -48,7 +48,7 @@ impl Gathered {
 
     #[inline(always)]
     fn len(&self, slot: usize) -> usize {
-        self.ends[slot] as usize - self.start(slot)
+        self.ends[0][slot] as usize - self.start(slot)
     }
 
     #[inline(always)]
@@ -96,29 +96,30 @@ impl Gathered {
                         end += unsafe { keep_fitting(backend, pack, queen, to, end) };
                     }
                 }
-                self.ends[slot] = end as u32;
+                self.ends[0][slot] = end as u32;
             }
         } else {
-            self.ends = self.starts;
+            self.ends[0] = self.starts;
             for parent in parents {
                 let (packs, slots) = level.of_set(parent.place as usize, B::LANES);
                 let queen = splat(backend, &queens[parent.column as usize % MAX_LINES]);
+                let Some(&first) = slots.first() else { continue };
+                let mut end = self.ends[0][usize::from(first) % MAX_SHORTS];
                 for (pack, &slot) in packs.chunks_exact(2 * B::LANES).zip(slots) {
-                    let slot = usize::from(slot) % MAX_SHORTS;
-                    // Adding in place would read the end again, after the writes.
-                    let end = self.ends[slot] as usize;
+                    let start = self.ends.as_flattened()[usize::from(slot) % (2 * MAX_SHORTS)];
+                    end = std::hint::select_unpredictable(slot < LATER_PACK, start, end);
                     // SAFETY: `end` is in the room of the pack's slot.
-                    let kept = unsafe { keep_fitting(backend, pack, queen, to, end) };
-                    self.ends[slot] = (end + kept) as u32;
+                    end += unsafe { keep_fitting(backend, pack, queen, to, end as usize) } as u32;
+                    self.ends[0][usize::from(slot) % MAX_SHORTS] = end;
                 }
             }
         }
-        for &end in &self.ends[..self.slots] {
+        for &end in &self.ends[0][..self.slots] {
             // SAFETY: as above. What the last pack left there must have no free square.
             unsafe { backend.zero().write(to[0].add(end as usize)) };
         }
         let lengths =
-            self.ends[..2 * B::LANES].iter().zip(self.starts).map(|(end, start)| end - start);
+            self.ends[0][..2 * B::LANES].iter().zip(self.starts).map(|(end, start)| end - start);
         self.longest = lengths.fold(0, u32::max) as usize;
         self.longest
     }

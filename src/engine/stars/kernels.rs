@@ -8,6 +8,7 @@ use super::geometry::{MAX_LINES, State};
 use super::lattice::{Lattice, Parent};
 use super::level::{Level, Part};
 use super::planes::{self, Sources};
+use crate::engine::batch::Batch;
 use crate::simd::{Backend, OnBackend};
 
 /// The most planes of one square in an ending. Twice as many vectors stay in registers, and those of
@@ -57,7 +58,7 @@ pub trait Kernels: Sync {
     );
 
     /// See [`Counters::take`].
-    fn take(&self, counters: &mut Counters, table: usize, slots: usize, to: &mut [u32]);
+    fn take(&self, counters: &mut Counters, table: usize, slots: usize, to: &mut Batch);
 }
 
 impl dyn Kernels + '_ {
@@ -179,7 +180,7 @@ impl<B: Backend> Kernels for On<B> {
         }
     }
 
-    fn take(&self, counters: &mut Counters, table: usize, slots: usize, to: &mut [u32]) {
+    fn take(&self, counters: &mut Counters, table: usize, slots: usize, to: &mut Batch) {
         let backend = self.0;
         backend.enter(
             #[inline(always)]

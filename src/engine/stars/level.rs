@@ -5,10 +5,13 @@ use std::ops::Range;
 use super::aligned::Aligned;
 use super::gathered::Gathered;
 use super::geometry::State;
-use crate::simd::Backend;
+use crate::simd::{Backend, MAX_SHORTS};
 
 /// With fewer packs than this in a bin, a branch at its end costs more than looking up each pack's slot.
 const LONG_BIN: usize = 5;
+
+/// Added to the slot of each pack but the first of its bin.
+pub const LATER_PACK: u8 = MAX_SHORTS as u8;
 
 /// The states are in *packs*: a vector of their first words, and then one of their second. A pack has states
 /// of one *bin*, which is one slot of one set. Its spare lanes have no free diagonal, so no queen fits them.
@@ -88,6 +91,7 @@ impl Level {
     pub fn start(&mut self, lists: &[Vec<State>], lanes: usize) {
         self.clear(lists.len());
         for (slot, list) in lists.iter().enumerate() {
+            let mut mark = 0;
             for states in list.chunks(lanes) {
                 let at = 2 * lanes * self.packs();
                 self.words.grow_to(at + 2 * lanes);
@@ -96,7 +100,7 @@ impl Level {
                 for (lane, state) in states.iter().enumerate() {
                     [pack[lane], pack[lanes + lane]] = *state;
                 }
-                self.slot_of_pack.push(slot as u8);
+                self.slot_of_pack.push(slot as u8 | std::mem::replace(&mut mark, LATER_PACK));
             }
             self.starts.push(self.packs() as u32);
             self.most_in_a_bin = self.most_in_a_bin.max(list.len().div_ceil(lanes));
@@ -115,10 +119,11 @@ impl Level {
         for slot in 0..self.slots {
             let [first, second] = gathered.whole_vectors(slot, B::LANES);
             let vectors = first.chunks_exact(B::LANES).zip(second.chunks_exact(B::LANES));
+            let mut mark = 0;
             for ((first, second), pack) in vectors.zip(&mut room) {
                 backend.store(backend.load(first), pack);
                 backend.store(backend.load(second), &mut pack[B::LANES..]);
-                self.slot_of_pack.push(slot as u8);
+                self.slot_of_pack.push(slot as u8 | std::mem::replace(&mut mark, LATER_PACK));
             }
             self.starts.push(self.slot_of_pack.len() as u32);
         }

@@ -36,7 +36,7 @@ mod lattice;
 mod level;
 mod planes;
 
-pub use climber::{Climber, Take};
+pub use climber::Climber;
 pub use cores::Cores;
 pub use geometry::{Geometry, MAX_LINES, State};
 pub use kernels::{Kernels, StarKernels};

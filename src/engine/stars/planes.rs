@@ -34,12 +34,14 @@ pub struct Sources {
 }
 
 impl Sources {
-    /// The shorts are shared out evenly among the slots, and any that are left take no states.
+    /// The shorts are dealt to the slots in turns, and those of an unfinished turn take no states.
     pub fn new(gathered: &Gathered, shorts: usize, states_in_a_short: usize) -> Self {
-        let spread = shorts / gathered.slots();
+        let slots = gathered.slots();
+        let spread = shorts / slots;
         let start = |short: usize| {
-            let slot = (short / spread).min(gathered.slots());
-            (gathered.start(slot) + short % spread * states_in_a_short) as u32
+            let (turn, slot) = (short / slots, short % slots);
+            let start = gathered.start(slot) + turn * states_in_a_short;
+            (if turn < spread { start } else { gathered.start(slots) }) as u32
         };
         let starts: [u32; MAX_SHORTS] = std::array::from_fn(start);
         let last_start = starts.into_iter().fold(0, u32::max) as usize;

@@ -3,9 +3,10 @@
 use super::filler::{Filler, Fillers, Job};
 use super::list::{self, Searched};
 use super::shapes::Shapes;
+use crate::engine::batch::{Batch, Take};
 use crate::engine::parallel;
 use crate::engine::parity::search::{self, Listed, Rows, Searcher, Window};
-use crate::engine::stars::{State, Take};
+use crate::engine::stars::State;
 use crate::engine::watch::{Stage, Watch};
 use crate::error::Result;
 
@@ -49,21 +50,18 @@ impl Filler for BySearch<'_> {
         let windows = &self.windows[job.column_group];
         let cells: usize = windows.iter().map(|window| window.wanted.len()).sum();
         let listed = Listed::new(lists, &Searched);
-        let mut tables = [(); 2].map(|()| vec![0; lists.len() * cells]);
+        let mut batches = [(); 2].map(|()| Batch::default());
         searchers.with(Searcher::new, |searcher| {
             for rows in &searches[job.piece_of(searches.len())] {
+                let batches = &mut batches[..rows.tables.len()];
+                for (batch, &table) in batches.iter_mut().zip(&rows.tables) {
+                    batch.start(table, 0..lists.len(), cells);
+                }
                 for window in windows {
                     searcher.search(&**search_kernels, rows, window, &listed, watch)?;
-                    for (twin, table) in tables.iter_mut().enumerate().take(rows.tables.len()) {
-                        searcher.write(twin, window, cells, table);
-                    }
+                    searcher.write(&**search_kernels, window, batches);
                 }
-                for (&place, table) in rows.tables.iter().zip(&tables) {
-                    table
-                        .chunks_exact(cells)
-                        .enumerate()
-                        .for_each(|(slot, cells)| take(slot, place, cells));
-                }
+                batches.iter().for_each(&mut *take);
             }
             Ok(())
         })

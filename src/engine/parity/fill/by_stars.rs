@@ -3,9 +3,10 @@
 use super::filler::{Filler, Fillers, Job, Order};
 use super::list::{self, Searched};
 use super::shapes::Shapes;
+use crate::engine::batch::Take;
 use crate::engine::bits::choose;
 use crate::engine::parallel;
-use crate::engine::stars::{Climber, Cores, Kernels, Lattice, State, Take};
+use crate::engine::stars::{Climber, Cores, Kernels, Lattice, State};
 use crate::engine::watch::{Stage, Watch};
 use crate::error::Result;
 

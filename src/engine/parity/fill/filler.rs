@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::by_search::BySearch;
 use super::by_stars::ByStars;
 use super::shapes::Shapes;
+use crate::engine::batch::{self, BatchKernels, Take};
 use crate::engine::parity::plan::ByParity;
 use crate::engine::parity::search::{self, SearchKernels, Searcher};
 use crate::engine::scratch::Scratch;
@@ -67,10 +68,9 @@ impl Job {
 
 /// A method that is ready for the shapes of one colour.
 pub trait Filler: Sync {
-    /// Gives `take` each slot and the place of each searched set of rows, with a cell for each searched set
-    /// of columns. `lists` has each slot's listed placements.
-    fn fill(&self, job: &Job, lists: &[Vec<State>], watch: &Watch, take: stars::Take)
-    -> Result<()>;
+    /// Gives `take` a table for each searched set of rows, with a cell for each searched set of columns.
+    /// `lists` has each slot's listed placements.
+    fn fill(&self, job: &Job, lists: &[Vec<State>], watch: &Watch, take: Take) -> Result<()>;
 }
 
 /// What one thread's stars may hold.
@@ -86,6 +86,7 @@ pub struct Fillers {
     /// For a colour whose lists are too short to fill the widest vectors.
     pub(super) narrow_star_kernels: Box<dyn stars::Kernels>,
     pub(super) search_kernels: Box<dyn search::Kernels>,
+    pub batch_kernels: Box<dyn batch::Kernels>,
     pub(super) climbers: Scratch<Climber>,
     pub(super) searchers: Scratch<Searcher>,
     pub(super) limits: Limits,
@@ -108,6 +109,7 @@ impl Fillers {
                     },
                     narrow_star_kernels: narrow(),
                     search_kernels: SearchKernels.run(backend),
+                    batch_kernels: BatchKernels.run(backend),
                     climbers: Scratch::new(self.0),
                     searchers: Scratch::new(self.0),
                     limits: self.1,

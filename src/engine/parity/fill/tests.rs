@@ -1,6 +1,7 @@
 //! The kernels on made-up lists.
 
 use super::list::{Searched, placements};
+use crate::engine::batch::Batch;
 use crate::engine::bits::of_size;
 use crate::engine::cancel::Cancel;
 use crate::engine::parity::search::{Listed, Rows, SearchKernels, Searcher, Window};
@@ -14,6 +15,10 @@ const COPIES: usize = 70_000;
 /// No two queens on these rows and columns attack each other, so all 24 orders fit.
 const ROWS: u32 = 0b1111;
 const COLUMNS: u32 = 0b1_0001_0001_0001;
+
+fn first_cells(batch: &Batch) -> [u32; 2] {
+    [0, 1].map(|slot| batch.of_slot(slot).next().unwrap())
+}
 
 #[derive(Clone, Copy)]
 struct LargeCell;
@@ -33,7 +38,7 @@ impl OnBackend for LargeCell {
             let mut climber = Climber::new(level_bytes);
             climber.largest_cell = largest_cell;
             let mut cells = [0; 2];
-            let take = &mut |slot: usize, _, found: &[u32]| cells[slot] = found[0];
+            let take = &mut |batch: &Batch| cells = first_cells(batch);
             climber.fill(&*kernels, cores.piece(0..1), &lattice, &lists, &cancel, take)?;
             Ok(cells)
         };
@@ -56,9 +61,10 @@ impl OnBackend for LargeCell {
                 &Listed::new(&lists, &Searched),
                 &Watch::new(&cancel, &()),
             )?;
-            let mut cells = [0; 2];
-            searcher.write(0, window, 1, &mut cells);
-            Ok(cells)
+            let mut batch = [Batch::default()];
+            batch[0].start(0, 0..2, 1);
+            searcher.write(&*kernels, window, &mut batch);
+            Ok(first_cells(&batch[0]))
         };
         assert_eq!(by_search(u32::MAX).unwrap(), [24 * 20, 24]);
         assert!(by_search(24 * 20).unwrap_err().to_string().contains("too large"));
@@ -83,8 +89,11 @@ impl OnBackend for InSlotsAndParts {
         let lattice = Lattice::new(&Vec::from_iter(of_size(9, 5)), &Searched);
         let cells_of = |lists: &[Vec<State>], level_bytes: usize| {
             let mut cells = vec![vec![Vec::new(); rows.len()]; lists.len()];
-            let take =
-                &mut |slot: usize, table: usize, found: &[u32]| cells[slot][table] = found.into();
+            let take = &mut |batch: &Batch| {
+                for (slot, list) in batch.slots.clone().enumerate() {
+                    cells[list][batch.table] = batch.of_slot(slot).collect();
+                }
+            };
             let all = cores.piece(0..cores.len());
             Climber::new(level_bytes)
                 .fill(&*kernels, all, &lattice, lists, &Cancel::new(), take)

@@ -5,14 +5,12 @@
 //! number under the open columns. That first field is also the *name* of a finished state's cell, so
 //! the cells of one column set lie side by side, as they do in a table.
 
+use crate::engine::batch::SLOTS;
 use crate::engine::bits::full;
 
 /// A class has at most 15 columns, and the number of open ones implies the last.
 const NAME_BITS: u32 = 14;
 pub const NAMING: u32 = (1 << NAME_BITS) - 1;
-
-/// These fill a cache line.
-const MOST_SLOTS: usize = 16;
 
 /// Where the columns and the slot lie in a field.
 #[derive(Clone, Copy)]
@@ -27,7 +25,7 @@ impl Fields {
 
     #[inline(always)]
     pub fn slot_bits(self) -> u32 {
-        NAME_BITS.saturating_sub(self.width).min(MOST_SLOTS.ilog2())
+        NAME_BITS.saturating_sub(self.width).min(SLOTS.ilog2())
     }
 
     #[inline(always)]
@@ -54,7 +52,7 @@ impl Cells {
 
     /// The cells of one column set, from slot 0 on.
     #[inline(always)]
-    pub fn of_set(&mut self, fields: Fields, taken: u32) -> &mut [u32; MOST_SLOTS] {
+    pub fn of_set(&mut self, fields: Fields, taken: u32) -> &mut [u32; SLOTS] {
         let cells = &mut self.0[(fields.open(taken) & NAMING) as usize..];
         cells.first_chunk_mut().expect("the array is longer than any name")
     }

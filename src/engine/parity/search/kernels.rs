@@ -1,9 +1,11 @@
 //! The loops that are compiled for each back end. All else is compiled once.
 
-use super::cells::Cells;
+use super::cells::{Cells, Fields};
 use super::children::{Finished, Names, Onward, Parting};
 use super::feed::Feed;
 use super::frontier::Frontier;
+use super::window::Window;
+use crate::engine::batch::{Batch, Shorts};
 use crate::simd::{Backend, OnBackend};
 
 pub trait Kernels: Sync {
@@ -20,6 +22,9 @@ pub trait Kernels: Sync {
         names: &mut Names,
         draining: bool,
     ) -> usize;
+
+    /// Copies the wanted cells of a window.
+    fn write(&self, cells: &mut Cells, window: &Window, to: &mut Batch);
 }
 
 /// Makes the kernels of a back end.
@@ -87,5 +92,23 @@ impl<B: Backend> Kernels for On<B> {
                 finished.close()
             },
         )
+    }
+
+    fn write(&self, cells: &mut Cells, window: &Window, to: &mut Batch) {
+        self.0.enter(
+            #[inline(always)]
+            move || {
+                to.write(
+                    #[inline(always)]
+                    |low, high| {
+                        let fields = Fields::new(window.width);
+                        for &(set, place) in &window.wanted {
+                            (low[place], high[place]) =
+                                Shorts::digits_of(cells.of_set(fields, set));
+                        }
+                    },
+                );
+            },
+        );
     }
 }

@@ -7,6 +7,7 @@ use super::frontier::Frontier;
 use super::kernels::Kernels;
 use super::twins::Rows;
 use super::window::Window;
+use crate::engine::batch::Batch;
 use crate::engine::watch::Watch;
 use crate::error::{Error, Result};
 
@@ -87,13 +88,10 @@ impl Searcher {
         Ok(())
     }
 
-    /// Copies what the last search found for its first or second table. Each slot has so many `cells` in `to`.
-    pub fn write(&mut self, twin: usize, window: &Window, cells: usize, to: &mut [u32]) {
-        let fields = Fields::new(window.width);
-        for (slot, to) in to.chunks_exact_mut(cells).enumerate() {
-            for &(set, place) in &window.wanted {
-                to[place] = self.cells[twin].of_set(fields, set)[slot];
-            }
+    /// Copies what the last search found to a batch for each of its tables.
+    pub fn write(&mut self, kernels: &dyn Kernels, window: &Window, batches: &mut [Batch]) {
+        for (cells, batch) in self.cells.iter_mut().zip(batches) {
+            kernels.write(cells, window, batch);
         }
     }
 

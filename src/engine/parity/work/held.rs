@@ -4,97 +4,79 @@ use std::ops::Range;
 use std::sync::Mutex;
 
 use super::side::{Cells, Side};
+use crate::engine::batch::{self, SLOTS, padded};
 use crate::simd::prefetch;
 
 const PREFETCHED_CELLS: usize = 1536;
 
+/// It keeps so many bytes of each cell.
+const CELL_BYTES: usize = 3;
+
 /// The tables that have one listed set of rows, on one listed set of columns. Each byte of the cells is kept
-/// apart, and only if some cell needs it: reading the tables back is a tenth of a small board's time.
+/// apart, and only if some cell needs it.
 pub struct Sheet<'a> {
     low: &'a mut [u8],
     /// Unless `has_middle`, its bytes are those of an earlier tile, or its pages are untouched.
     middle: &'a mut [u8],
     has_middle: bool,
     high: Vec<u8>,
-    cells: usize,
-    /// How far after `low` the sheet of the next listed rows starts, on the same columns, if they are in one group.
-    to_next_rows: usize,
+    /// The room of a table.
+    table_len: usize,
 }
 
 impl<'a> Sheet<'a> {
-    fn new([low, middle]: [&'a mut [u8]; 2], cells: usize, to_next_rows: usize) -> Self {
-        Self { low, middle, has_middle: false, high: Vec::new(), cells, to_next_rows }
+    fn new([low, middle]: [&'a mut [u8]; 2], table_len: usize) -> Self {
+        Self { low, middle, has_middle: false, high: Vec::new(), table_len }
     }
 
     fn range(&self, table: usize) -> Range<usize> {
-        table * self.cells..(table + 1) * self.cells
+        table * self.table_len..(table + 1) * self.table_len
+    }
+
+    pub fn table_len(&self) -> usize {
+        self.table_len
     }
 
     /// Asks for the start of a table. The CPU fetches the rest by itself.
     pub fn prefetch(&self, table: usize) {
-        prefetch(self.low[self.range(table)].as_ptr(), self.cells.min(PREFETCHED_CELLS));
+        prefetch(self.low[self.range(table)].as_ptr(), self.table_len.min(PREFETCHED_CELLS));
     }
 
-    /// One table's cells, if they all fit a byte.
-    pub fn byte_cells(&self, table: usize) -> Option<&[u8]> {
-        (!self.has_middle).then(|| &self.low[self.range(table)])
+    /// No cell has more bytes than this.
+    pub fn cell_bytes(&self) -> usize {
+        if self.high.is_empty() { 1 + usize::from(self.has_middle) } else { CELL_BYTES }
     }
 
-    /// Adds one table's cells to `sums`, which may be empty.
-    pub fn add_to(&self, table: usize, sums: &mut Vec<u32>) {
-        let low = self.low[self.range(table)].iter().map(|&low| u32::from(low));
-        if !self.has_middle {
-            return add(sums, low);
-        }
-        let middle = &self.middle[self.range(table)];
-        add(sums, low.zip(middle).map(|(low, &middle)| low | u32::from(middle) << 8));
-        if let Some(high) = self.high.get(self.range(table)) {
-            add(sums, high.iter().map(|&high| u32::from(high) << 16));
+    /// One byte of each cell of a table, unless no table has any.
+    pub fn bytes(&self, byte: usize, table: usize) -> Option<&[u8]> {
+        match byte {
+            0 => Some(&self.low[self.range(table)]),
+            1 => self.has_middle.then(|| &self.middle[self.range(table)]),
+            _ => self.high.get(self.range(table)),
         }
     }
 
-    /// It keeps 24 bits of each cell, and returns the OR of the whole cells.
-    fn keep(&mut self, table: usize, cells: &[u32]) -> u32 {
+    pub fn cell(&self, table: usize, place: usize) -> u32 {
+        let byte = |byte: usize| Some(u32::from(self.bytes(byte, table)?[place]) << (8 * byte));
+        (0..CELL_BYTES).filter_map(byte).sum()
+    }
+
+    /// Every table needs its byte 0. Its others are zero unless they are kept.
+    fn keep(&mut self, byte: usize, table: usize, bytes: &[u8]) {
         let range = self.range(table);
-        // The next slot most likely has the next listed rows, whose sheet is behind another lock.
-        let next = self.low.as_ptr().wrapping_add(self.to_next_rows + range.start);
-        prefetch(next, self.cells.min(PREFETCHED_CELLS));
-        let all_bits = write_byte::<0>(cells, &mut self.low[range.clone()]);
-        if all_bits >> 8 > 0 {
-            if !std::mem::replace(&mut self.has_middle, true) {
-                self.middle.fill(0);
-            }
-            write_byte::<1>(cells, &mut self.middle[range.clone()]);
-        }
-        if all_bits >> 16 > 0 {
+        if byte == 1 && !std::mem::replace(&mut self.has_middle, true) {
+            self.middle.fill(0);
+        } else if byte == 2 {
             self.high.resize(self.low.len(), 0);
-            write_byte::<2>(cells, &mut self.high[range]);
         }
-        all_bits
+        [&mut *self.low, self.middle, &mut self.high][byte][range].copy_from_slice(bytes);
     }
-}
-
-fn add(sums: &mut Vec<u32>, cells: impl Iterator<Item = u32>) {
-    if sums.is_empty() {
-        sums.extend(cells);
-    } else {
-        sums.iter_mut().zip(cells).for_each(|(sum, cell)| *sum += cell);
-    }
-}
-
-/// It returns the OR of the whole cells.
-fn write_byte<const BYTE: u32>(cells: &[u32], to: &mut [u8]) -> u32 {
-    let mut all_bits = 0;
-    for (byte, cell) in to.iter_mut().zip(cells) {
-        *byte = (cell >> (8 * BYTE)) as u8;
-        all_bits |= cell;
-    }
-    all_bits
 }
 
 /// While the tables are filled, each sheet has a lock. Only the pieces of one job share it.
 pub struct Held<S> {
     sheets: Vec<S>,
+    starts: Vec<usize>,
     listed_columns: usize,
 }
 
@@ -105,37 +87,74 @@ impl<S> Held<S> {
 }
 
 impl<'a> Held<Mutex<Sheet<'a>>> {
+    /// What it needs, unless a cell passes 16 bits.
+    pub fn bytes(side: &Side) -> usize {
+        2 * side.rows.lengths().sum::<usize>() * side.columns.lengths().map(padded).sum::<usize>()
+    }
+
     /// It keeps the low and the middle bytes in the two halves of `buffer`, which it grows if need be.
     pub fn new(side: &Side, buffer: &'a mut Vec<u8>) -> Self {
-        if buffer.len() < 2 * side.cells() {
+        if buffer.len() < Self::bytes(side) {
             // The old one goes first, and the new one has no pages until they are written.
             *buffer = Vec::new();
-            *buffer = vec![0; 2 * side.cells()];
+            *buffer = vec![0; Self::bytes(side)];
         }
         let half = buffer.len() / 2;
         let mut rooms: [&mut [u8]; 2] = buffer.split_at_mut(half).into();
         let mut sheets = Vec::new();
-        let all_columns: usize = side.columns.lengths().sum();
+        let mut starts = Vec::new();
         for tables in side.rows.lengths() {
-            for cells in side.columns.lengths() {
+            for table_len in side.columns.lengths().map(padded) {
                 let bytes = rooms.each_mut().map(|room| {
-                    room.split_off_mut(..tables * cells).expect("the buffer has every cell")
+                    room.split_off_mut(..tables * table_len).expect("the buffer has every cell")
                 });
-                sheets.push(Mutex::new(Sheet::new(bytes, cells, tables * all_columns)));
+                starts.push(bytes[0].as_ptr().addr());
+                sheets.push(Mutex::new(Sheet::new(bytes, table_len)));
             }
         }
-        Self { sheets, listed_columns: side.columns.lengths().count() }
+        Self { sheets, starts, listed_columns: side.columns.lengths().count() }
     }
 
-    /// It returns the OR of the cells.
-    pub fn keep(&self, Cells { rows, columns, table, cells }: Cells) -> u32 {
-        self.sheet(rows, columns).lock().expect("another thread panicked").keep(table, cells)
+    /// It keeps 24 bits of each cell.
+    pub fn keep(&self, kernels: &dyn batch::Kernels, cells: Cells, scratch: &mut Vec<u8>) {
+        let Cells { listed, batch } = cells;
+        let table_len = padded(batch.cells());
+        for listed in listed {
+            let start = self.starts[listed.rows * self.listed_columns + listed.columns];
+            prefetch(
+                (start + batch.table * table_len) as *const u8,
+                table_len.min(PREFETCHED_CELLS),
+            );
+        }
+        scratch.resize(SLOTS * table_len, 0);
+        for (digits, digit_shift) in batch.digits() {
+            for shift in [0, 8] {
+                let byte = (digit_shift + shift) as usize / 8;
+                let bits = kernels.to_bytes(digits, shift, scratch).0;
+                for ((listed, bytes), bits) in
+                    listed.iter().zip(scratch.chunks(table_len)).zip(bits)
+                {
+                    if byte == 0 || bits >> shift != 0 {
+                        let sheet = self.sheet(listed.rows, listed.columns);
+                        sheet.lock().expect("another thread panicked").keep(
+                            byte,
+                            batch.table,
+                            bytes,
+                        );
+                    }
+                }
+                if byte + 1 == CELL_BYTES || bits[..listed.len()].iter().all(|bits| bits >> 8 == 0)
+                {
+                    break;
+                }
+            }
+        }
     }
 
     pub fn finish(self) -> Held<Sheet<'a>> {
         let sheets =
             self.sheets.into_iter().map(|sheet| sheet.into_inner().expect("no thread panicked"));
-        Held { sheets: sheets.collect(), listed_columns: self.listed_columns }
+        Held { sheets: sheets.collect(), starts: self.starts, listed_columns: self.listed_columns }
     }
 }
 
@@ -145,21 +164,23 @@ mod tests {
 
     #[test]
     fn a_sheet_gives_back_cells_of_every_size_in_a_used_buffer() {
-        let tables = [[0, 255], [7, 256], [9, 1], [65_536, 3], [65_535, (1 << 24) - 1]];
-        for order in [[0, 1, 2, 3, 4], [2, 3, 0, 4, 1], [4, 3, 2, 1, 0]] {
+        let tables: [[u32; 2]; 5] =
+            [[0, 255], [7, 256], [9, 1], [65_536, 3], [65_535, (1 << 24) - 1]];
+        for order in [[0, 1, 2, 3, 4], [2, 3, 0, 4, 1], [3, 4, 2, 1, 0]] {
             let [mut low, mut middle] = [[0xaa; 10]; 2];
-            let mut sheet = Sheet::new([&mut low, &mut middle], 2, 10);
+            let mut sheet = Sheet::new([&mut low, &mut middle], 2);
             for (step, &table) in order.iter().enumerate() {
-                assert_eq!(sheet.keep(table, &tables[table]), tables[table][0] | tables[table][1]);
+                for byte in 0..CELL_BYTES {
+                    let bytes = tables[table].map(|cell| (cell >> (8 * byte)) as u8);
+                    if byte == 0 || bytes != [0; 2] {
+                        sheet.keep(byte, table, &bytes);
+                    }
+                }
                 let kept = &order[..=step];
-                let fit_bytes = kept.iter().flat_map(|&table| tables[table]).all(|cell| cell < 256);
+                let largest = kept.iter().flat_map(|&table| tables[table]).fold(0, u32::max);
+                assert_eq!(sheet.cell_bytes(), largest.ilog2() as usize / 8 + 1);
                 for &table in kept {
-                    let bytes = tables[table].map(|cell| cell as u8);
-                    assert_eq!(sheet.byte_cells(table), fit_bytes.then_some(&bytes[..]));
-                    let mut twice = Vec::new();
-                    sheet.add_to(table, &mut twice);
-                    sheet.add_to(table, &mut twice);
-                    assert_eq!(twice, tables[table].map(|cell| 2 * cell));
+                    assert_eq!([0, 1].map(|place| sheet.cell(table, place)), tables[table]);
                 }
             }
         }

@@ -6,7 +6,6 @@
 //! Nothing here may change a count. `tuning` has the figures that are free to tune.
 
 mod held;
-mod pairs;
 mod parity_worker;
 mod products;
 mod sampling;

@@ -2,10 +2,10 @@
 
 use std::sync::Mutex;
 
-use super::super::fill::{Fillers, Job, Method};
+use super::super::fill::{Filler, Fillers, Job, Method};
 use super::super::plan::{ByColour, Colour, ParityPlan, Task};
 use super::held::Held;
-use super::products::{LARGEST_CELL, Products, Sum};
+use super::products::{LARGEST_CELL, Products, Scratch, Sum};
 use super::sampling::{draw_job, draw_task};
 use super::side::{Cells, Side};
 use super::tile::Tile;
@@ -93,7 +93,7 @@ impl<'a> ParityWorker<'a> {
             let cells = sides[colour].columns.groups.iter().map(|group| group.searched.len()).sum();
             Lattice::bytes(cells, tile.layer.queens()[colour].odd, 1)
         });
-        let held = 2 * sides[tile.layer.crowded_colour()].cells();
+        let held = Held::bytes(&sides[tile.layer.crowded_colour()]);
         halves_unless_it_fits(held, shapes + lattices.dark.max(lattices.light))
             .map_or(Fit::Whole(sides), Fit::Halves)
     }
@@ -112,27 +112,32 @@ impl<'a> ParityWorker<'a> {
         let mut buffer =
             self.buffers.lock().expect("nothing panics under this lock").pop().unwrap_or_default();
 
+        let kernels = &*self.fillers.batch_kernels;
         let held = Held::new(first, &mut buffer);
         let filler = first.prepare(&self.fillers, watch)?;
         parallel::for_each(first.jobs.len(), &|job| {
             let job = &first.jobs[job];
-            let mut all_bits = 0;
+            let mut scratch = Vec::new();
             watch.work(Stage::Search, || {
-                first.fill(&*filler, job, watch, &mut |cells| all_bits |= held.keep(cells))
+                fill_checked(first, &*filler, job, watch, &mut |cells| {
+                    held.keep(kernels, cells, &mut scratch)
+                })
             })?;
-            check_size(all_bits)?;
             watch.advance(share_of_a_cell * job.cells);
             Ok(())
         })?;
         drop(filler);
         let held = held.finish();
 
-        let products = watch.work(Stage::Setup, || Products::new(tile, second, first));
+        let products =
+            watch.work(Stage::Setup, || Products::new(tile, second, first, &held, kernels));
         let filler = second.prepare(&self.fillers, watch)?;
         let multiply = |job: &Job| {
             let mut sum = Sum::default();
-            second.fill(&*filler, job, watch, &mut |cells| products.add(cells, &held, &mut sum))?;
-            check_size(sum.all_bits)?;
+            let mut scratch = Scratch::default();
+            fill_checked(second, &*filler, job, watch, &mut |cells| {
+                products.add(cells, &mut scratch, &mut sum)
+            })?;
             sum.spots.iter().try_for_each(|spot| spot.check(tile.layer.n, watch))?;
             watch.advance(share_of_a_cell * job.cells);
             Ok(Counted { count: sum.count, balance: Some(sum.balance) })
@@ -140,6 +145,7 @@ impl<'a> ParityWorker<'a> {
         let sums = parallel::map(second.jobs.len(), |job| {
             watch.work(Stage::Products, || multiply(&second.jobs[job]))
         })?;
+        drop(products);
         drop(held);
         self.buffers.lock().expect("nothing panics under this lock").push(buffer);
         sums.into_iter().try_fold(Counted::BALANCED_ZERO, Counted::plus)
@@ -176,9 +182,20 @@ impl<'a> ParityWorker<'a> {
     }
 }
 
-/// Given the OR of some cells.
-fn check_size(all_bits: u32) -> Result<()> {
-    match all_bits {
+/// Fills a job, which fails if any cell is too large.
+fn fill_checked(
+    side: &Side,
+    filler: &dyn Filler,
+    job: &Job,
+    watch: &Watch,
+    take: &mut dyn FnMut(Cells),
+) -> Result<()> {
+    let mut bound = 0;
+    side.fill(filler, job, watch, &mut |cells| {
+        bound = bound.max(cells.batch.bound());
+        take(cells);
+    })?;
+    match bound {
         ..=LARGEST_CELL => Ok(()),
         _ => Err(Error::Check(format!("a table's cell passed {LARGEST_CELL}"))),
     }

@@ -5,15 +5,19 @@ use super::super::check::spot::Spot;
 use super::super::fill::Place;
 use super::super::plan::{ByParity, Colour};
 use super::held::{Held, Sheet};
-use super::pairs::Pairs;
 use super::side::{Cells, Side};
 use super::tile::Tile;
-use crate::simd::prefetch_line;
+use crate::engine::batch::{self, Batch, Pairs, SLOTS, Shorts};
+use crate::engine::bits;
 
-/// A larger cell is an error. A band has under 2^13 products, each of a cell and a sum of up to 2^5 cells, so
-/// it then fits 64 bits.
+/// A larger cell is an error. No board comes near it, and the held tables keep 24 bits.
 pub const LARGEST_CELL: u32 = (1 << 23) - 1;
+
+/// The most held tables that are added up at once. Their bytes then fit a short.
 const MOST_ADDED: usize = 32;
+
+/// Stands in for a held table, in a slot that has none.
+static NO_CELLS: [u8; 1 << 16] = [0; _];
 
 /// The cells that are looked at to find one that is not zero.
 const NONZERO_TRIES: usize = 256;
@@ -59,6 +63,8 @@ struct Kind {
 pub struct Products<'a> {
     tile: &'a Tile<'a>,
     fresh_colour: Colour,
+    held: &'a Held<Sheet<'a>>,
+    kernels: &'a dyn batch::Kernels,
     /// By the number of their fresh listed rows, and then in the order of their kinds.
     members: Vec<Vec<Member>>,
     /// For each of those, where the members of each table start.
@@ -70,19 +76,33 @@ pub struct Products<'a> {
     seed: u64,
 }
 
-/// What one job has found, and its scratch space.
+/// What one job has found.
 #[derive(Default)]
 pub struct Sum {
     pub count: u128,
     pub balance: u64,
     pub spots: Vec<Spot>,
-    /// The OR of all its fresh cells.
-    pub all_bits: u32,
-    held: Vec<u32>,
 }
 
+#[derive(Default)]
+pub struct Scratch<'a> {
+    /// One held table for each slot, in as many rounds as any slot has tables.
+    rounds: Vec<[&'a [u8]; SLOTS]>,
+    /// Their sums.
+    held: Vec<Shorts>,
+}
+
+/// Some units for each slot of a batch.
+type BySlot<'a> = [&'a [Member]; SLOTS];
+
 impl<'a> Products<'a> {
-    pub fn new(tile: &'a Tile, fresh: &Side, held: &Side) -> Self {
+    pub fn new(
+        tile: &'a Tile,
+        fresh: &Side,
+        held: &Side,
+        tables: &'a Held<Sheet<'a>>,
+        kernels: &'a dyn batch::Kernels,
+    ) -> Self {
         let mut members = vec![Vec::new(); fresh.rows.lengths().count()];
         let places = fresh.rows.places.iter().zip(&held.rows.places);
         for ((unit, (fresh, &held)), rows) in (0..).zip(places).zip(&tile.units) {
@@ -122,6 +142,8 @@ impl<'a> Products<'a> {
         Self {
             tile,
             fresh_colour: fresh.colour,
+            held: tables,
+            kernels,
             members,
             starts,
             lines,
@@ -130,87 +152,130 @@ impl<'a> Products<'a> {
         }
     }
 
-    pub fn add(&self, fresh: Cells, held: &Held<Sheet>, sum: &mut Sum) {
-        sum.all_bits = fresh.cells.iter().fold(sum.all_bits, |all, cell| all | cell);
-        // The next slot most likely has the next listed rows. On a small board, waiting for their held
-        // tables would take a tenth of the time.
-        for lines in self.lines[fresh.columns].chunk_by(|a, b| a.held == b.held) {
-            for Member { held: place, .. } in self.members(fresh.rows + 1, fresh.table) {
-                held.sheet(place.listed as usize, lines[0].held).prefetch(place.searched as usize);
+    pub fn add<'s>(&'s self, fresh: Cells, scratch: &mut Scratch<'s>, sum: &mut Sum) {
+        let mut first = 0;
+        for listed in fresh.listed.chunk_by(|a, b| a.columns == b.columns) {
+            let all_lines = || self.lines[listed[0].columns].chunk_by(|a, b| a.held == b.held);
+            let mut left: BySlot = [&[]; SLOTS];
+            for (members, listed) in left[first..].iter_mut().zip(listed) {
+                *members = self.members(listed.rows, fresh.batch.table);
             }
-        }
-        // So that a later slot need not wait to learn which tables to ask for.
-        prefetch_line(self.members(fresh.rows + 3, fresh.table).as_ptr());
-        let members = self.members(fresh.rows, fresh.table);
-        for members in
-            members.chunk_by(|a, b| a.kind == b.kind).flat_map(|same| same.chunks(MOST_ADDED))
-        {
-            for lines in self.lines[fresh.columns].chunk_by(|a, b| a.held == b.held) {
-                let sheet =
-                    |member: &Member| held.sheet(member.held.listed as usize, lines[0].held);
-                let first = &members[0];
-                match sheet(first).byte_cells(first.held.searched as usize) {
-                    Some(held) if members.len() == 1 => {
-                        self.add_lines(first.kind, lines, fresh.cells, held, sum)
-                    }
-                    _ => {
-                        let mut held = std::mem::take(&mut sum.held);
-                        held.clear();
-                        members.iter().for_each(|member| {
-                            sheet(member).add_to(member.held.searched as usize, &mut held)
-                        });
-                        self.add_lines(first.kind, lines, fresh.cells, &held, sum);
-                        sum.held = held;
-                    }
+            first += listed.len();
+            for lines in all_lines() {
+                for member in left.iter().copied().flatten() {
+                    self.sheet(member, lines).prefetch(member.held.searched as usize);
                 }
-
-                let member = members.iter().find(|member| member.unit as usize == self.checked[0]);
-                if let Some(member) = member
-                    && let Some(line) = lines.iter().find(|line| line.even == self.checked[1])
-                {
-                    let mut held = Vec::new();
-                    sheet(member).add_to(member.held.searched as usize, &mut held);
-                    sum.spots.extend(
-                        self.spots(self.fresh_colour, &|odd| fresh.cells[line.pairs.at(odd)[0]]),
-                    );
-                    sum.spots.extend(
-                        self.spots(self.fresh_colour.other(), &|odd| held[line.pairs.at(odd)[1]]),
-                    );
+            }
+            while left.iter().any(|members| !members.is_empty()) {
+                let members = left.each_mut().map(split_off_kind);
+                for lines in all_lines() {
+                    self.multiply(fresh.batch, &members, lines, scratch, sum);
+                    self.note_spots(fresh.batch, &members, lines, sum);
                 }
             }
         }
     }
 
-    /// The units of a fresh table, if there is such a table.
+    /// The units of a fresh table.
     fn members(&self, rows: usize, table: usize) -> &[Member] {
-        match self.starts.get(rows).and_then(|starts| starts.get(table..table + 2)) {
-            Some(&[start, end]) => &self.members[rows][start as usize..end as usize],
-            _ => &[],
-        }
+        let starts = &self.starts[rows];
+        &self.members[rows][starts[table] as usize..starts[table + 1] as usize]
     }
 
-    fn add_lines(
-        &self,
-        kind: Kind,
+    /// The `lines` have one held set of columns.
+    fn sheet(&self, member: &Member, lines: &[Line]) -> &'a Sheet<'a> {
+        self.held.sheet(member.held.listed as usize, lines[0].held)
+    }
+
+    /// The `members` of a slot are of one kind.
+    fn multiply<'s>(
+        &'s self,
+        fresh: &Batch,
+        members: &BySlot,
         lines: &[Line],
-        fresh: &[u32],
-        held: &[impl Copy + Into<u64>],
+        scratch: &mut Scratch<'s>,
         sum: &mut Sum,
     ) {
-        let (major_key, minor_key) = kind.keys;
-        for line in lines {
-            let weight = kind.weight
-                * self.tile.cut.row_weight(major_key, self.tile.columns.even[line.even]);
-            let mut start = 0;
-            for band in if major_key == line.top_key { &line.fine_bands } else { &line.bands } {
-                let products = line.pairs.products(start..band.end, fresh, held);
-                let count = u128::from(weight * band.weight) * u128::from(products);
-                sum.count += count;
-                if let Some(of_columns) = band.minor_key {
-                    let factor = balance::factor(major_key, minor_key, of_columns);
-                    sum.balance = sum.balance.wrapping_add(factor.wrapping_mul(count as u64));
+        let Scratch { rounds, held } = scratch;
+        let mut cell_bytes = 1;
+        let mut byte = 0;
+        while byte < cell_bytes {
+            rounds.clear();
+            for (slot, members) in members.iter().enumerate() {
+                for (round, member) in members.iter().enumerate() {
+                    if round == rounds.len() {
+                        rounds.push([&NO_CELLS; SLOTS]);
+                    }
+                    let sheet = self.sheet(member, lines);
+                    cell_bytes = cell_bytes.max(sheet.cell_bytes());
+                    rounds[round][slot] =
+                        sheet.bytes(byte, member.held.searched as usize).unwrap_or(&NO_CELLS);
                 }
-                start = band.end;
+            }
+            held.resize(self.held.sheet(0, lines[0].held).table_len(), Shorts::default());
+            self.kernels.add_up(rounds, held);
+            for (digits, shift) in fresh.digits() {
+                for line in lines {
+                    self.add_line(members, line, [digits, held], shift + 8 * byte as u32, sum);
+                }
+            }
+            byte += 1;
+        }
+    }
+
+    /// The products of these `tables` count `2^shift` times.
+    fn add_line(
+        &self,
+        members: &BySlot,
+        line: &Line,
+        tables: [&[Shorts]; 2],
+        shift: u32,
+        sum: &mut Sum,
+    ) {
+        let mut weights = [0; SLOTS];
+        let mut balanced: u32 = 0;
+        for (slot, members) in members.iter().enumerate() {
+            if let Some(Member { kind, .. }) = members.first() {
+                let even = self.tile.columns.even[line.even];
+                weights[slot] = kind.weight * self.tile.cut.row_weight(kind.keys.0, even);
+                balanced |= u32::from(kind.keys.0 == line.top_key) << slot;
+            }
+        }
+        let mut start = 0;
+        let mut counts = [0; SLOTS];
+        for band in if balanced != 0 { &line.fine_bands } else { &line.bands } {
+            let products = self.kernels.products(&line.pairs, start..band.end, tables);
+            start = band.end;
+            for (count, products) in counts.iter_mut().zip(products) {
+                *count += u64::from(band.weight) * products;
+            }
+            if let Some(of_columns) = band.minor_key {
+                for slot in bits::members(balanced).map(|slot| slot as usize) {
+                    let (major_key, minor_key) = members[slot][0].kind.keys;
+                    let factor = balance::factor(major_key, minor_key, of_columns);
+                    let count = u64::from(weights[slot] * band.weight) * products[slot];
+                    sum.balance = sum.balance.wrapping_add(factor.wrapping_mul(count << shift));
+                }
+            }
+        }
+        let count: u64 =
+            counts.iter().zip(weights).map(|(count, weight)| count * u64::from(weight)).sum();
+        sum.count += u128::from(count) << shift;
+    }
+
+    fn note_spots(&self, fresh: &Batch, members: &BySlot, lines: &[Line], sum: &mut Sum) {
+        let Some(line) = lines.iter().find(|line| line.even == self.checked[1]) else { return };
+        for (slot, members) in members.iter().enumerate() {
+            if let Some(member) =
+                members.iter().find(|member| member.unit as usize == self.checked[0])
+            {
+                let cells = Vec::from_iter(fresh.of_slot(slot));
+                let (sheet, table) = (self.sheet(member, lines), member.held.searched as usize);
+                sum.spots
+                    .extend(self.spots(self.fresh_colour, &|odd| cells[line.pairs.at(odd)[0]]));
+                sum.spots.extend(self.spots(self.fresh_colour.other(), &|odd| {
+                    sheet.cell(table, line.pairs.at(odd)[1])
+                }));
             }
         }
     }
@@ -235,6 +300,12 @@ impl<'a> Products<'a> {
         let nonzero = std::iter::repeat_with(spot).take(NONZERO_TRIES).find(|spot| spot.found != 0);
         [any].into_iter().chain(nonzero).collect()
     }
+}
+
+/// Takes the first units, as far as they are of one kind and may be added up.
+fn split_off_kind<'a>(members: &mut &'a [Member]) -> &'a [Member] {
+    let same = members.iter().take(MOST_ADDED).take_while(|member| member.kind == members[0].kind);
+    members.split_off(..same.count()).expect("they are among the members")
 }
 
 fn bands(tile: &Tile, even: usize, with_the_balance: bool) -> Vec<Band> {

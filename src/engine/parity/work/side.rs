@@ -7,6 +7,7 @@ use super::super::plan::sets::half_widths;
 use super::super::plan::{ByParity, Colour, Unit};
 use super::tile::Tile;
 use super::tuning::{Purpose, Tuning};
+use crate::engine::batch::Batch;
 use crate::engine::bits::{even_half, full};
 use crate::engine::watch::Watch;
 use crate::error::Result;
@@ -14,14 +15,18 @@ use crate::error::Result;
 /// With more slots than this, a vector that is partly wasted beats two that are partly empty.
 const FEW_SLOTS: usize = 8;
 
-/// The cells that one set of rows has on one listed set of columns.
-pub struct Cells<'a> {
-    /// The numbers of the listed sets.
+/// The numbers of a slot's listed sets.
+#[derive(Clone, Copy)]
+pub struct Listed {
     pub rows: usize,
     pub columns: usize,
-    /// The place of the searched rows.
-    pub table: usize,
-    pub cells: &'a [u32],
+}
+
+/// The cells that one searched set of rows has, beside the listed sets of each slot.
+#[derive(Clone, Copy)]
+pub struct Cells<'a> {
+    pub listed: &'a [Listed],
+    pub batch: &'a Batch,
 }
 
 pub struct Side {
@@ -114,15 +119,23 @@ impl Side {
         let list =
             |&[row, column]: &[usize; 2]| placements(rows.listed[row], columns.listed[column]);
         let lists: Vec<_> = job.slots.iter().map(list).collect();
-        filler.fill(job, &lists, watch, &mut |slot, table, cells| {
-            let [row, column] = job.slots[slot];
+        let numbers = |&[row, column]: &[usize; 2]| Listed {
+            rows: rows.first + row,
+            columns: columns.first + column,
+        };
+        let listed: Vec<Listed> = job.slots.iter().map(numbers).collect();
+        filler.fill(job, &lists, watch, &mut |batch| {
+            let listed = &listed[batch.slots.clone()];
             #[cfg(test)]
-            let cells = &super::tuning::spoil(
-                self.fault,
-                Shape { listed: rows.listed[row], searched: rows.searched[table] },
-                cells,
-            );
-            take(Cells { rows: rows.first + row, columns: columns.first + column, table, cells });
+            if let Some(fault) = self.fault {
+                let mut spoilt = batch.clone();
+                spoilt.change(|slot, place, cell| {
+                    let listed = rows.listed[listed[slot].rows - rows.first];
+                    fault(Shape { listed, searched: rows.searched[batch.table] }, place, cell)
+                });
+                return take(Cells { listed, batch: &spoilt });
+            }
+            take(Cells { listed, batch });
         })
     }
 }

@@ -32,13 +32,6 @@ fn method(numbering: Option<Numbering>, layer: Layer, colour: Colour) -> Method 
 #[cfg(test)]
 pub type Fault = fn(Shape, usize, u32) -> u32;
 
-#[cfg(test)]
-pub fn spoil(fault: Option<Fault>, rows: Shape, cells: &[u32]) -> Vec<u32> {
-    let spoilt =
-        |(place, &cell): (usize, &u32)| fault.map_or(cell, |fault| fault(rows, place, cell));
-    cells.iter().enumerate().map(spoilt).collect()
-}
-
 /// What a unit takes in a tile, and a set of columns: shapes, places, and their copies while they are sorted.
 const UNIT_BYTES: usize = 96;
 const COLUMN_SET_BYTES: usize = 48;
