@@ -94,7 +94,8 @@ impl Simd {
 /// Asks for so many bytes to be brought into the cache. The place may be any at all.
 #[inline(always)]
 pub fn prefetch(place: *const u8, bytes: usize) {
-    (0..bytes).step_by(64).for_each(|offset| prefetch_line(place.wrapping_add(offset)));
+    let offsets = (0..place.addr() % 64 + bytes).step_by(64);
+    offsets.for_each(|offset| prefetch_line(place.wrapping_add(offset)));
 }
 
 /// Asks for one cache line, on the CPUs that stable Rust can ask. The place may be any at all.

@@ -49,7 +49,6 @@ impl OnBackend for Operations {
             assert_eq!(lanes(read), Vec::from_iter(a.chunks(4).rev().flatten().copied()));
             expect(x.low_product16(y), |a, b, _| by_halves(a, b, |a, b| (a * b) & 0xffff));
             expect(x.high_product16(y), |a, b, _| by_halves(a, b, |a, b| (a * b) >> 16));
-            expect(x.rotate_left(7) ^ y.rotate_left(0), |a, b, _| a.rotate_left(7) ^ b);
             expect(x.min16(y), |a, b, _| by_halves(a, b, u32::min));
             expect(x.select(y, z), |a, b, c| (a & b) | (!a & c));
 
@@ -83,10 +82,6 @@ impl OnBackend for Operations {
             expect(x.wrapping_sub16(y), |a, b, _| {
                 by_halves(a, b, |a, b| a.wrapping_sub(b) & 0xffff)
             });
-            let first = random.usize(..B::LANES + 3);
-            let ones: Vec<u32> =
-                (0..B::LANES).map(|lane| u32::MAX * u32::from(lane < first)).collect();
-            assert_eq!(lanes(backend.ones_in_first_lanes(first)), ones);
         }
     }
 }

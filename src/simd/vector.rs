@@ -99,13 +99,6 @@ pub unsafe trait Backend: Copy + Send + Sync + 'static {
         unsafe { vector.read_shorts(mask, from[..2 * Self::LANES].as_ptr()) }
     }
 
-    /// All ones in the lanes that hold data when `remaining` values are left, and zero after them.
-    #[inline(always)]
-    fn ones_in_first_lanes(self, remaining: usize) -> Self::Vector {
-        const EDGE: [[u32; MAX_LANES]; 2] = [[u32::MAX; MAX_LANES], [0; MAX_LANES]];
-        self.load(&EDGE.as_flattened()[MAX_LANES - remaining.min(Self::LANES)..])
-    }
-
     /// The mask of the lanes that hold data when `remaining` values are left.
     #[inline(always)]
     fn first_lanes(self, remaining: usize) -> u32 {
@@ -178,11 +171,6 @@ pub unsafe trait Vector:
     /// # Safety
     /// As for [`Backend::read`].
     unsafe fn read_shorts(self, mask: u32, from: *const u16) -> Self;
-
-    #[inline(always)]
-    fn rotate_left(self, bits: u32) -> Self {
-        self.shift_left(bits) | self.shift_right((32 - bits) % 32)
-    }
 
     /// The bits of `set` where `self` has a one, and of `clear` elsewhere.
     #[inline(always)]

@@ -32,15 +32,38 @@ pub fn placements(rows: u32, columns: u32) -> Vec<State> {
     list
 }
 
-fn extend(rows: u32, columns: u32, [falling, rising]: State, list: &mut Vec<State>) {
+fn extend(rows: u32, columns: u32, state: State, list: &mut Vec<State>) {
     let Some(row) = members(rows).next() else {
-        return list.push([falling, rising]);
+        return list.push(state);
     };
-    for column in members(columns & falling.rotate_left(row) & rising.rotate_right(row)) {
-        let queen: u32 = 1 << column;
-        let state = [falling ^ queen.rotate_right(row), rising ^ queen.rotate_left(row)];
-        extend(rows ^ 1 << row, columns ^ queen, state, list);
+    if (rows ^ 1 << row).is_power_of_two() {
+        return finish(rows, columns, state, list);
     }
+    let [falling, rising] = state;
+    for column in members(columns & falling.rotate_left(row) & rising.rotate_right(row)) {
+        extend(rows ^ 1 << row, columns ^ 1 << column, with_queen(state, row, column), list);
+    }
+}
+
+/// Tries both ways to fill the last two rows, with no branch to mispredict.
+fn finish(rows: u32, columns: u32, state: State, list: &mut Vec<State>) {
+    let ends = |lines: u32| [lines.trailing_zeros(), lines.ilog2()];
+    let ([upper, lower], [left, right]) = (ends(rows), ends(columns));
+    for [first, second] in [[left, right], [right, left]] {
+        let half = with_queen(state, upper, first);
+        let whole = with_queen(half, lower, second);
+        // A queen on a taken diagonal would set its bit.
+        let set_bits = (half[0] & !state[0] | half[1] & !state[1])
+            | (whole[0] & !half[0] | whole[1] & !half[1]);
+        list.push(whole);
+        list.truncate(list.len() - usize::from(set_bits != 0));
+    }
+}
+
+/// Flips the bits of the queen's diagonals.
+fn with_queen([falling, rising]: State, row: u32, column: u32) -> State {
+    let queen: u32 = 1 << column;
+    [falling ^ queen.rotate_right(row), rising ^ queen.rotate_left(row)]
 }
 
 /// About how many placements so many queens of one class have on their rows and columns, out of `width`.

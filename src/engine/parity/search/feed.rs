@@ -1,84 +1,108 @@
 //! Turns listed placements into the states that a search starts from.
 
-use std::ops::Range;
-
 use super::cells::Fields;
 use super::children::Onward;
 use super::frontier::{Children, MAX_FIELDS};
 use crate::engine::stars::{Geometry, State};
-use crate::simd::{Backend, MAX_LANES, Vector};
+use crate::simd::{Backend, MAX_SHORTS, Vector};
 
-/// The placements of every slot, with an array for each of their words.
+/// The placements of every slot, with an array for each of their shorts. A vector fits after any placement,
+/// and those past the end leave no square free.
 pub struct Listed<'a> {
-    /// A vector fits after any placement.
-    words: [Vec<u32>; 2],
-    pub slots: Vec<Range<usize>>,
+    /// By direction, the low and the high half of the free diagonals.
+    halves: [[Vec<u16>; 2]; 2],
+    slot_of_each: Vec<u16>,
+    /// How many each slot has.
+    pub lengths: Vec<usize>,
     pub geometry: &'a dyn Geometry,
 }
 
 impl<'a> Listed<'a> {
     /// In the `geometry`, both diagonals of a square must be one more than those of the square before it.
     pub fn new(lists: &[Vec<State>], geometry: &'a dyn Geometry) -> Self {
-        let words = |word: usize| {
-            lists.iter().flatten().map(|state| state[word]).chain([0; MAX_LANES]).collect()
+        let lengths: Vec<usize> = lists.iter().map(Vec::len).collect();
+        let shorts = |short: &dyn Fn(usize, &State) -> u16| {
+            let mut shorts = Vec::with_capacity(lengths.iter().sum::<usize>() + MAX_SHORTS);
+            for (slot, list) in lists.iter().enumerate() {
+                shorts.extend(list.iter().map(|state| short(slot, state)));
+            }
+            shorts.extend([0; MAX_SHORTS]);
+            shorts
         };
-        let mut end = 0;
-        let range = |list: &Vec<State>| {
-            end += list.len();
-            end - list.len()..end
-        };
-        Self { words: [0, 1].map(words), slots: lists.iter().map(range).collect(), geometry }
+        let half = |word: usize, shift: u32| shorts(&|_, state| (state[word] >> shift) as u16);
+        let halves = [0, 1].map(|word| [half(word, 0), half(word, 16)]);
+        Self { halves, slot_of_each: shorts(&|slot, _| slot as u16), lengths, geometry }
+    }
+
+    /// Sixteen diagonals of one direction, from the `first` on, modulo 32.
+    fn diagonals(&self, direction: usize, first: u32) -> Diagonals<'_> {
+        let before = first.wrapping_sub(1) % 32;
+        let half = before as usize / 16;
+        Diagonals {
+            lower: &self.halves[direction][half],
+            upper: &self.halves[direction][1 - half],
+            factor: 0x1_0001 << (15 - before % 16),
+        }
     }
 }
 
-/// Some placements of one slot, and the rows that they leave to the search.
-pub struct Feed<'a> {
-    pub listed: &'a Listed<'a>,
-    pub placements: Range<usize>,
-    pub slot: usize,
-    pub fields: Fields,
-    /// The diagonals of each row's first square. The last row is first.
-    pub rows: &'a [[u32; 2]],
+/// The top of one half of a word, and then the bottom of the other. One factor shifts both into place.
+#[derive(Clone, Copy)]
+struct Diagonals<'a> {
+    lower: &'a [u16],
+    upper: &'a [u16],
+    /// It is there twice, to fill a lane.
+    factor: u32,
 }
 
-impl Feed<'_> {
-    /// Takes placements until `top` is full.
+impl Diagonals<'_> {
+    #[inline(always)]
+    fn free<B: Backend>(self, backend: B, placement: usize) -> B::Vector {
+        let factor = backend.splat(self.factor);
+        backend.load_shorts(&self.lower[placement..]).high_product16(factor)
+            | backend.load_shorts(&self.upper[placement..]).low_product16(factor)
+    }
+}
+
+/// The placements that are still to start a search, and the rows that they leave to it.
+pub struct Feed<'a> {
+    slot_of_each: &'a [u16],
+    next: usize,
+    fields: Fields,
+    /// The diagonals of each row's squares, as they lie in its field.
+    rows: Vec<[Diagonals<'a>; 2]>,
+}
+
+impl<'a> Feed<'a> {
+    /// The `rows` come with the last first, and their squares start at `first_column`.
+    pub fn new(listed: &'a Listed, rows: &[u32], first_column: u32, fields: Fields) -> Self {
+        let diagonals = |&row: &u32| {
+            let first = listed.geometry.diagonals(row, first_column);
+            [0, 1].map(|way| listed.diagonals(way, first[way].wrapping_sub(fields.slot_bits())))
+        };
+        let rows = rows.iter().map(diagonals).collect();
+        Self { slot_of_each: &listed.slot_of_each, next: 0, fields, rows }
+    }
+
+    #[inline(always)]
+    pub fn is_done(&self) -> bool {
+        self.next + MAX_SHORTS >= self.slot_of_each.len()
+    }
+
+    /// Takes placements until `top` is full. There must be a row.
     #[inline(always)]
     pub fn run<B: Backend>(&mut self, backend: B, top: &mut Onward<B>) {
         let all = backend.splat(self.fields.open(0) * 0x1_0001);
-        let mut state = [all | backend.splat(self.slot as u32 * 0x1_0001); MAX_FIELDS];
-        let [falling, rising] = &self.listed.words;
-        let Range { start: mut read, end } = self.placements;
-        while read < end && !top.are_full() {
-            let later = end.min(read + B::LANES);
-            let first = [backend.load(&falling[read..]), backend.load(&rising[read..])];
-            let second = [backend.load(&falling[later..]), backend.load(&rising[later..])];
-            for (field, &row) in state[1..].iter_mut().zip(self.rows) {
-                let free = in_shorts(backend, free(first, row), free(second, row));
-                // What leaves a low short lands among the next one's slot bits.
-                *field = all & free.shift_left(self.fields.slot_bits());
+        let mut state = [all; MAX_FIELDS];
+        while !self.is_done() && !top.are_full() {
+            let next = self.next;
+            state[0] = all | backend.load_shorts(&self.slot_of_each[next..]);
+            for (field, [falling, rising]) in state[1..].iter_mut().zip(&self.rows) {
+                *field = all & falling.free(backend, next) & rising.free(backend, next);
             }
-            let present = in_shorts(
-                backend,
-                backend.ones_in_first_lanes(end - read),
-                backend.ones_in_first_lanes(end - later),
-            );
             let state = &state[..=self.rows.len()];
-            top.take(top.live(present, state), state);
-            read = end.min(later + B::LANES);
+            top.take(top.live(all, state), state);
+            self.next += 2 * B::LANES;
         }
-        self.placements.start = read;
     }
-}
-
-/// The free squares of a row whose first square has these diagonals.
-#[inline(always)]
-fn free<V: Vector>([falling, rising]: [V; 2], diagonals: [u32; 2]) -> V {
-    falling.rotate_left((32 - diagonals[0]) % 32) & rising.rotate_left((32 - diagonals[1]) % 32)
-}
-
-/// The low shorts of two vectors, in turns.
-#[inline(always)]
-fn in_shorts<B: Backend>(backend: B, first: B::Vector, second: B::Vector) -> B::Vector {
-    backend.splat(0xffff).select(first, second.shift_left(16))
 }

@@ -56,7 +56,7 @@ impl Searcher {
         let top = rows.backwards.len();
         let tables = rows.tables.len();
         let fields = Fields::new(window.width);
-        assert!(listed.slots.len() <= fields.slots());
+        assert!(listed.lengths.len() <= fields.slots());
         self.twins = tables == 2;
         self.placements = 0;
         for cells in &mut self.cells[..tables] {
@@ -66,19 +66,16 @@ impl Searcher {
         for (left, frontier) in self.frontiers.iter_mut().enumerate().take(top + 1).skip(1) {
             frontier.reset(&rows.backwards[if left <= tables { left - 1 } else { 0 }..left]);
         }
-        let first_square = |&row: &u32| listed.geometry.diagonals(row, window.first);
-        let first_squares: Vec<[u32; 2]> = rows.backwards.iter().map(first_square).collect();
-        for (slot, placements) in listed.slots.iter().cloned().enumerate() {
-            if top == 0 {
-                self.cells[0].of_set(fields, 0)[slot] = placements.len() as u32;
-                continue;
-            }
-            let mut feed = Feed { listed, placements, slot, fields, rows: &first_squares };
-            while !feed.placements.is_empty() {
-                kernels.feed(&mut feed, &mut self.frontiers[top], self.twins);
-                if self.frontiers[top].is_full() {
-                    self.work_off(kernels, top, false, watch)?;
-                }
+        if top == 0 {
+            let cells = self.cells[0].of_set(fields, 0).iter_mut();
+            cells.zip(&listed.lengths).for_each(|(cell, &length)| *cell = length as u32);
+            return Ok(());
+        }
+        let mut feed = Feed::new(listed, &rows.backwards, window.first, fields);
+        while !feed.is_done() {
+            kernels.feed(&mut feed, &mut self.frontiers[top], self.twins);
+            if self.frontiers[top].is_full() {
+                self.work_off(kernels, top, false, watch)?;
             }
         }
         (1..=top).rev().try_for_each(|left| self.work_off(kernels, left, true, watch))?;

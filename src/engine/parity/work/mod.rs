@@ -6,6 +6,8 @@
 //! Nothing here may change a count. `tuning` has the figures that are free to tune.
 
 mod held;
+mod lines;
+mod members;
 mod parity_worker;
 mod products;
 mod sampling;

@@ -16,7 +16,8 @@ pub struct Tile<'a> {
     pub layer: Layer,
     pub cut: Cut<'a>,
     pub units: Vec<Unit>,
-    /// Halves of the dark columns. The even ones go walk after walk, and the odd ones by their keys.
+    /// Halves of the dark columns. The even ones have one top key and go walk after walk, and the odd ones go
+    /// by their keys.
     pub columns: ByParity<Vec<u32>>,
 }
 
