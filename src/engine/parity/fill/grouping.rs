@@ -8,7 +8,7 @@ use super::shape::{Shape, slid};
 pub enum Grouping {
     /// A group's listed sets need just the same searched sets, so that no cell is filled in vain.
     Exact,
-    /// They need most of the group's searched sets. Larger groups fill more of so many slots.
+    /// One that needs most of them may join too, if it gets a spare one of so many slots.
     Loose { slots: usize },
 }
 
@@ -55,10 +55,9 @@ impl Grouping {
     fn home(self, needs: &Needs, groups: &[Forming]) -> Option<(usize, i32)> {
         let is_needed = |group: &Forming| {
             let least_share = match self {
-                Self::Exact => 1.0,
-                Self::Loose { slots } if group.members.len().is_multiple_of(slots) => 0.75,
                 // A slot would be empty otherwise.
-                Self::Loose { .. } => 0.6,
+                Self::Loose { slots } if !group.members.len().is_multiple_of(slots) => 0.6,
+                _ => 1.0,
             };
             needs.sets as f64 >= least_share * group.searched.len() as f64
         };
