@@ -12,16 +12,24 @@ use crate::simd::{Backend, MAX_LANES, MAX_SHORTS, Vector, prefetch_line};
 const WORDS_AHEAD: usize = 256;
 
 /// Each slot has a stretch of both arrays, for the two words of its states.
-#[derive(Default)]
 pub struct Gathered {
     words: [Aligned; 2],
     slots: usize,
     stride: usize,
-    /// Where each slot's states start, and where they end.
+    /// Where each slot's states start.
     starts: [u32; MAX_SHORTS],
-    ends: [[u32; MAX_SHORTS]; 2],
+    /// Where they end. The second half is never written: a pack with the mark [`LATER_PACK`] reads there in
+    /// vain, and so need not wait for the end that the pack before it has just stored.
+    ends: [u32; 2 * MAX_SHORTS],
     /// The most states in any slot.
     longest: usize,
+}
+
+impl Default for Gathered {
+    fn default() -> Self {
+        let words = Default::default();
+        Self { words, slots: 0, stride: 0, starts: [0; _], ends: [0; _], longest: 0 }
+    }
 }
 
 impl Gathered {
@@ -33,7 +41,7 @@ impl Gathered {
         self.slots = slots;
         self.words.iter_mut().for_each(|words| words.grow_to((slots + 1) * self.stride));
         self.starts = std::array::from_fn(|slot| self.start(slot) as u32);
-        self.ends[0] = self.starts;
+        self.ends[..MAX_SHORTS].copy_from_slice(&self.starts);
     }
 
     #[inline(always)]
@@ -48,7 +56,7 @@ impl Gathered {
 
     #[inline(always)]
     fn len(&self, slot: usize) -> usize {
-        self.ends[0][slot] as usize - self.start(slot)
+        self.ends[slot] as usize - self.start(slot)
     }
 
     #[inline(always)]
@@ -96,30 +104,31 @@ impl Gathered {
                         end += unsafe { keep_fitting(backend, pack, queen, to, end) };
                     }
                 }
-                self.ends[0][slot] = end as u32;
+                self.ends[slot] = end as u32;
             }
         } else {
-            self.ends[0] = self.starts;
+            self.ends[..MAX_SHORTS].copy_from_slice(&self.starts);
             for parent in parents {
-                let (packs, slots) = level.of_set(parent.place as usize, B::LANES);
+                let (packs, tags) = level.of_set(parent.place as usize, B::LANES);
                 let queen = splat(backend, &queens[parent.column as usize % MAX_LINES]);
-                let Some(&first) = slots.first() else { continue };
-                let mut end = self.ends[0][usize::from(first) % MAX_SHORTS];
-                for (pack, &slot) in packs.chunks_exact(2 * B::LANES).zip(slots) {
-                    let start = self.ends.as_flattened()[usize::from(slot) % (2 * MAX_SHORTS)];
-                    end = std::hint::select_unpredictable(slot < LATER_PACK, start, end);
-                    // SAFETY: `end` is in the room of the pack's slot.
+                let Some(&first) = tags.first() else { continue };
+                let mut end = self.ends[usize::from(first) % MAX_SHORTS];
+                for (pack, &tag) in packs.chunks_exact(2 * B::LANES).zip(tags) {
+                    let stored = self.ends[usize::from(tag) % (2 * MAX_SHORTS)];
+                    end = std::hint::select_unpredictable(tag < LATER_PACK, stored, end);
+                    // SAFETY: `end` is in the room of the pack's slot, since a later pack of a bin has the
+                    // slot of the one before it.
                     end += unsafe { keep_fitting(backend, pack, queen, to, end as usize) } as u32;
-                    self.ends[0][usize::from(slot) % MAX_SHORTS] = end;
+                    self.ends[usize::from(tag) % MAX_SHORTS] = end;
                 }
             }
         }
-        for &end in &self.ends[0][..self.slots] {
+        for &end in &self.ends[..self.slots] {
             // SAFETY: as above. What the last pack left there must have no free square.
             unsafe { backend.zero().write(to[0].add(end as usize)) };
         }
         let lengths =
-            self.ends[0][..2 * B::LANES].iter().zip(self.starts).map(|(end, start)| end - start);
+            self.ends[..2 * B::LANES].iter().zip(self.starts).map(|(end, start)| end - start);
         self.longest = lengths.fold(0, u32::max) as usize;
         self.longest
     }

@@ -10,7 +10,7 @@ use crate::simd::{Backend, MAX_SHORTS};
 /// With fewer packs than this in a bin, a branch at its end costs more than looking up each pack's slot.
 const LONG_BIN: usize = 5;
 
-/// Added to the slot of each pack but the first of its bin.
+/// A pack's *tag* is its slot, plus this mark unless it is the first of its bin.
 pub const LATER_PACK: u8 = MAX_SHORTS as u8;
 
 /// The states are in *packs*: a vector of their first words, and then one of their second. A pack has states
@@ -19,7 +19,7 @@ pub const LATER_PACK: u8 = MAX_SHORTS as u8;
 pub struct Level {
     words: Aligned,
     slots: usize,
-    slot_of_pack: Vec<u8>,
+    tags: Vec<u8>,
     /// The first pack of each bin, and the end of the last.
     starts: Vec<u32>,
     /// The most packs in any bin, and in any set.
@@ -57,7 +57,7 @@ impl Part {
 impl Level {
     pub fn clear(&mut self, slots: usize) {
         self.slots = slots;
-        self.slot_of_pack.clear();
+        self.tags.clear();
         self.starts.clear();
         self.starts.push(0);
         self.most_in_a_bin = 0;
@@ -69,7 +69,7 @@ impl Level {
     }
 
     pub fn packs(&self) -> usize {
-        self.slot_of_pack.len()
+        self.tags.len()
     }
 
     pub fn most_packs_in_a_bin(&self) -> usize {
@@ -100,7 +100,7 @@ impl Level {
                 for (lane, state) in states.iter().enumerate() {
                     [pack[lane], pack[lanes + lane]] = *state;
                 }
-                self.slot_of_pack.push(slot as u8 | std::mem::replace(&mut mark, LATER_PACK));
+                self.tags.push(slot as u8 | std::mem::replace(&mut mark, LATER_PACK));
             }
             self.starts.push(self.packs() as u32);
             self.most_in_a_bin = self.most_in_a_bin.max(list.len().div_ceil(lanes));
@@ -123,9 +123,9 @@ impl Level {
             for ((first, second), pack) in vectors.zip(&mut room) {
                 backend.store(backend.load(first), pack);
                 backend.store(backend.load(second), &mut pack[B::LANES..]);
-                self.slot_of_pack.push(slot as u8 | std::mem::replace(&mut mark, LATER_PACK));
+                self.tags.push(slot as u8 | std::mem::replace(&mut mark, LATER_PACK));
             }
-            self.starts.push(self.slot_of_pack.len() as u32);
+            self.starts.push(self.tags.len() as u32);
         }
         self.most_in_a_bin = self.most_in_a_bin.max(longest);
         self.most_in_a_set = self.most_in_a_set.max(self.packs() - before);
@@ -133,8 +133,8 @@ impl Level {
 
     #[inline(always)]
     pub fn packs_of(&self, part: Part) -> Packs<'_> {
-        let Self { words, slots, slot_of_pack, starts, .. } = self;
-        Packs { words, slots: *slots, slot_of_pack, starts, part }
+        let Self { words, slots, tags, starts, .. } = self;
+        Packs { words, slots: *slots, tags, starts, part }
     }
 }
 
@@ -143,7 +143,7 @@ impl Level {
 pub struct Packs<'a> {
     words: &'a [u32],
     slots: usize,
-    slot_of_pack: &'a [u8],
+    tags: &'a [u8],
     starts: &'a [u32],
     part: Part,
 }
@@ -156,11 +156,11 @@ impl<'a> Packs<'a> {
         &self.words[2 * lanes * packs.start..2 * lanes * packs.end]
     }
 
-    /// It also gives the slot of each.
+    /// It also gives the tag of each pack.
     #[inline(always)]
     pub fn of_set(self, set: usize, lanes: usize) -> (&'a [u32], &'a [u8]) {
         let packs =
             self.part.of(self.starts[set * self.slots], self.starts[(set + 1) * self.slots]);
-        (&self.words[2 * lanes * packs.start..2 * lanes * packs.end], &self.slot_of_pack[packs])
+        (&self.words[2 * lanes * packs.start..2 * lanes * packs.end], &self.tags[packs])
     }
 }

@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::Mutex;
 
-use super::side::{Cells, Side};
-use crate::engine::batch::{self, SLOTS, padded};
+use super::side::{Cells, Listed, Side};
+use crate::engine::batch::{self, SLOTS, Shorts, padded};
 use crate::simd::prefetch;
 
 const PREFETCHED_CELLS: usize = 1536;
@@ -76,13 +76,18 @@ impl<'a> Sheet<'a> {
 /// While the tables are filled, each sheet has a lock. Only the pieces of one job share it.
 pub struct Held<S> {
     sheets: Vec<S>,
-    starts: Vec<usize>,
+    /// Where each sheet's low bytes are, so that they can be asked for before its lock is taken.
+    addresses: Vec<usize>,
     listed_columns: usize,
 }
 
 impl<S> Held<S> {
     pub fn sheet(&self, rows: usize, columns: usize) -> &S {
-        &self.sheets[rows * self.listed_columns + columns]
+        &self.sheets[self.number(rows, columns)]
+    }
+
+    fn number(&self, rows: usize, columns: usize) -> usize {
+        rows * self.listed_columns + columns
     }
 }
 
@@ -102,51 +107,44 @@ impl<'a> Held<Mutex<Sheet<'a>>> {
         let half = buffer.len() / 2;
         let mut rooms: [&mut [u8]; 2] = buffer.split_at_mut(half).into();
         let mut sheets = Vec::new();
-        let mut starts = Vec::new();
+        let mut addresses = Vec::new();
         for tables in side.rows.lengths() {
             for table_len in side.columns.lengths().map(padded) {
                 let bytes = rooms.each_mut().map(|room| {
                     room.split_off_mut(..tables * table_len).expect("the buffer has every cell")
                 });
-                starts.push(bytes[0].as_ptr().addr());
+                addresses.push(bytes[0].as_ptr().addr());
                 sheets.push(Mutex::new(Sheet::new(bytes, table_len)));
             }
         }
-        Self { sheets, starts, listed_columns: side.columns.lengths().count() }
+        Self { sheets, addresses, listed_columns: side.columns.lengths().count() }
     }
 
     /// It keeps 24 bits of each cell.
     pub fn keep(&self, kernels: &dyn batch::Kernels, cells: Cells, scratch: &mut Vec<u8>) {
         let Cells { listed, batch } = cells;
         let table_len = padded(batch.cells());
-        for listed in listed {
-            let start = self.starts[listed.rows * self.listed_columns + listed.columns];
-            prefetch(
-                (start + batch.table * table_len) as *const u8,
-                table_len.min(PREFETCHED_CELLS),
-            );
+        for &Listed { rows, columns } in listed {
+            let address = self.addresses[self.number(rows, columns)] + batch.table * table_len;
+            prefetch(address as *const u8, table_len.min(PREFETCHED_CELLS));
         }
         scratch.resize(SLOTS * table_len, 0);
-        for (digits, digit_shift) in batch.digits() {
-            for shift in [0, 8] {
-                let byte = (digit_shift + shift) as usize / 8;
-                let bits = kernels.to_bytes(digits, shift, scratch).0;
-                for ((listed, bytes), bits) in
-                    listed.iter().zip(scratch.chunks(table_len)).zip(bits)
-                {
-                    if byte == 0 || bits >> shift != 0 {
-                        let sheet = self.sheet(listed.rows, listed.columns);
-                        sheet.lock().expect("another thread panicked").keep(
-                            byte,
-                            batch.table,
-                            bytes,
-                        );
-                    }
+        // It returns whether any of these digits passes a byte.
+        let mut keep_byte = |digits: &[Shorts], byte: usize| {
+            let shift = 8 * (byte as u32 % 2);
+            let bits = &kernels.to_bytes(digits, shift, scratch).0[..listed.len()];
+            for ((listed, bytes), bits) in listed.iter().zip(scratch.chunks(table_len)).zip(bits) {
+                if byte == 0 || bits >> shift != 0 {
+                    let sheet = self.sheet(listed.rows, listed.columns);
+                    sheet.lock().expect("another thread panicked").keep(byte, batch.table, bytes);
                 }
-                if byte + 1 == CELL_BYTES || bits[..listed.len()].iter().all(|bits| bits >> 8 == 0)
-                {
-                    break;
-                }
+            }
+            bits.iter().any(|bits| bits >> 8 != 0)
+        };
+        for (digits, shift) in batch.digits() {
+            let byte = shift as usize / 8;
+            if keep_byte(digits, byte) && byte + 1 < CELL_BYTES {
+                keep_byte(digits, byte + 1);
             }
         }
     }
@@ -154,7 +152,8 @@ impl<'a> Held<Mutex<Sheet<'a>>> {
     pub fn finish(self) -> Held<Sheet<'a>> {
         let sheets =
             self.sheets.into_iter().map(|sheet| sheet.into_inner().expect("no thread panicked"));
-        Held { sheets: sheets.collect(), starts: self.starts, listed_columns: self.listed_columns }
+        let Self { addresses, listed_columns, .. } = self;
+        Held { sheets: sheets.collect(), addresses, listed_columns }
     }
 }
 
