@@ -33,37 +33,77 @@ impl Shorts {
     }
 }
 
-/// A cell is two *digits* of 16 bits. The shorts past its slots may have any value.
+/// What one slot of a batch has.
+#[derive(Clone, Copy)]
+pub struct Content {
+    pub slot: usize,
+    /// The places of its table and its list, among all that were filled together.
+    pub table: usize,
+    pub list: usize,
+}
+
+/// Its slots have each of its lists for its first table, then each for the second, and so on. A cell is two
+/// *digits* of 16 bits. The shorts past its slots may have any value.
 #[derive(Clone, Default)]
 pub struct Batch {
-    /// The table's place among those that were asked for.
-    pub table: usize,
-    /// Its slots, among all that were filled together. Its methods count them from the first of these.
-    pub slots: Range<usize>,
+    tables: Vec<usize>,
+    lists: Range<usize>,
     cells: usize,
     /// Both are [`padded`] with zeros.
     low: Vec<Shorts>,
     high: Vec<Shorts>,
-    /// The OR of each slot's high digits. Those of a batch where all these are zero may be stale.
-    high_bits: Shorts,
+    /// The OR of all high digits. If it is zero, they may be stale.
+    high_bits: u16,
 }
 
 impl Batch {
-    /// The slots of each batch, if so many are filled together.
-    pub fn slot_ranges(slots: usize) -> impl Iterator<Item = Range<usize>> {
-        (0..slots).step_by(SLOTS).map(move |first| first..slots.min(first + SLOTS))
+    /// The lists of each batch, if so many are filled together.
+    pub fn list_ranges(lists: usize) -> impl Iterator<Item = Range<usize>> {
+        (0..lists).step_by(SLOTS).map(move |first| first..lists.min(first + SLOTS))
     }
 
-    /// Begins another table, all of whose cells must then be written in one of the ways below.
-    pub fn start(&mut self, table: usize, slots: Range<usize>, cells: usize) {
+    /// How many tables fit a batch, if so many lists are filled together.
+    pub fn most_tables(lists: usize) -> usize {
+        (SLOTS / lists).max(1)
+    }
+
+    /// Begins other tables, all of whose cells must then be written in one of the ways below.
+    pub fn start(
+        &mut self,
+        tables: impl IntoIterator<Item = usize>,
+        lists: Range<usize>,
+        cells: usize,
+    ) {
         if cells != self.cells {
             for digits in [&mut self.low, &mut self.high] {
                 digits.clear();
                 digits.resize(padded(cells), Shorts::default());
             }
         }
-        (self.table, self.slots, self.cells) = (table, slots, cells);
-        self.high_bits = Shorts::default();
+        self.tables.clear();
+        self.tables.extend(tables);
+        (self.lists, self.cells, self.high_bits) = (lists, cells, 0);
+        assert!(self.slots() <= SLOTS);
+    }
+
+    pub fn tables(&self) -> &[usize] {
+        &self.tables
+    }
+
+    pub fn lists(&self) -> Range<usize> {
+        self.lists.clone()
+    }
+
+    /// How many are in use.
+    pub fn slots(&self) -> usize {
+        self.tables.len() * self.lists.len()
+    }
+
+    pub fn contents(&self) -> impl Iterator<Item = Content> {
+        self.tables.iter().enumerate().flat_map(|(place, &table)| {
+            let slots = place * self.lists.len()..;
+            slots.zip(self.lists()).map(move |(slot, list)| Content { slot, table, list })
+        })
     }
 
     /// For cells that all fit one digit.
@@ -80,17 +120,18 @@ impl Batch {
         for high in &self.high {
             bits.iter_mut().zip(high.0).for_each(|(bits, high)| *bits |= high);
         }
-        self.high_bits = Shorts(bits);
+        self.high_bits = bits[..self.slots()].iter().fold(0, |all, bits| all | bits);
     }
 
     /// Writes each cell anew, given its slot, its place and its value so far.
-    pub fn change(&mut self, mut change: impl FnMut(usize, usize, u32) -> u32) {
-        let (high_mask, slots) = (self.high_mask(), self.slots.len());
+    pub fn change(&mut self, mut change: impl FnMut(Content, usize, u32) -> u32) {
+        let (high_mask, contents) = (self.high_mask(), Vec::from_iter(self.contents()));
         self.write(|low, high| {
             for (place, (low, high)) in low.iter_mut().zip(high).enumerate() {
-                for (slot, (low, high)) in low.0.iter_mut().zip(&mut high.0).enumerate().take(slots)
+                for (&content, (low, high)) in
+                    contents.iter().zip(low.0.iter_mut().zip(&mut high.0))
                 {
-                    (*low, *high) = split(change(slot, place, join(*low, *high & high_mask)));
+                    (*low, *high) = split(change(content, place, join(*low, *high & high_mask)));
                 }
             }
         });
@@ -115,13 +156,12 @@ impl Batch {
 
     /// No cell is larger than this, and if it passes one digit, some cell has as many bits.
     pub fn bound(&self) -> u32 {
-        let high = self.high_bits.0[..self.slots.len()].iter().fold(0, |all, bits| all | bits);
-        join(u16::MAX, high)
+        join(u16::MAX, self.high_bits)
     }
 
     /// Zero if the high digits are not to be read.
     fn high_mask(&self) -> u16 {
-        if self.bound() > u16::MAX.into() { u16::MAX } else { 0 }
+        if self.high_bits != 0 { u16::MAX } else { 0 }
     }
 }
 

@@ -1,8 +1,8 @@
 //! Tables that are filled, kept and multiplied side by side.
 //!
-//! Both ways to fill tables work on several lists at once, each in a *slot*. A *batch* is what they give
-//! back: one table for each of up to 16 slots. The slots of one cell lie together, so one vector multiplies
-//! a cell of them all, wherever its partner lies.
+//! Both ways to fill tables work on several lists at once. A *batch* is what they give back: up to 16 tables,
+//! each in a *slot*. They are of different lists and, where the lists are few, of different rows too. The slots
+//! of one cell lie together, so one vector multiplies a cell of them all, wherever its partner lies.
 //!
 //! ```text
 //!            slot 0 1 2 ... 15                         cell 0 1 2 ...
@@ -19,6 +19,6 @@ mod pairs;
 mod tests;
 
 pub use bytes::padded;
-pub use digits::{Batch, SLOTS, Shorts, Take};
+pub use digits::{Batch, Content, SLOTS, Shorts, Take};
 pub use kernels::{BatchKernels, Kernels};
 pub use pairs::Pairs;

@@ -76,12 +76,12 @@ fn products_are_exact_up_to_the_most_pairs_of_the_largest_digits() {
 #[test]
 fn a_batch_forgets_the_high_digits_of_the_table_before() {
     let mut batch = Batch::default();
-    batch.start(0, 0..2, 3);
-    batch.change(|slot, place, _| (slot as u32) << 20 | place as u32);
+    batch.start([0], 0..2, 3);
+    batch.change(|Content { slot, .. }, place, _| (slot as u32) << 20 | place as u32);
     assert_eq!(Vec::from_iter(batch.of_slot(1)), [1 << 20, 1 << 20 | 1, 1 << 20 | 2]);
     assert_eq!((batch.digits().count(), batch.bound().ilog2()), (2, 20));
 
-    batch.start(1, 0..2, 3);
+    batch.start([1], 0..2, 3);
     batch.low_digits().fill(Shorts([7; SLOTS]));
     assert_eq!((Vec::from_iter(batch.of_slot(1)), batch.digits().count()), (vec![7; 3], 1));
     batch.change(|_, _, cell| cell + 1);

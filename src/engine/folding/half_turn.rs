@@ -1,7 +1,7 @@
 //! The half turn. An orbit has one colour, so the colours are counted apart by stars, and multiplied.
 
 use super::folded_plan::FoldedPlan;
-use crate::engine::batch::Batch;
+use crate::engine::batch::{Batch, Content};
 use crate::engine::bits::{full, members, of_size, twice_if_less};
 use crate::engine::cancel::Cancel;
 use crate::engine::stars::{Climber, Cores, Geometry, Kernels, Lattice, MAX_LINES, State};
@@ -223,10 +223,10 @@ impl HalfTurn<'_> {
         let mut cells = Vec::new();
         for (first, lists) in (0..).step_by(slots).zip(lists.chunks(slots)) {
             let take = &mut |batch: &Batch| {
-                for (slot, list) in batch.slots.clone().enumerate() {
+                for Content { slot, table, list } in batch.contents() {
                     cells.clear();
                     cells.extend(batch.of_slot(slot));
-                    take(first + list, batch.table, &cells);
+                    take(first + list, table, &cells);
                 }
             };
             self.climber.fill(

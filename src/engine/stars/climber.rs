@@ -10,7 +10,7 @@ use super::kernels::{Kernels, LastSet};
 use super::lattice::{Lattice, Parent};
 use super::level::{Level, Part};
 use super::planes::Sources;
-use crate::engine::batch::{Batch, Take};
+use crate::engine::batch::{Batch, Content, Take};
 use crate::engine::cancel::Cancel;
 use crate::error::{Error, Result};
 
@@ -190,9 +190,10 @@ impl Climber {
         }
         let cells = climb.lattice.cells();
         let mut all = vec![0; climb.core.endings.len() * climb.slots * cells];
-        self.take_tables(climb, &mut |table, batch| {
-            let room = all[(table * climb.slots + batch.slots.start) * cells..].chunks_mut(cells);
-            for (slot, room) in room.take(batch.slots.len()).enumerate() {
+        self.take_tables(climb, &mut |first, batch| {
+            for (slot, room) in
+                all[first * cells..].chunks_mut(cells).take(batch.slots()).enumerate()
+            {
                 room.iter_mut().zip(batch.of_slot(slot)).for_each(|(to, cell)| *to = cell);
             }
         })?;
@@ -200,18 +201,19 @@ impl Climber {
         Ok(())
     }
 
-    /// Empties the counters. It gives `take` the place of each table in its core, and its batches with what
-    /// earlier parts found.
+    /// Empties the counters. It gives `take` each batch with what earlier parts found, and the number of its
+    /// first slot among those of all the core's batches.
     fn take_tables(&mut self, climb: Climb, take: &mut dyn FnMut(usize, &Batch)) -> Result<()> {
         let cells = climb.lattice.cells();
-        for (table, ending) in climb.core.endings.iter().enumerate() {
-            for slots in Batch::slot_ranges(climb.slots) {
-                let first = table * climb.slots + slots.start;
-                self.batch.start(ending.table, slots, cells);
+        let together = Batch::most_tables(climb.slots);
+        for (table, endings) in (0..).step_by(together).zip(climb.core.endings.chunks(together)) {
+            for lists in Batch::list_ranges(climb.slots) {
+                let first = table * climb.slots + lists.start;
+                self.batch.start(endings.iter().map(|ending| ending.table), lists, cells);
                 climb.kernels.take(&mut self.counters, table, climb.slots, &mut self.batch);
                 if !self.earlier.is_empty() {
                     let mut fits = true;
-                    self.batch.change(|slot, place, cell| {
+                    self.batch.change(|Content { slot, .. }, place, cell| {
                         let (sum, wrapped) =
                             cell.overflowing_add(self.earlier[(first + slot) * cells + place]);
                         fits &= !wrapped && sum <= self.largest_cell;
@@ -219,7 +221,7 @@ impl Climber {
                     });
                     fits.then_some(()).ok_or_else(overflow)?;
                 }
-                take(table, &self.batch);
+                take(first, &self.batch);
             }
         }
         self.is_counting = false;
@@ -245,11 +247,10 @@ impl Climber {
                 };
                 squares.iter().step_by(16).take(lattice.signs).map(fitting).sum()
             };
-            for slots in Batch::slot_ranges(lists.len()) {
-                let lists = &lists[slots.clone()];
-                self.batch.start(table, slots, lattice.cells());
+            for some in Batch::list_ranges(lists.len()) {
+                self.batch.start([table], some, lattice.cells());
                 self.batch
-                    .change(|slot, place, _| cell(lattice.wanted[place], &lists[slot]) as u32);
+                    .change(|at, place, _| cell(lattice.wanted[place], &lists[at.list]) as u32);
                 take(&self.batch);
             }
         }

@@ -28,44 +28,66 @@ impl Counters {
         &mut self.words
     }
 
-    /// Gives a batch the cells of one table, which has so many `slots` in all. The batch with the last slot
-    /// leaves the counters zero.
+    /// Gives a batch the cells of its tables, which follow each other from the core's `first` on. There are
+    /// so many `slots` in all. The batch with the last of them leaves the counters zero.
     #[inline(always)]
-    pub fn take<B: Backend>(&mut self, backend: B, table: usize, slots: usize, to: &mut Batch) {
-        let shorts: &mut [u16] = bytemuck::cast_slice_mut(&mut self.words[table * B::LANES..]);
-        let (len, cell_len) = (2 * B::LANES, 2 * B::LANES * self.tables);
-        let (first, is_last) = (to.slots.start % len, to.slots.end == slots);
-        let spread = len / slots;
-        if spread == 1 {
-            for (place, low) in to.low_digits().iter_mut().enumerate() {
-                let counter = &mut shorts[place * cell_len..][..len + SLOTS];
-                low.0.copy_from_slice(&counter[first..][..SLOTS]);
-                if is_last {
-                    backend.store_shorts(backend.zero(), counter);
-                }
-            }
-            return;
+    pub fn take<B: Backend>(&mut self, backend: B, first: usize, slots: usize, to: &mut Batch) {
+        let shorts: &mut [u16] = bytemuck::cast_slice_mut(&mut self.words[first * B::LANES..]);
+        let cell_len = 2 * B::LANES * self.tables;
+        if slots > B::LANES.max(SLOTS / 2) {
+            return copy(backend, shorts, cell_len, slots, to);
         }
-        // With two shorts each, the slots all fit one batch.
-        to.write(
-            #[inline(always)]
-            |lows, highs| {
-                for (place, digits) in lows.iter_mut().zip(highs).enumerate() {
-                    let counter = &mut shorts[place * cell_len..][..len + SLOTS];
-                    let [mut low, mut high] = [Shorts::default(); 2];
-                    low.0.copy_from_slice(&counter[..SLOTS]);
-                    for turn in 1..spread {
-                        let more = &counter[turn * slots % len..][..SLOTS];
-                        for (slot, &more) in more.iter().enumerate() {
-                            let carry;
-                            (low.0[slot], carry) = low.0[slot].overflowing_add(more);
-                            high.0[slot] = high.0[slot].wrapping_add(carry.into());
-                        }
+        macro_rules! add_up {
+            ($($slots:literal)+) => {
+                match slots {
+                    $($slots if $slots <= 2 * B::LANES => add_up::<B, $slots>(backend, shorts, cell_len, to),)+
+                    _ => unreachable!("more slots have one short each"),
+                }
+            };
+        }
+        add_up!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16);
+    }
+}
+
+/// For a batch of one table, whose slots have one short each.
+#[inline(always)]
+fn copy<B: Backend>(backend: B, shorts: &mut [u16], cell_len: usize, slots: usize, to: &mut Batch) {
+    let len = 2 * B::LANES;
+    let (first, is_last) = (to.lists().start % len, to.lists().end == slots);
+    for (place, low) in to.low_digits().iter_mut().enumerate() {
+        let counter = &mut shorts[place * cell_len..][..len + SLOTS];
+        low.0.copy_from_slice(&counter[first..][..SLOTS]);
+        if is_last {
+            backend.store_shorts(backend.zero(), counter);
+        }
+    }
+}
+
+/// For a batch with all the `LISTS` of each of its tables.
+#[inline(always)]
+fn add_up<B: Backend, const LISTS: usize>(
+    backend: B,
+    shorts: &mut [u16],
+    cell_len: usize,
+    to: &mut Batch,
+) {
+    let (len, tables) = (2 * B::LANES, to.tables().len());
+    to.write(
+        #[inline(always)]
+        |lows, highs| {
+            for (place, (low, high)) in lows.iter_mut().zip(highs).enumerate() {
+                let counters = shorts[place * cell_len..][..tables * len].chunks_exact_mut(len);
+                let mut cells = [0; SLOTS];
+                for (counter, cells) in counters.zip(cells.as_chunks_mut::<LISTS>().0) {
+                    let mut sums = [0; LISTS];
+                    for turn in counter.as_chunks::<LISTS>().0 {
+                        sums.iter_mut().zip(turn).for_each(|(sum, &more)| *sum += u32::from(more));
                     }
-                    (*digits.0, *digits.1) = (low, high);
+                    *cells = sums;
                     backend.store_shorts(backend.zero(), counter);
                 }
-            },
-        );
-    }
+                (*low, *high) = Shorts::digits_of(&cells);
+            }
+        },
+    );
 }

@@ -58,7 +58,7 @@ pub trait Kernels: Sync {
     );
 
     /// See [`Counters::take`].
-    fn take(&self, counters: &mut Counters, table: usize, slots: usize, to: &mut Batch);
+    fn take(&self, counters: &mut Counters, first: usize, slots: usize, to: &mut Batch);
 }
 
 impl dyn Kernels + '_ {
@@ -180,11 +180,11 @@ impl<B: Backend> Kernels for On<B> {
         }
     }
 
-    fn take(&self, counters: &mut Counters, table: usize, slots: usize, to: &mut Batch) {
+    fn take(&self, counters: &mut Counters, first: usize, slots: usize, to: &mut Batch) {
         let backend = self.0;
         backend.enter(
             #[inline(always)]
-            move || counters.take(backend, table, slots, to),
+            move || counters.take(backend, first, slots, to),
         );
     }
 }

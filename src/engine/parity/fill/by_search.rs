@@ -55,7 +55,7 @@ impl Filler for BySearch<'_> {
             for rows in &searches[job.piece_of(searches.len())] {
                 let batches = &mut batches[..rows.tables.len()];
                 for (batch, &table) in batches.iter_mut().zip(&rows.tables) {
-                    batch.start(table, 0..lists.len(), cells);
+                    batch.start([table], 0..lists.len(), cells);
                 }
                 for window in windows {
                     searcher.search(&**search_kernels, rows, window, &listed, watch)?;

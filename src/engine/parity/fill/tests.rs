@@ -1,7 +1,7 @@
 //! The kernels on made-up lists.
 
 use super::list::{Searched, placements};
-use crate::engine::batch::Batch;
+use crate::engine::batch::{Batch, Content};
 use crate::engine::bits::of_size;
 use crate::engine::cancel::Cancel;
 use crate::engine::parity::search::{Listed, Rows, SearchKernels, Searcher, Window};
@@ -62,7 +62,7 @@ impl OnBackend for LargeCell {
                 &Watch::new(&cancel, &()),
             )?;
             let mut batch = [Batch::default()];
-            batch[0].start(0, 0..2, 1);
+            batch[0].start([0], 0..2, 1);
             searcher.write(&*kernels, window, &mut batch);
             Ok(first_cells(&batch[0]))
         };
@@ -90,8 +90,8 @@ impl OnBackend for InSlotsAndParts {
         let cells_of = |lists: &[Vec<State>], level_bytes: usize| {
             let mut cells = vec![vec![Vec::new(); rows.len()]; lists.len()];
             let take = &mut |batch: &Batch| {
-                for (slot, list) in batch.slots.clone().enumerate() {
-                    cells[list][batch.table] = batch.of_slot(slot).collect();
+                for Content { slot, table, list } in batch.contents() {
+                    cells[list][table] = batch.of_slot(slot).collect();
                 }
             };
             let all = cores.piece(0..cores.len());

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Mutex;
 
 use super::side::{Cells, Listed, Side};
-use crate::engine::batch::{self, SLOTS, Shorts, padded};
+use crate::engine::batch::{self, Content, SLOTS, Shorts, padded};
 use crate::simd::prefetch;
 
 const PREFETCHED_CELLS: usize = 1536;
@@ -124,21 +124,23 @@ impl<'a> Held<Mutex<Sheet<'a>>> {
     pub fn keep(&self, kernels: &dyn batch::Kernels, cells: Cells, scratch: &mut Vec<u8>) {
         let Cells { listed, batch } = cells;
         let table_len = padded(batch.cells());
-        for &Listed { rows, columns } in listed {
-            let address = self.addresses[self.number(rows, columns)] + batch.table * table_len;
+        for Content { table, list, .. } in batch.contents() {
+            let Listed { rows, columns } = listed[list];
+            let address = self.addresses[self.number(rows, columns)] + table * table_len;
             prefetch(address as *const u8, table_len.min(PREFETCHED_CELLS));
         }
         scratch.resize(SLOTS * table_len, 0);
         // It returns whether any of these digits passes a byte.
         let mut keep_byte = |digits: &[Shorts], byte: usize| {
             let shift = 8 * (byte as u32 % 2);
-            let bits = &kernels.to_bytes(digits, shift, scratch).0[..listed.len()];
-            for ((listed, bytes), bits) in listed.iter().zip(scratch.chunks(table_len)).zip(bits) {
-                if byte == 0 || bits >> shift != 0 {
-                    let sheet = self.sheet(listed.rows, listed.columns);
-                    sheet.lock().expect("another thread panicked").keep(byte, batch.table, bytes);
+            let bits = &kernels.to_bytes(digits, shift, scratch).0[..batch.slots()];
+            batch.contents().for_each(|Content { slot, table, list }| {
+                if byte == 0 || bits[slot] >> shift != 0 {
+                    let sheet = self.sheet(listed[list].rows, listed[list].columns);
+                    let bytes = &scratch[slot * table_len..][..table_len];
+                    sheet.lock().expect("another thread panicked").keep(byte, table, bytes);
                 }
-            }
+            });
             bits.iter().any(|bits| bits >> 8 != 0)
         };
         for (digits, shift) in batch.digits() {

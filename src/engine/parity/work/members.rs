@@ -84,7 +84,7 @@ impl Members {
         &self,
         listed: Range<usize>,
         searched: usize,
-    ) -> impl Iterator<Item = (usize, &Member)> + Clone {
+    ) -> impl Iterator<Item = (usize, &Member)> {
         let [first, apart] = self.numbers[listed.start];
         let table = first + apart * searched;
         let members =

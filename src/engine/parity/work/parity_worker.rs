@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use super::super::fill::{Filler, Fillers, Job, Method};
 use super::super::plan::{ByColour, Colour, ParityPlan, Task};
 use super::held::Held;
-use super::products::{LARGEST_CELL, Products, Sum};
+use super::products::{self, LARGEST_CELL, Products, Sum};
 use super::sampling::{draw_job, draw_task};
 use super::side::{Cells, Side};
 use super::tile::Tile;
@@ -134,7 +134,7 @@ impl<'a> ParityWorker<'a> {
         let filler = second.prepare(&self.fillers, watch)?;
         let multiply = |job: &Job| {
             let mut sum = Sum::default();
-            let mut scratch = Vec::new();
+            let mut scratch = products::Scratch::default();
             fill_checked(second, &*filler, job, watch, &mut |cells| {
                 products.add(cells, &mut scratch, &mut sum)
             })?;

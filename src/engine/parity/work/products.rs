@@ -41,6 +41,14 @@ pub struct Sum {
     pub spots: Vec<Spot>,
 }
 
+/// One job's buffers.
+#[derive(Default)]
+pub struct Scratch {
+    /// The units that need some slots of a batch, each with its slot.
+    members: Vec<(usize, Member)>,
+    held: Vec<Shorts>,
+}
+
 /// What the products of each slot count for.
 #[derive(Default)]
 struct Weights {
@@ -72,25 +80,30 @@ impl<'a> Products<'a> {
         }
     }
 
-    pub fn add(&self, fresh: Cells, scratch: &mut Vec<Shorts>, sum: &mut Sum) {
+    pub fn add(&self, fresh: Cells, scratch: &mut Scratch, sum: &mut Sum) {
+        let Cells { listed, batch } = fresh;
+        let Scratch { members, held } = scratch;
+        let listed = &listed[batch.lists()];
         let mut first_slot = 0;
-        for listed in fresh.listed.chunk_by(|a, b| a.columns == b.columns && a.rows + 1 == b.rows) {
-            let rows = listed[0].rows..listed[0].rows + listed.len();
-            let members = self
-                .members
-                .of(rows, fresh.batch.table)
-                .map(move |(place, member)| (first_slot + place, member));
-            first_slot += listed.len();
-            let by_held_set = self.lines[listed[0].columns].chunk_by(|a, b| a.held == b.held);
+        for run in listed.chunk_by(|a, b| a.columns == b.columns && a.rows + 1 == b.rows) {
+            let rows = run[0].rows..run[0].rows + run.len();
+            members.clear();
+            for (first, &table) in (first_slot..).step_by(listed.len()).zip(batch.tables()) {
+                let of_table = self.members.of(rows.clone(), table);
+                members.extend(of_table.map(|(place, &member)| (first + place, member)));
+            }
+            first_slot += run.len();
+            let by_held_set = self.lines[run[0].columns].chunk_by(|a, b| a.held == b.held);
             for lines in by_held_set.clone() {
-                for (_, member) in members.clone() {
+                for (_, member) in &*members {
                     self.sheet(member, lines).prefetch(member.held.searched as usize);
                 }
             }
-            for turn in 0..members.clone().map(|(_, member)| member.turn + 1).max().unwrap_or(0) {
-                let members = members.clone().filter(|(_, member)| member.turn == turn);
+            for turn in 0..members.iter().map(|(_, member)| member.turn + 1).max().unwrap_or(0) {
+                let members = members.iter().filter(|(_, member)| member.turn == turn);
+                let members = members.map(|(slot, member)| (*slot, member));
                 for lines in by_held_set.clone() {
-                    self.multiply(fresh.batch, members.clone(), lines, scratch, sum);
+                    self.multiply(batch, members.clone(), lines, held, sum);
                 }
             }
         }

@@ -15,14 +15,14 @@ use crate::error::Result;
 /// With more slots than this, a vector that is partly wasted beats two that are partly empty.
 const FEW_SLOTS: usize = 8;
 
-/// The numbers of a slot's listed sets.
+/// The numbers of a list's listed sets.
 #[derive(Clone, Copy)]
 pub struct Listed {
     pub rows: usize,
     pub columns: usize,
 }
 
-/// The cells that one searched set of rows has, beside the listed sets of each slot.
+/// A batch, and the listed sets of each of its job's lists.
 #[derive(Clone, Copy)]
 pub struct Cells<'a> {
     pub listed: &'a [Listed],
@@ -125,13 +125,13 @@ impl Side {
         };
         let listed: Vec<Listed> = job.slots.iter().map(numbers).collect();
         filler.fill(job, &lists, watch, &mut |batch| {
-            let listed = &listed[batch.slots.clone()];
+            let listed = &listed[..];
             #[cfg(test)]
             if let Some(fault) = self.fault {
                 let mut spoilt = batch.clone();
-                spoilt.change(|slot, place, cell| {
-                    let listed = rows.listed[listed[slot].rows - rows.first];
-                    fault(Shape { listed, searched: rows.searched[batch.table] }, place, cell)
+                spoilt.change(|at, place, cell| {
+                    let listed = rows.listed[listed[at.list].rows - rows.first];
+                    fault(Shape { listed, searched: rows.searched[at.table] }, place, cell)
                 });
                 return take(Cells { listed, batch: &spoilt });
             }
