@@ -2,7 +2,10 @@
 
 use super::aligned::Aligned;
 use crate::engine::batch::{Batch, SLOTS, Shorts};
-use crate::simd::{Backend, MAX_LANES};
+use crate::simd::{Backend, MAX_LANES, prefetch_line};
+
+/// A large board's counters pass the second cache, so those of a later cell are asked for early.
+const CELLS_AHEAD: usize = 6;
 
 /// For each cell and then each table, a vector of 16-bit counts. A slot has the same shorts as in a
 /// plane. They are all zero between cores.
@@ -79,6 +82,7 @@ fn add_up<B: Backend, const LISTS: usize>(
                 let counters = shorts[place * cell_len..][..tables * len].chunks_exact_mut(len);
                 let mut cells = [0; SLOTS];
                 for (counter, cells) in counters.zip(cells.as_chunks_mut::<LISTS>().0) {
+                    prefetch_line(counter.as_ptr().wrapping_add(CELLS_AHEAD * cell_len));
                     let mut sums = [0; LISTS];
                     for turn in counter.as_chunks::<LISTS>().0 {
                         sums.iter_mut().zip(turn).for_each(|(sum, &more)| *sum += u32::from(more));
