@@ -14,6 +14,12 @@ use crate::error::Result;
 /// wider vectors would only add to the work of transposing.
 const FEW_STATES: f64 = 20.0;
 
+/// What a slot costs even when it is empty, in states of a last set.
+const SLOT_IN_STATES: f64 = 4.0;
+
+/// Cells that are filled in vain are held too, so even the shortest lists need this share of a group's sets.
+const LEAST_SHARE: f64 = 0.35;
+
 /// About what the levels need, for each state of the last and each set of a board's columns.
 const LEVEL_BYTES: f64 = 40.0;
 
@@ -45,6 +51,12 @@ impl<'a> ByStars<'a> {
         let fitting = fillers.limits.level_bytes as f64 / (LEVEL_BYTES * sets * states(order));
         let slots = kernels(fillers, order).slots_for(states(order));
         slots.min(1 << (fitting as usize).max(1).ilog2())
+    }
+
+    /// A list in a spare slot pays for its states in all the group's sets. In a group of its own, it pays
+    /// for a slot too, but only in the sets that it needs. With this share of the sets, both cost the same.
+    pub fn least_share(order: Order) -> f64 {
+        (states(order) / (states(order) + SLOT_IN_STATES)).max(LEAST_SHARE)
     }
 
     pub fn new(

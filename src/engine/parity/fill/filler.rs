@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::by_search::BySearch;
 use super::by_stars::ByStars;
+use super::grouping::Grouping;
 use super::shapes::Shapes;
 use crate::engine::batch::{self, BatchKernels, Take};
 use crate::engine::parity::plan::ByParity;
@@ -13,6 +14,12 @@ use crate::engine::stars::{self, Climber, StarKernels, State};
 use crate::engine::watch::Watch;
 use crate::error::Result;
 use crate::simd::{Backend, OnBackend};
+
+/// With more slots than this, a vector that is partly wasted beats two that are partly empty.
+const FEW_SLOTS: usize = 8;
+
+/// See [`Grouping::Loose`].
+const SEARCH_LEAST_SHARE: f64 = 0.6;
 
 /// A way to fill a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -124,6 +131,18 @@ impl Fillers {
         match order.method {
             Method::Stars => ByStars::slots(self, order),
             Method::Search => Searcher::most_slots(order.widths.odd),
+        }
+    }
+
+    /// For the lines that give a job its lists.
+    pub fn grouping(&self, order: Order) -> Grouping {
+        let least_share = match order.method {
+            Method::Stars => ByStars::least_share(order),
+            Method::Search => SEARCH_LEAST_SHARE,
+        };
+        match self.slots(order) {
+            ..=FEW_SLOTS => Grouping::Exact,
+            slots => Grouping::Loose { slots, least_share },
         }
     }
 

@@ -4,12 +4,12 @@ use std::cmp::{Reverse, min_by_key};
 
 use super::shape::{Shape, slid};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Grouping {
     /// A group's listed sets need just the same searched sets, so that no cell is filled in vain.
     Exact,
-    /// One that needs most of them may join too, if it gets a spare one of so many slots.
-    Loose { slots: usize },
+    /// One that needs the `least_share` of them may join too, if it gets a spare one of so many slots.
+    Loose { slots: usize, least_share: f64 },
 }
 
 /// A group while it forms.
@@ -55,8 +55,11 @@ impl Grouping {
     fn home(self, needs: &Needs, groups: &[Forming]) -> Option<(usize, i32)> {
         let is_needed = |group: &Forming| {
             let least_share = match self {
-                // A slot would be empty otherwise.
-                Self::Loose { slots } if !group.members.len().is_multiple_of(slots) => 0.6,
+                Self::Loose { slots, least_share }
+                    if !group.members.len().is_multiple_of(slots) =>
+                {
+                    least_share
+                }
                 _ => 1.0,
             };
             needs.sets as f64 >= least_share * group.searched.len() as f64

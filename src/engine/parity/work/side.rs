@@ -12,9 +12,6 @@ use crate::engine::bits::{even_half, full};
 use crate::engine::watch::Watch;
 use crate::error::Result;
 
-/// With more slots than this, a vector that is partly wasted beats two that are partly empty.
-const FEW_SLOTS: usize = 8;
-
 /// The numbers of a list's listed sets.
 #[derive(Clone, Copy)]
 pub struct Listed {
@@ -56,8 +53,7 @@ impl Side {
         let order = Order { method, is_forced: tuning.method.is_some(), queens, widths };
         let slots = fillers.slots(order);
         // The slots come from the rows if those are many, and otherwise from the columns.
-        let filling_slots =
-            if slots > FEW_SLOTS { Grouping::Loose { slots } } else { Grouping::Exact };
+        let filling_slots = fillers.grouping(order);
         let (of_rows, of_columns) = match tile.units.len() > tile.columns.even.len().pow(2) {
             true => (filling_slots, Grouping::Exact),
             false => (Grouping::Exact, filling_slots),
