@@ -101,14 +101,16 @@ impl OnBackend for InSlotsAndParts {
             cells
         };
         // The levels of short lists are read set by set, and those of long ones bin by bin.
-        let most = kernels.most_slots();
-        for (copies, slots) in [(1, 2), (1, 3), (1, most / 2 + 1), (1, most), (60, 7)] {
+        for (copies, most) in [(1, kernels.most_slots()), (60, 7)] {
             let list = |rows: u32| placements(rows, 0b1_0001_0010).repeat(copies);
-            let lists: Vec<_> = of_size(9, 3).step_by(2).take(slots).map(list).collect();
+            let lists: Vec<_> = of_size(9, 3).step_by(2).take(most).map(list).collect();
             let alone: Vec<_> = lists.chunks(1).flat_map(|list| cells_of(list, 1 << 30)).collect();
             assert!(alone.iter().flatten().flatten().any(|&cell| cell > 0));
-            assert_eq!(cells_of(&lists, 1 << 30), alone);
-            assert_eq!(cells_of(&lists, copies << 12), alone);
+            // Each number of lists has its own loop for emptying the counters.
+            for slots in 2..=most {
+                assert_eq!(cells_of(&lists[..slots], 1 << 30), alone[..slots]);
+                assert_eq!(cells_of(&lists[..slots], copies << 12), alone[..slots]);
+            }
         }
     }
 }
