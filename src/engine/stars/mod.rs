@@ -21,6 +21,7 @@
 //!    a count of its bits, finishes hundreds of states at once, for each table of the star in turn.
 //!
 //! Several lists of starting states can go through together, each in a *slot* with cells of its own.
+//! The finished tables leave in [batches](super::batch).
 //!
 //! Nothing here knows of tasks, weights or colours, and a [`Geometry`] says where the diagonals lie.
 
