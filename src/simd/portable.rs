@@ -6,6 +6,8 @@
 
 use std::ops::{BitAnd, BitOr, BitXor};
 
+use bytemuck::Pod;
+
 use super::vector::{Backend, Vector};
 
 /// `LANES` is 4, 8 or 16.
@@ -68,19 +70,23 @@ impl<const LANES: usize> Lanes<LANES> {
         self
     }
 
-    /// Interleaves parts of type `T` within each 128 bits.
-    #[inline]
-    fn zip<T: bytemuck::Pod>(self, other: Self) -> (Self, Self) {
-        let sources: [&[T]; 2] = [bytemuck::cast_slice(&self.0), bytemuck::cast_slice(&other.0)];
-        let mut low = self;
-        let mut high = self;
-        let in_a_chunk = 16 / size_of::<T>();
-        let zipped: [&mut [T]; 2] =
-            [bytemuck::cast_slice_mut(&mut low.0), bytemuck::cast_slice_mut(&mut high.0)];
-        for part in 0..LANES / 4 * in_a_chunk {
-            let from = part / in_a_chunk * in_a_chunk + part % in_a_chunk / 2;
-            zipped[0][part] = sources[part % 2][from];
-            zipped[1][part] = sources[part % 2][from + in_a_chunk / 2];
+    /// Interleaves the `PARTS` of each 128 bits. The compiler can vectorise a `join` of two parts into a
+    /// number of twice the size, and not a move of each.
+    #[inline(always)]
+    fn zip<Part: Pod, Pair: Pod, const PARTS: usize>(
+        self,
+        other: Self,
+        join: impl Fn(Part, Part) -> Pair,
+    ) -> (Self, Self)
+    where
+        [Part; PARTS]: Pod,
+        [Pair; PARTS]: Pod,
+    {
+        let (mut low, mut high) = (self, other);
+        for (low, high) in low.0.as_chunks_mut::<4>().0.iter_mut().zip(high.0.as_chunks_mut().0) {
+            let [ours, theirs]: [[Part; PARTS]; 2] = bytemuck::cast([*low, *high]);
+            let pairs: [Pair; PARTS] = std::array::from_fn(|part| join(ours[part], theirs[part]));
+            [*low, *high] = bytemuck::cast(pairs);
         }
         (low, high)
     }
@@ -153,14 +159,14 @@ unsafe impl<const LANES: usize> Vector for Lanes<LANES> {
         self.each16(other, u16::min)
     }
 
-    #[inline(always)]
+    #[inline]
     fn zip16(self, other: Self) -> (Self, Self) {
-        self.zip::<u16>(other)
+        self.zip::<u16, u32, 8>(other, |ours, theirs| u32::from(ours) | u32::from(theirs) << 16)
     }
 
-    #[inline(always)]
+    #[inline]
     fn zip8(self, other: Self) -> (Self, Self) {
-        self.zip::<u8>(other)
+        self.zip::<u8, u16, 16>(other, |ours, theirs| u16::from(ours) | u16::from(theirs) << 8)
     }
 
     #[inline]
