@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use super::super::fill::{Filler, Fillers, Job, Method};
 use super::super::plan::{ByColour, Colour, ParityPlan, Task};
 use super::held::Held;
-use super::products::{self, LARGEST_CELL, Products, Sum};
+use super::products::{Buffers, LARGEST_CELL, Products, Sum};
 use super::sampling::{draw_job, draw_task};
 use super::side::{Cells, Side};
 use super::tile::Tile;
@@ -134,9 +134,9 @@ impl<'a> ParityWorker<'a> {
         let filler = second.prepare(&self.fillers, watch)?;
         let multiply = |job: &Job| {
             let mut sum = Sum::default();
-            let mut scratch = products::Scratch::default();
+            let mut buffers = Buffers::default();
             fill_checked(second, &*filler, job, watch, &mut |cells| {
-                products.add(cells, &mut scratch, &mut sum)
+                products.add(cells, &mut buffers, &mut sum)
             })?;
             sum.spots.iter().try_for_each(|spot| spot.check(tile.layer.n, watch))?;
             watch.advance(share_of_a_cell * job.cells);

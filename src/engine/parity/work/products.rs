@@ -43,7 +43,7 @@ pub struct Sum {
 
 /// One job's buffers.
 #[derive(Default)]
-pub struct Scratch {
+pub struct Buffers {
     /// The units that need some slots of a batch, each with its slot.
     members: Vec<(usize, Member)>,
     held: Vec<Shorts>,
@@ -80,9 +80,9 @@ impl<'a> Products<'a> {
         }
     }
 
-    pub fn add(&self, fresh: Cells, scratch: &mut Scratch, sum: &mut Sum) {
+    pub fn add(&self, fresh: Cells, buffers: &mut Buffers, sum: &mut Sum) {
         let Cells { listed, batch } = fresh;
-        let Scratch { members, held } = scratch;
+        let Buffers { members, held } = buffers;
         let listed = &listed[batch.lists()];
         let mut first_slot = 0;
         for run in listed.chunk_by(|a, b| a.columns == b.columns && a.rows + 1 == b.rows) {

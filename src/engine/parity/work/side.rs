@@ -121,7 +121,6 @@ impl Side {
         };
         let listed: Vec<Listed> = job.slots.iter().map(numbers).collect();
         filler.fill(job, &lists, watch, &mut |batch| {
-            let listed = &listed[..];
             #[cfg(test)]
             if let Some(fault) = self.fault {
                 let mut spoilt = batch.clone();
@@ -129,9 +128,9 @@ impl Side {
                     let listed = rows.listed[listed[at.list].rows - rows.first];
                     fault(Shape { listed, searched: rows.searched[at.table] }, place, cell)
                 });
-                return take(Cells { listed, batch: &spoilt });
+                return take(Cells { listed: &listed, batch: &spoilt });
             }
-            take(Cells { listed, batch });
+            take(Cells { listed: &listed, batch });
         })
     }
 }
