@@ -19,11 +19,6 @@ shard=$((${4:-0} + SLURM_ARRAY_TASK_ID))
 job=${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID
 threads=${SLURM_CPUS_PER_TASK:-$SLURM_CPUS_ON_NODE}
 command=(count "$n" --checkpoint .)
-# A shard takes the faster scheme only if it is told to, and a folder of another scheme keeps its own.
-schemes=$(head -qn1 ./*.jsonl 2>/dev/null | grep -o '"scheme":"[^"]*' | grep -v stars-1 || true)
-if ((10#$n >= 19)) && [[ -z $schemes ]]; then
-    command+=(--scheme stars-1)
-fi
 [[ -z ${5:-} ]] || read -ra command <<<"audit . $5"
 options=(--shard "$shard/$shards" --threads "$threads" --format json)
 

@@ -118,7 +118,7 @@ expect() {
     fi
 }
 expect "--threads 1 --format json --memory 450MiB --time-limit" shard-0.log
-expect "--scheme stars-1" shard-0.log
+grep --quiet '"scheme":"stars-1"' "$folder"/*-shard0of3-*.jsonl
 expect "was stopped" shard-0.log
 expect "met its time limit" shard-1.log
 expect "restart 1" shard-1.log

@@ -32,31 +32,11 @@ counts() {
     queens count 0..22 --format csv >counts.csv
 }
 
-records() {
-    rm -rf q22
-    queens count 22 --scheme tori-1 --checkpoint q22
-    queens audit q22 --share 100%
-    queens report q22 --format markdown >q22-report.md
-}
-
 # Hours of work, so it runs only when named, and goes on from what q25 holds.
-campaign() {
-    for shard in {0..15}; do queens count 25 --scheme tori-1 --shard "$shard/16" --checkpoint q25; done
-    queens merge q25
-    queens audit q25 --share 1% --seed 25
-    queens report q25 --format markdown >q25-report.md
-}
-
-# The same count in the faster scheme. It goes on from what q25-stars holds.
-stars25() {
-    queens count 25 --scheme stars-1 --checkpoint q25-stars
-    queens audit q25-stars --share 1% --seed 25
-    queens report q25-stars --format markdown >q25-stars-report.md
-}
-
-estimates() {
-    for n in {24..29}; do queens estimate "$n" -j 1 --seconds 12 --format json; done >estimates.json
-    queens estimate 30 -j 1 --seconds 60 --format json >>estimates.json
+q25() {
+    queens count 25 --checkpoint q25
+    queens audit q25 --share 1%
+    queens report q25 >q25-report.md
 }
 
 # The half turn past the end of our copy of A260319, with a sampled audit of each term.
@@ -90,9 +70,9 @@ sequences() {
     done
 }
 
-for part in ${*:-bench many_cores scores counts records estimates sequences symmetric}; do
+for part in ${*:-bench many_cores scores counts sequences symmetric}; do
     case $part in
-    bench | many_cores | scores | counts | records | campaign | stars25 | estimates | sequences | symmetric | half41) "$part" ;;
+    bench | many_cores | scores | counts | q25 | sequences | symmetric | half41) "$part" ;;
     *) echo "$0 has no part called $part" >&2 && exit 2 ;;
     esac
 done

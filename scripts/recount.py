@@ -39,12 +39,10 @@ def halves(n: int, lines: int) -> tuple[str, str]:
     return digits[0::2][::-1], digits[1::2][::-1]
 
 
-def least_turned(half: str) -> int:
+def least_oriented(half: str) -> int:
     """The least number among the rotations of a half and of its reverse."""
-    turns = (
-        image[turn:] + image[:turn] for image in (half, half[::-1]) for turn in range(len(half))
-    )
-    return min((int(turned, 2) for turned in turns), default=0)
+    images = (image[by:] + image[:by] for image in (half, half[::-1]) for by in range(len(half)))
+    return min((int(image, 2) for image in images), default=0)
 
 
 def key_function(task: dict[str, Any]) -> Callable[[int], tuple[int, int]]:
@@ -52,10 +50,7 @@ def key_function(task: dict[str, Any]) -> Callable[[int], tuple[int, int]]:
     n = task["n"]
 
     def half_key(half: str, table: str) -> int:
-        if task["scheme"] == "stars-1":
-            return int(task[table][hex(least_turned(half))])
-        complement = half if n % 2 else half.translate(str.maketrans("01", "10"))
-        return min(least_turned(half), least_turned(complement))
+        return int(task[table][hex(least_oriented(half))])
 
     @cache
     def keys(lines: int) -> tuple[int, int]:

@@ -68,7 +68,8 @@ mod wording;
 
 pub use board::MAX_N;
 pub use board::board::Board;
-pub use board::clash::{Clash, Line, clashes};
+pub use board::clash::{Clash, Line};
+pub use board::clashes::clashes;
 pub use board::construction::solve;
 pub use board::piece::Piece;
 pub use board::symmetry::Symmetries;
@@ -77,9 +78,9 @@ pub use count::{
     Count, Ending, Estimate, Interval, LayerOverview, Outcome, Overview, Part, TaskOverview,
 };
 pub use engine::Engine;
-pub use engine::bitmask::Solutions;
 pub use engine::cancel::Cancel;
-pub use engine::step::Step;
+pub use engine::rows::Solutions;
+pub use engine::textbook::Step;
 pub use error::{Error, Result};
 pub use evidence::published::{Agreement, check_published};
 pub use evidence::{
@@ -92,25 +93,15 @@ pub use sequence::Sequence;
 pub use simd::Simd;
 pub use verify::{Verified, verify};
 
-/// For the binary and the benchmarks. Any release may change it.
+/// For the Python package and the benchmarks. Any release may change it.
 #[doc(hidden)]
 pub mod internal {
-    #[cfg(feature = "cli")]
-    pub use crate::bench::{Burner, Stress};
-    pub use crate::bench::{
-        Case, Machine, Measurement, NOISY_SPREAD, Score, Subtasks, Sweep, WORKLOAD,
-    };
-    pub use crate::board::clash::Clashes;
+    pub use crate::bench::Subtasks;
+    pub use crate::board::clashes::Clashes;
     pub use crate::board::drawing::sheet;
-    pub use crate::board::reading::{Content, MAX_POSITIONS, Reading, Wanted, chess_square};
+    pub use crate::board::reading::{Content, MAX_POSITIONS, Reading, Wanted};
     pub use crate::count::Dispatcher;
-    pub use crate::engine::shard::MAX_SHARDS;
-    pub use crate::machine::{MAX_THREADS, address_space_left, default_memory, usable_cpus};
-    pub use crate::run::limits::check_threads;
-    pub use crate::verify::VERIFY_UP_TO;
-    pub use crate::wording::{plural, ranges};
-
-    pub const STARS_FROM: u32 = crate::engine::parity::plan::Numbering::STARS_FROM;
+    pub use crate::machine::{default_memory, usable_cpus};
 }
 
 /// Q(N), by the fastest engine on every usable CPU.

@@ -4,9 +4,9 @@ use std::ops::ControlFlow;
 
 use crate::board::check_size;
 use crate::board::symmetry::if_first_of_its_kind;
-use crate::engine::bitmask::Solutions;
-use crate::engine::step::Step;
-use crate::engine::{Engine, array, textbook};
+use crate::engine::Engine;
+use crate::engine::rows::Solutions;
+use crate::engine::textbook::{self, Step, array};
 use crate::error::Result;
 
 /// Every solution, lazily, as the queens' columns from the first row down and in their order.

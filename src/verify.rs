@@ -1,19 +1,20 @@
 //! Checks every engine on every instruction set against the published values.
 
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
 use crate::board::{MAX_N, check_size};
 use crate::count::Count;
 use crate::engine::Engine;
-use crate::engine::bitmask::tree_nodes;
+use crate::engine::approach::Approach;
 use crate::engine::parity::check::plan_test;
-use crate::engine::parity::fill::Method;
 use crate::engine::parity::plan::{Numbering, ParityPlan};
+use crate::engine::rows::tree_nodes;
+use crate::engine::tables::Method;
 use crate::error::{Error, Result};
-use crate::evidence::published::{DARK_ROWS, DISTINCT, HALF_TURN, QUARTER_TURN, TOTAL, TREE_NODES};
+use crate::evidence::published::{self, DARK_ROWS, DISTINCT, HALF_TURN, QUARTER_TURN, TREE_NODES};
 use crate::run::run_options::RunOptions;
-use crate::run::workers::Approach;
 use crate::sequence::Sequence;
 use crate::simd::Simd;
 
@@ -72,13 +73,6 @@ impl Row {
     }
 }
 
-/// A published value, and what was computed for it.
-struct Comparison {
-    n: u32,
-    published: u128,
-    found: u128,
-}
-
 struct Verifier<'a> {
     up_to: u32,
     options: RunOptions,
@@ -101,18 +95,26 @@ impl<'a> Verifier<'a> {
         check_size(self.up_to)?;
         for &engine in Engine::ALL {
             for simd in if engine.is_fast() { Simd::available() } else { vec![Simd::None] } {
-                self.compare(Row::new("total", engine, simd), &Self::totals)?;
+                self.compare_totals(Row::new("total", engine, simd))?;
             }
         }
         self.compare_units()?;
-        let row = Row::new("distinct, half and quarter turn", Engine::Parity, Simd::best());
-        self.compare(row, &Self::symmetric_counts)?;
-        let row = Row::new("tree nodes", Engine::Bitmask, Simd::None);
-        self.compare(row, &|verifier, _| verifier.tree_nodes())?;
+        self.compare_symmetric_counts()?;
+        let boards = self.boards(14).filter_map(|n| Some((n, published::term(TREE_NODES, n)?, n)));
+        self.compare(
+            Row::new("tree nodes", Engine::Bitmask, Simd::None),
+            boards,
+            |verifier, n| verifier.options.spread(|stop| tree_nodes(n, stop)),
+        )?;
         for sequence in Sequence::all() {
             let (engine, simd) = sequence.method();
-            let row = Row::new(sequence.name(), engine, simd);
-            self.compare(row, &|verifier, _| verifier.terms(sequence))?;
+            let boards = self.boards(13);
+            let term =
+                |index: u32| Some((sequence.board(index), sequence.published(index)?, index));
+            let terms = sequence.indexes().filter_map(term).filter(|term| boards.contains(&term.0));
+            self.compare(Row::new(sequence.name(), engine, simd), terms, |verifier, index| {
+                sequence.compute(index, &verifier.options)
+            })?;
         }
         self.test_plans()?;
         match self.wrong {
@@ -128,43 +130,61 @@ impl<'a> Verifier<'a> {
         for simd in Simd::available() {
             for method in [None].into_iter().chain(Method::ALL.map(Some)) {
                 let row = Row { method, ..Row::new("dark rows", Engine::Parity, simd) };
-                self.compare(row, &Self::dark_rows)?;
+                // Past N = 25, a method that does not suit a colour takes many minutes.
+                let largest = method.map_or(self.up_to + 8, |_| 25.min(self.up_to + 5));
+                let units = DARK_ROWS.iter().filter(|(n, ..)| *n <= largest);
+                let units = units.map(|&(n, rows, published)| (n, published, (n, rows)));
+                self.compare(row, units, |verifier, (n, rows)| {
+                    (verifier.run_count)(verifier.count(n, row).dark_rows(rows))
+                })?;
             }
         }
         Ok(())
     }
 
-    /// A row with nothing to compare is left out.
-    fn compare(
+    /// Each of the `values` has its board, its published value, and what to `compute` it from. A row with
+    /// nothing to compare is left out.
+    fn compare<T>(
         &mut self,
         row: Row,
-        compute: &dyn Fn(&Self, Row) -> Result<Vec<Comparison>>,
+        values: impl Iterator<Item = (u32, u128, T)>,
+        mut compute: impl FnMut(&Self, T) -> Result<u128>,
     ) -> Result<()> {
         let start = Instant::now();
-        let compared = compute(self, row)?;
-        let (Some(first), Some(last)) = (compared.first(), compared.last()) else {
-            return Ok(());
-        };
-        let differences = compared
-            .iter()
-            .filter(|value| value.published != value.found)
-            .map(|Comparison { n, published, found }| format!("N = {n}: {found}, not {published}"));
-        self.finish_row(Verified {
-            what: row.what,
-            engine: row.engine,
-            simd: row.simd,
-            method: row.method.map(Method::name),
-            boards: first.n..=last.n,
-            values: compared.len(),
-            differences: differences.collect(),
-            elapsed: start.elapsed(),
-        });
+        let mut boards = Vec::new();
+        let mut differences = Vec::new();
+        for (n, published, source) in values {
+            boards.push(n);
+            let found = compute(self, source)?;
+            differences
+                .extend((found != published).then(|| format!("N = {n}: {found}, not {published}")));
+        }
+        if let Some((&first, &last)) = boards.first().zip(boards.last()) {
+            self.finish_row(row, first..=last, boards.len(), differences, start);
+        }
         Ok(())
     }
 
-    fn finish_row(&mut self, row: Verified) {
-        self.wrong += row.differences.len();
-        (self.report)(&row);
+    fn finish_row(
+        &mut self,
+        Row { what, engine, simd, method }: Row,
+        boards: RangeInclusive<u32>,
+        values: usize,
+        differences: Vec<String>,
+        start: Instant,
+    ) {
+        self.wrong += differences.len();
+        let (method, elapsed) = (method.map(Method::name), start.elapsed());
+        (self.report)(&Verified {
+            what,
+            engine,
+            simd,
+            method,
+            boards,
+            values,
+            differences,
+            elapsed,
+        });
     }
 
     /// A check that reaches `usual` by default reaches one more for each step past it.
@@ -173,98 +193,54 @@ impl<'a> Verifier<'a> {
     }
 
     fn count(&self, n: u32, row: Row) -> Count {
-        let approach = row.method.map_or(Approach::Fastest, Approach::Forced);
-        Count::new(n).options(&self.options).engine(row.engine).simd(row.simd).approach(approach)
+        let mut count = Count::new(n).engine(row.engine).simd(row.simd);
+        count.approach = row.method.map_or(Approach::Fastest, Approach::Forced);
+        count
     }
 
-    fn totals(&self, row: Row) -> Result<Vec<Comparison>> {
+    fn compare_totals(&mut self, row: Row) -> Result<()> {
         let usual = match (row.engine, row.simd) {
             (Engine::Parity, _) => VERIFY_UP_TO,
             (Engine::Bitmask, Simd::None) => 15,
             (Engine::Bitmask, _) => 16,
             _ => 13,
         };
-        let mut compared = Vec::new();
-        for n in self.boards(usual) {
-            if let Some(published) = TOTAL.at(n) {
-                let found = (self.run_count)(self.count(n, row))?;
-                compared.push(Comparison { n, published, found });
-            }
-        }
-        Ok(compared)
+        let totals = self.boards(usual).filter_map(|n| Some((n, published::total(n)?, n)));
+        self.compare(row, totals, |verifier, n| (verifier.run_count)(verifier.count(n, row)))
     }
 
-    fn dark_rows(&self, row: Row) -> Result<Vec<Comparison>> {
-        // Past N = 25, a method that does not suit a colour takes many minutes.
-        let largest = if row.method.is_some() { 25.min(self.up_to + 5) } else { self.up_to + 8 };
-        let mut compared = Vec::new();
-        for &(n, rows, published) in DARK_ROWS.iter().filter(|(n, ..)| *n <= largest) {
-            let found = (self.run_count)(self.count(n, row).dark_rows(rows))?;
-            compared.push(Comparison { n, published, found });
-        }
-        Ok(compared)
-    }
-
-    fn symmetric_counts(&self, row: Row) -> Result<Vec<Comparison>> {
-        let mut compared = Vec::new();
-        for n in self.boards(VERIFY_UP_TO) {
-            let all = self.count(n, row).distinct(true).run()?.symmetries.ok_or(Error::Stopped)?;
-            for (terms, found) in [
-                (DISTINCT, all.distinct),
-                (HALF_TURN, all.half_turn),
-                (QUARTER_TURN, all.quarter_turn),
-            ] {
-                compared.extend(terms.at(n).map(|published| Comparison { n, published, found }));
+    fn compare_symmetric_counts(&mut self) -> Result<()> {
+        let row = Row::new("distinct, half and quarter turn", Engine::Parity, Simd::best());
+        let of_board = |n: u32| {
+            let sequences = [DISTINCT, HALF_TURN, QUARTER_TURN].into_iter().enumerate();
+            sequences
+                .filter_map(move |(place, name)| Some((n, published::term(name, n)?, (n, place))))
+        };
+        let mut counted = BTreeMap::new();
+        self.compare(row, self.boards(VERIFY_UP_TO).flat_map(of_board), |verifier, (n, place)| {
+            if let Entry::Vacant(entry) = counted.entry(n) {
+                let all = verifier
+                    .count(n, row)
+                    .distinct(true)
+                    .run()?
+                    .symmetries
+                    .ok_or(Error::Stopped)?;
+                entry.insert([all.distinct, all.half_turn, all.quarter_turn]);
             }
-        }
-        Ok(compared)
-    }
-
-    fn tree_nodes(&self) -> Result<Vec<Comparison>> {
-        let mut compared = Vec::new();
-        for n in self.boards(14) {
-            if let Some(published) = TREE_NODES.at(n) {
-                let found = self.options.spread(|stop| tree_nodes(n, stop))?;
-                compared.push(Comparison { n, published, found });
-            }
-        }
-        Ok(compared)
-    }
-
-    fn terms(&self, sequence: &Sequence) -> Result<Vec<Comparison>> {
-        let mut compared = Vec::new();
-        for index in sequence.indexes() {
-            let n = sequence.board(index);
-            if let Some(published) = sequence.published(index)
-                && self.boards(13).contains(&n)
-            {
-                let found = sequence.compute(index, &self.options)?;
-                compared.push(Comparison { n, published, found });
-            }
-        }
-        Ok(compared)
+            Ok(counted[&n][place])
+        })
     }
 
     fn test_plans(&mut self) -> Result<()> {
         let start = Instant::now();
         let boards = 0..=MAX_N.min(self.up_to + MAX_N - VERIFY_UP_TO);
         let differences = self.options.spread(|stop| {
-            let plans = boards
-                .clone()
-                .flat_map(|n| Numbering::BOTH.map(|it| ParityPlan::whole_board(n, it)));
-            let failures = plans.filter_map(|plan| plan_test::check(&plan, stop).err());
+            let plans = boards.clone().map(|n| ParityPlan::whole_board(n, Numbering::default()));
+            let failures = plans.filter_map(|plan| plan_test::check(&plan, stop, &|_| {}).err());
             Ok(failures.map(|error| error.to_string()).collect())
         })?;
-        self.finish_row(Verified {
-            what: "the plan's own test",
-            engine: Engine::Parity,
-            simd: Simd::None,
-            method: None,
-            values: Numbering::BOTH.len() * boards.clone().count(),
-            boards,
-            differences,
-            elapsed: start.elapsed(),
-        });
+        let row = Row::new("the plan's own test", Engine::Parity, Simd::None);
+        self.finish_row(row, boards.clone(), boards.count(), differences, start);
         Ok(())
     }
 }

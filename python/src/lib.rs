@@ -15,7 +15,7 @@ use std::sync::Arc;
 use pyo3::exceptions::PyTimeoutError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
-use queens::internal::{Clashes, Content, Reading, Wanted};
+use queens::internal::{Clashes, Content, MAX_POSITIONS, Reading, Wanted};
 use queens::{Checkpoint, Count, Ending, Error, Outcome, Piece, Sequence};
 
 use errors::{OrRaise, invalid};
@@ -31,10 +31,11 @@ fn count(n: &Bound<PyAny>, options: &Bound<PyDict>) -> PyResult<Job> {
 /// The outcome of a count that has finished, and passed its checks.
 fn run(count: Count, link: &Arc<Link>) -> PyResult<Outcome> {
     let for_progress = Arc::clone(link);
-    let for_warnings = Arc::clone(link);
+    let [for_notes, for_warnings] = [(); 2].map(|()| Arc::clone(link));
     let count = count
         .cancel_with(&link.cancel)
         .on_progress(move |progress| for_progress.report(progress.share))
+        .on_note(move |note| for_notes.warn(note))
         .on_warning(move |warning| for_warnings.warn(warning));
     let outcome = count.run().or_raise()?;
     outcome.verdict.check().or_raise()?;
@@ -83,7 +84,7 @@ fn visit(board: &board::Board) -> PyResult<Job> {
 
 #[pyfunction]
 fn construct(n: &Bound<PyAny>) -> PyResult<Option<Vec<usize>>> {
-    Ok(queens::solve(options::at_most(n, queens::cli::LARGEST_SOLVED)?))
+    Ok(queens::solve(options::at_most(n, MAX_POSITIONS)?))
 }
 
 #[pyfunction]

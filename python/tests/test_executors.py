@@ -44,7 +44,7 @@ def changed(records: str, change: Callable[[dict[str, Any]], None]) -> str:
         del line["crc"]
         change(line)
         body = json.dumps(line, separators=(",", ":"))[:-1]
-        salt = "14 parity tori-1 " if "task" in line else ""
+        salt = "14 parity stars-1 " if "task" in line else ""
         lines.append(f'{body},"crc":"{zlib.crc32((salt + body).encode()):08x}"}}\n')
     return "".join(lines)
 

@@ -58,8 +58,8 @@ impl fmt::Display for Case {
         let Self { n, engine, simd, threads } = self;
         write!(
             formatter,
-            "N = {n}, {engine}, {simd}, {threads} thread{}",
-            if *threads == 1 { "" } else { "s" }
+            "N = {n}, {engine}, {simd}, {}",
+            crate::wording::plural(threads, "thread")
         )
     }
 }

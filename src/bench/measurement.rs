@@ -9,7 +9,7 @@ use super::case::Case;
 use crate::engine::Engine;
 use crate::engine::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::evidence::published::{TREE_NODES, check_published};
+use crate::evidence::published::{self, TREE_NODES, check_published};
 use crate::run::pool::new_pool;
 
 const LEAST_HOLD_UP: Duration = Duration::from_millis(200);
@@ -89,7 +89,8 @@ impl Measurement {
 
     /// The published size of the whole search tree over the time, whatever an engine skips of it.
     pub fn nodes_per_second(&self) -> Option<f64> {
-        let nodes = TREE_NODES.at(self.case.n).filter(|_| self.case.engine != Engine::Parity)?;
+        let nodes = published::term(TREE_NODES, self.case.n)
+            .filter(|_| self.case.engine != Engine::Parity)?;
         Some(nodes as f64 / self.median())
     }
 

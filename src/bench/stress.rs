@@ -7,17 +7,18 @@ use cpu_time::ThreadTime;
 use serde::Serialize;
 
 use super::threads::on_each_thread;
+use crate::engine::approach::Approach;
 use crate::engine::cancel::Cancel;
-use crate::engine::parity::fill::Method;
 use crate::engine::parity::plan::Numbering;
 use crate::engine::resources::Resources;
 use crate::engine::scheme::Scheme;
+use crate::engine::tables::Method;
 use crate::engine::watch::Watch;
 use crate::error::{Error, Result};
-use crate::evidence::published::{DARK_ROWS, TOTAL};
+use crate::evidence::published::{self, DARK_ROWS};
 use crate::run::limits;
 use crate::run::runner::lock;
-use crate::run::workers::{Approach, worker};
+use crate::run::workers::worker;
 use crate::simd::Simd;
 
 /// Past this many, a thread's wrong results are only counted, so that memory stays flat.
@@ -70,7 +71,7 @@ impl Trial {
             Scheme::DarkRows { n, rows } => {
                 DARK_ROWS.iter().find(|unit| (unit.0, unit.1) == (n, rows)).map(|unit| unit.2)
             }
-            scheme => TOTAL.at(scheme.n()),
+            scheme => published::total(scheme.n()),
         }
     }
 

@@ -4,10 +4,11 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use crate::engine::Engine;
-use crate::engine::bitmask::default_split_depth;
+use crate::engine::approach::Approach;
 use crate::engine::cancel::Cancel;
 use crate::engine::parity::plan::Numbering;
 use crate::engine::resources::Resources;
+use crate::engine::rows::default_split_depth;
 use crate::engine::scheme::Scheme;
 use crate::engine::watch::{Observer, Stage, Watch};
 use crate::error::Result;
@@ -15,7 +16,7 @@ use crate::evidence::published::check_published;
 use crate::run::pool::new_pool;
 use crate::run::runner::lock;
 use crate::run::self_check::self_check;
-use crate::run::workers::{Approach, worker};
+use crate::run::workers::worker;
 use crate::simd::Simd;
 
 pub struct Subtasks {

@@ -2,7 +2,7 @@
 //! that scores compare across releases. Any change to its steps needs a new name.
 
 use crate::error::{Error, Result};
-use crate::evidence::published::{TOTAL, TREE_NODES};
+use crate::evidence::published::{self, TREE_NODES};
 use crate::simd::{Backend, MAX_LANES, OnBackend, Simd, Vector};
 
 pub const WORKLOAD: &str = "bitmask-13-v1";
@@ -32,7 +32,7 @@ impl Workload {
     pub fn round(&mut self) -> Result<u64> {
         let (solutions, steps) = self.search()?;
         if (Some(solutions.into()), Some(u128::from(steps) + 1))
-            == (TOTAL.at(N as u32), TREE_NODES.at(N as u32))
+            == (published::total(N as u32), published::term(TREE_NODES, N as u32))
         {
             return Ok(steps + 1);
         }

@@ -3,6 +3,7 @@
 #[allow(clippy::module_inception, reason = "a type lives in the file of its name")]
 pub mod board;
 pub mod clash;
+pub mod clashes;
 pub mod construction;
 pub mod drawing;
 pub mod piece;

@@ -31,7 +31,7 @@ pub struct Checkpoint {
 
 impl std::fmt::Debug for Checkpoint {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(formatter, "Checkpoint({})", self.subject.scheme)
+        write!(formatter, "Checkpoint({:?})", self.paths)
     }
 }
 

@@ -45,7 +45,7 @@ impl Checkpoint {
     /// let [theirs, ours] = [(); 2].map(|()| tempfile::tempdir().unwrap());
     /// Count::new(12).checkpoint(theirs.path()).run()?;
     /// let taken = Checkpoint::collect(&ours, &[&theirs], Some("Ada"), &Cancel::new())?;
-    /// assert_eq!((taken.records_taken, Checkpoint::open(&[&ours])?.total()?), (12, Some(14200)));
+    /// assert_eq!((taken.records_taken, Checkpoint::open(&[&ours])?.total()?), (30, Some(14200)));
     /// # Ok::<(), queens::Error>(())
     /// ```
     pub fn collect(

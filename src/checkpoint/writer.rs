@@ -26,10 +26,10 @@ pub struct Writer<'a> {
     folder: PathBuf,
     header: Header,
     warn: Warn<'a>,
-    state: Mutex<State>,
+    written: Mutex<Written>,
 }
 
-struct State {
+struct Written {
     /// `None` after a failed write, so that nothing is ever glued to a torn line.
     file: Option<Arc<File>>,
     path: PathBuf,
@@ -63,7 +63,7 @@ impl Inherited {
 impl<'a> Writer<'a> {
     pub fn create(folder: &Path, header: Header, warn: Warn<'a>) -> Result<Self> {
         let text = seal("", &header).into_bytes();
-        let state = State {
+        let written = Written {
             file: None,
             path: PathBuf::new(),
             text,
@@ -71,8 +71,8 @@ impl<'a> Writer<'a> {
             can_sync: true,
             inherited: Vec::new(),
         };
-        let writer = Self { folder: folder.into(), header, warn, state: Mutex::new(state) };
-        writer.save(&mut writer.state())?;
+        let writer = Self { folder: folder.into(), header, warn, written: Mutex::new(written) };
+        writer.save(&mut writer.written())?;
         Ok(writer)
     }
 
@@ -91,100 +91,99 @@ impl<'a> Writer<'a> {
                 .filter_map(|entry| Some((entry.task, ledger.voided_by(entry)?.clone())))
                 .collect(),
         };
-        self.state().inherited = entries
+        self.written().inherited = entries
             .chunk_by(|a, b| (a.file, a.process) == (b.file, b.process))
             .map(inherited)
             .collect();
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+    fn written(&self) -> MutexGuard<'_, Written> {
+        self.written.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
     }
 
     /// Hands the record to the system at once, so that it outlives a killed process.
     pub fn append(&self, record: &Record) -> Result<()> {
         let line = seal(&self.header.salt(), record);
-        let mut state = self.state();
-        state.text.extend(line.bytes());
-        match state.file.as_deref().ok_or(Error::Stopped)?.write_all(line.as_bytes()) {
+        let mut written = self.written();
+        written.text.extend(line.bytes());
+        match written.file.as_deref().ok_or(Error::Stopped)?.write_all(line.as_bytes()) {
             Ok(()) => Ok(()),
-            Err(cause) => self.save_again(&mut state, &format!("could not be written ({cause})")),
+            Err(cause) => self.save_again(&mut written, &format!("could not be written ({cause})")),
         }
     }
 
     /// Makes the records outlive the machine, and makes sure that the folder still has them.
     pub fn secure(&self, at_the_end: bool) -> Result<()> {
         // Syncing can take seconds, and must not hold up the threads that append.
-        let file = self.state().file.clone().ok_or(Error::Stopped)?;
+        let file = self.written().file.clone().ok_or(Error::Stopped)?;
         let synced = file.sync_data();
-        let mut state = self.state();
-        let thorough = at_the_end || state.text.len() <= READ_BACK_BYTES;
+        let mut written = self.written();
+        let thorough = at_the_end || written.text.len() <= READ_BACK_BYTES;
         let is_intact = match thorough {
-            true => fs::read(&state.path).is_ok_and(|text| text == state.text),
-            false => {
-                fs::metadata(&state.path).is_ok_and(|file| file.len() == state.text.len() as u64)
-            }
+            true => fs::read(&written.path).is_ok_and(|text| text == written.text),
+            false => fs::metadata(&written.path)
+                .is_ok_and(|file| file.len() == written.text.len() as u64),
         };
-        if let Err(cause) = self.tolerate_no_sync(&mut state, synced) {
-            self.save_again(&mut state, &format!("could not be synced ({cause})"))?;
+        if let Err(cause) = self.tolerate_no_sync(&mut written, synced) {
+            self.save_again(&mut written, &format!("could not be synced ({cause})"))?;
         } else if !is_intact {
-            self.save_again(&mut state, "was removed or changed")?;
+            self.save_again(&mut written, "was removed or changed")?;
         }
         // Earlier files may be thousands, so they are looked at only when there is cause.
-        if at_the_end || !is_intact { self.rescue(&mut state) } else { Ok(()) }
+        if at_the_end || !is_intact { self.rescue(&mut written) } else { Ok(()) }
     }
 
-    fn save_again(&self, state: &mut State, why: &str) -> Result<()> {
-        let old = state.path.clone();
-        self.save(state)?;
+    fn save_again(&self, written: &mut Written, why: &str) -> Result<()> {
+        let old = written.path.clone();
+        self.save(written)?;
         (self.warn)(&format!(
             "{} {why}; all that it had is saved again in {}",
             old.display(),
-            state.path.display()
+            written.path.display()
         ));
         Ok(())
     }
 
-    fn save(&self, state: &mut State) -> Result<()> {
-        state.file = None;
-        let text = std::mem::take(&mut state.text);
-        let (file, path) = self.new_file(state, &text)?;
-        state.file = Some(Arc::new(file));
-        state.path = path;
-        state.text = text;
+    fn save(&self, written: &mut Written) -> Result<()> {
+        written.file = None;
+        let text = std::mem::take(&mut written.text);
+        let (file, path) = self.new_file(written, &text)?;
+        written.file = Some(Arc::new(file));
+        written.path = path;
+        written.text = text;
         Ok(())
     }
 
-    fn rescue(&self, state: &mut State) -> Result<()> {
+    fn rescue(&self, written: &mut Written) -> Result<()> {
         let (mut lost, kept): (Vec<_>, _) =
-            state.inherited.drain(..).partition(|part| !part.source.exists());
+            written.inherited.drain(..).partition(|part| !part.source.exists());
         let tasks: usize = lost.iter().map(|part| part.entries.len()).sum();
         if tasks > 0 {
             let text: String = lost.iter().map(Inherited::text).collect();
-            let (_, path) = self.new_file(state, text.as_bytes())?;
+            let (_, path) = self.new_file(written, text.as_bytes())?;
             (self.warn)(&format!(
                 "{tasks} tasks of earlier runs lost their files; they are saved again in {}",
                 path.display()
             ));
             lost.iter_mut().for_each(|part| part.source = path.clone());
         }
-        state.inherited = lost.into_iter().chain(kept).collect();
+        written.inherited = lost.into_iter().chain(kept).collect();
         Ok(())
     }
 
-    fn new_file(&self, state: &mut State, text: &[u8]) -> Result<(File, PathBuf)> {
+    fn new_file(&self, written: &mut Written, text: &[u8]) -> Result<(File, PathBuf)> {
         let Header { started, shard, shards, writer, audit, chosen_tasks, .. } = &self.header;
         let time = files::time_in_a_name(started);
         let work =
             if chosen_tasks.is_some() { "tasks".into() } else { format!("shard{shard}of{shards}") };
         let again =
-            if state.files_made > 0 { format!("-{}", state.files_made) } else { String::new() };
+            if written.files_made > 0 { format!("-{}", written.files_made) } else { String::new() };
         let extension = if audit.is_some() { AUDIT_EXTENSION } else { COUNT_EXTENSION };
-        state.files_made += 1;
+        written.files_made += 1;
         let (mut file, path) =
             files::create(&self.folder, &format!("{time}-{work}-{writer}{again}.{extension}"))?;
         if let Err(cause) =
-            file.write_all(text).and_then(|()| self.tolerate_no_sync(state, file.sync_data()))
+            file.write_all(text).and_then(|()| self.tolerate_no_sync(written, file.sync_data()))
         {
             // A part of a copy would only fill the disk further.
             let _ = fs::remove_file(&path);
@@ -194,10 +193,10 @@ impl<'a> Writer<'a> {
     }
 
     /// A file system that cannot sync at all gets one warning.
-    fn tolerate_no_sync(&self, state: &mut State, synced: io::Result<()>) -> io::Result<()> {
+    fn tolerate_no_sync(&self, written: &mut Written, synced: io::Result<()>) -> io::Result<()> {
         match synced {
             Err(cause) if files::is_a_refusal_to_sync(&cause) => {
-                if std::mem::replace(&mut state.can_sync, false) {
+                if std::mem::replace(&mut written.can_sync, false) {
                     (self.warn)(&format!(
                         "{} cannot be synced ({cause}), so a power cut could lose recent tasks",
                         self.folder.display()
@@ -228,14 +227,14 @@ mod tests {
         let warn = |warning: &str| warnings.lock().unwrap().push(warning.to_owned());
         let resources = Resources { simd: crate::Simd::None, threads: 1, memory: 0 };
         let header = Header::new(
-            Scheme::Parity { n: 8, numbering: Numbering::Tori },
+            Scheme::Parity { n: 8, numbering: Numbering::Stars },
             1,
             Shard::WHOLE,
             resources,
         );
         let writer = Writer::create(folder.path(), header, &warn).unwrap();
         let outcome = |kind: ErrorKind| {
-            writer.tolerate_no_sync(&mut writer.state(), Err(kind.into())).is_ok()
+            writer.tolerate_no_sync(&mut writer.written(), Err(kind.into())).is_ok()
         };
         let kinds = [ErrorKind::Unsupported, ErrorKind::InvalidInput, ErrorKind::StorageFull];
         assert_eq!(kinds.map(outcome), [true, true, false]);
@@ -245,7 +244,7 @@ mod tests {
     #[test]
     fn a_replacement_that_is_saved_again_still_makes_the_same_lines_void() {
         let folder = tempfile::tempdir().unwrap();
-        let scheme = Scheme::Parity { n: 8, numbering: Numbering::Tori };
+        let scheme = Scheme::Parity { n: 8, numbering: Numbering::Stars };
         let resources = Resources { simd: crate::Simd::None, threads: 1, memory: 0 };
         let create = || {
             let header = Header::new(scheme, scheme.plan().tasks(), Shard::WHOLE, resources);

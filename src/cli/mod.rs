@@ -18,7 +18,7 @@ use commands::{
 };
 use exit::Exit;
 use options::help;
-pub use solve::LARGEST as LARGEST_SOLVED;
+use signals::Signals;
 
 /// Counts the solutions of the N-queens problem, fast and exactly
 #[derive(Parser)]
@@ -75,13 +75,13 @@ pub fn run(words: Vec<OsString>) -> u8 {
         Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     exit::code(match command {
         Command::Count(arguments) => arguments.run(quiet),
-        Command::Estimate(arguments) => arguments.run(quiet),
+        Command::Estimate(arguments) => Signals::around(|signals| arguments.run(signals, quiet)),
         Command::Status(arguments) => arguments.run(),
-        Command::Split(arguments) => arguments.run(quiet),
-        Command::Merge(arguments) => arguments.run(quiet),
-        Command::Audit(arguments) => arguments.run(quiet),
-        Command::Report(arguments) => arguments.run(quiet),
-        Command::Plan(arguments) => arguments.run(quiet),
+        Command::Split(arguments) => Signals::around(|signals| arguments.run(signals, quiet)),
+        Command::Merge(arguments) => Signals::around(|signals| arguments.run(signals, quiet)),
+        Command::Audit(arguments) => Signals::around(|signals| arguments.run(signals, quiet)),
+        Command::Report(arguments) => Signals::around(|signals| arguments.run(signals, quiet)),
+        Command::Plan(arguments) => arguments.run(),
         Command::Cluster(arguments) => arguments.run(),
         Command::List(arguments) => arguments.run(quiet),
         Command::Solve(arguments) => arguments.run(quiet),
@@ -89,7 +89,7 @@ pub fn run(words: Vec<OsString>) -> u8 {
         Command::Sequence(arguments) => arguments.run(quiet),
         Command::Trace(arguments) => arguments.run(),
         Command::Verify(arguments) => arguments.run(),
-        Command::Score(arguments) => arguments.run(quiet),
+        Command::Score(arguments) => Signals::around(|signals| arguments.run(signals, quiet)),
         Command::Stress(arguments) => arguments.run(quiet),
         Command::Bench(arguments) => arguments.run(quiet),
         Command::Completions { shell } => completions(shell),

@@ -36,7 +36,7 @@ pub fn ask_for_notice_of_the_cpu_limit() {
 /// starve the count, so there the threads share one heap.
 pub fn spare_the_address_space() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    if queens::internal::address_space_left().is_some() {
+    if crate::machine::address_space_left().is_some() {
         // SAFETY: it only sets a number, and no other thread has started.
         unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
     }

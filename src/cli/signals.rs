@@ -68,6 +68,12 @@ impl Signals {
             .unwrap_or("its time limit")
     }
 
+    /// Runs a command that has nothing to save when it is stopped.
+    pub fn around(command: impl FnOnce(&Self) -> anyhow::Result<Exit>) -> anyhow::Result<Exit> {
+        let signals = Self::catch()?;
+        signals.finish(command(&signals))
+    }
+
     /// For a command that has nothing to save when it is stopped.
     pub fn finish(&self, result: anyhow::Result<Exit>) -> anyhow::Result<Exit> {
         match result {

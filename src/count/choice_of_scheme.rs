@@ -6,13 +6,13 @@ use crate::board::piece::{Piece, Rules};
 use crate::board::position::Position;
 use crate::checkpoint::Ledger;
 use crate::engine::Engine;
-use crate::engine::bitmask::{SPLIT_DEPTHS, default_split_depth};
 use crate::engine::folding;
-use crate::engine::parity::plan::{Numbering, SMALLEST_FAST_BOARD};
+use crate::engine::folding::Turn;
+use crate::engine::parity::plan::Numbering;
 use crate::engine::plan::Plan;
+use crate::engine::rows::{SPLIT_DEPTHS, default_split_depth};
 use crate::engine::scheme::Scheme;
 use crate::engine::shard::Shard;
-use crate::engine::symmetric::Turn;
 use crate::error::{Error, Result};
 
 impl Count {
@@ -43,7 +43,7 @@ impl Count {
         let in_full = in_full.transpose()?;
         let request = Count { engine: self.engine.or(Some(engine)), ..self.clone() };
         let scheme = match in_full {
-            Some(Scheme::General(start)) if self.has_a_bare_board() => request.scheme_of(start)?,
+            Some(Scheme::Board(start)) if self.has_a_bare_board() => request.scheme_of(start)?,
             _ => request.scheme_by_options(in_full.or(recorded))?,
         };
         let found = scheme.name();
@@ -115,17 +115,10 @@ impl Count {
         })
     }
 
-    /// Released scripts may run each shard in a folder of its own, or count a small board's tasks again, so
-    /// those keep `tori-1`.
     fn numbering(&self, recorded: Option<Scheme>) -> Numbering {
-        let has_numbers = self.checkpoint.is_some() || self.tasks.is_some();
         match (self.scheme.as_deref().and_then(Numbering::named), recorded) {
             (Some(numbering), _) | (None, Some(Scheme::Parity { numbering, .. })) => numbering,
-            _ if self.shard.is_some() || (self.n < Numbering::STARS_FROM && has_numbers) => {
-                Numbering::Tori
-            }
-            _ if self.n < SMALLEST_FAST_BOARD => Numbering::Tori,
-            _ => Numbering::Stars,
+            _ => Numbering::default(),
         }
     }
 
@@ -162,7 +155,7 @@ impl Count {
             }
             _ => self.check_combinations()?,
         }
-        Ok(Scheme::General(start))
+        Ok(Scheme::Board(start))
     }
 
     fn check_combinations(&self) -> Result<()> {

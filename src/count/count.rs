@@ -3,21 +3,18 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
 
 use rayon::ThreadPool;
 
 use crate::board::board::Board;
 use crate::engine::Engine;
-use crate::engine::cancel::Cancel;
+use crate::engine::approach::Approach;
+use crate::engine::folding::Turn;
 use crate::engine::resources::Resources;
 use crate::engine::shard::Shard;
-use crate::engine::symmetric::Turn;
 use crate::error::Result;
 use crate::run::callback::Callback;
-use crate::run::progress::Progress;
-use crate::run::run_options::RunOptions;
-use crate::run::workers::Approach;
+use crate::run::run_options::{RunOptions, run_option_setters};
 use crate::simd::Simd;
 use crate::task_set::TaskSet;
 
@@ -34,6 +31,10 @@ use crate::task_set::TaskSet;
 ///     .on_progress(|progress| eprintln!("{:.0}%", 100.0 * progress.share))
 ///     .run()?;
 /// assert_eq!(outcome.count(), Some(724));
+///
+/// let cancel = queens::Cancel::new();
+/// let count = Count::new(26).cancel_with(&cancel);
+/// assert_eq!(count.on_progress(move |_| cancel.cancel()).run()?.count(), None);
 /// # Ok::<(), queens::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
@@ -56,7 +57,7 @@ pub struct Count {
     pub(super) shard: Option<Shard>,
     pub(super) tasks: Option<TaskSet>,
     pub(crate) approach: Approach,
-    pub(super) options: RunOptions,
+    pub(crate) options: RunOptions,
     pub(super) on_note: Callback<str>,
 }
 
@@ -72,6 +73,8 @@ impl Count {
         Self { board: (!board.is_ordinary()).then(|| board.clone()), ..Self::new(board.n()) }
     }
 
+    run_option_setters!();
+
     /// By default parity, unless an option or the checkpoint belongs to another engine.
     pub fn engine(self, engine: Engine) -> Self {
         Self { engine: Some(engine), ..self }
@@ -80,23 +83,9 @@ impl Count {
     /// The numbering of the tasks: `stars-1`, `tori-1`, `rows-1` or `board-1`. It may also be given in full,
     /// as a checkpoint names it, and then stands for the engine's options and the board.
     ///
-    /// By default it is the checkpoint's. A new count takes `stars-1`, except that a shard takes `tori-1`, and
-    /// so does a board under 19 with a checkpoint or chosen tasks.
+    /// By default it is the checkpoint's, or else the fastest.
     pub fn scheme(self, name: impl Into<String>) -> Self {
         Self { scheme: Some(name.into()), ..self }
-    }
-
-    /// By default [`Simd::best`]. One that this CPU lacks is refused.
-    pub fn simd(mut self, simd: Simd) -> Self {
-        self.options.simd = Some(simd);
-        self
-    }
-
-    /// Runs on a pool of its own with 1 to 4096 threads: by default `RAYON_NUM_THREADS`, or else
-    /// the usable CPUs.
-    pub fn threads(mut self, threads: usize) -> Self {
-        self.options.threads = Some(threads);
-        self
     }
 
     /// Runs on the caller's pool instead of its own.
@@ -109,12 +98,6 @@ impl Count {
     /// ```
     pub fn pool(mut self, pool: Arc<ThreadPool>) -> Self {
         self.options.pool = Some(pool);
-        self
-    }
-
-    /// The most bytes that the count may hold: by default, half of what is free.
-    pub fn memory(mut self, bytes: u64) -> Self {
-        self.options.memory = Some(bytes);
         self
     }
 
@@ -157,61 +140,21 @@ impl Count {
     /// Does only these tasks. As with a shard, there is no count.
     ///
     /// ```
-    /// let outcome = queens::Count::new(8).tasks([1..=1]).run()?;
-    /// assert_eq!((outcome.count(), outcome.partial_count), (None, 68));
+    /// let outcome = queens::Count::new(7).tasks([1..=1]).run()?;
+    /// assert_eq!((outcome.count(), outcome.partial_count), (None, 8));
     /// # Ok::<(), queens::Error>(())
     /// ```
     pub fn tasks(self, tasks: impl IntoIterator<Item = RangeInclusive<u64>>) -> Self {
         Self { tasks: Some(TaskSet::new(tasks)), ..self }
     }
 
-    /// Stops cleanly after this long.
-    pub fn time_limit(mut self, limit: Duration) -> Self {
-        self.options.time_limit = Some(limit);
-        self
-    }
-
-    /// Stops cleanly, within a second or two, once `cancel` is cancelled.
-    ///
-    /// ```
-    /// let cancel = queens::Cancel::new();
-    /// let count = queens::Count::new(26).cancel_with(&cancel);
-    /// let outcome = count.on_progress(move |_| cancel.cancel()).run()?;
-    /// assert_eq!(outcome.count(), None);
-    /// # Ok::<(), queens::Error>(())
-    /// ```
-    pub fn cancel_with(mut self, cancel: &Cancel) -> Self {
-        self.options.cancel = cancel.clone();
-        self
-    }
-
-    /// Is called from another thread: at the start, about ten times a second, and at the end. The
-    /// count never waits for it, except for up to a second at the end. If it panics, the count stops
-    /// and passes the panic on.
-    pub fn on_progress(mut self, callback: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
-        self.options.on_progress = Callback::new(callback);
-        self
-    }
-
-    /// Is told of each line or file of the checkpoint that is passed over or had to be saved again,
-    /// and of another process that is counting the same tasks.
-    pub fn on_warning(mut self, callback: impl Fn(&str) + Send + Sync + 'static) -> Self {
-        self.options.on_warning = Callback::new(callback);
-        self
-    }
-
-    /// Is given advice on the request itself, which is no sign of a fault.
-    #[doc(hidden)]
+    /// Is given advice that is no sign of a fault, such as that its checkpoint has a slower scheme.
     pub fn on_note(self, callback: impl Fn(&str) + Send + Sync + 'static) -> Self {
         Self { on_note: Callback::new(callback), ..self }
     }
 
     pub(crate) fn options(self, options: &RunOptions) -> Self {
         Self { options: options.clone(), ..self }
-    }
-
-    pub(crate) fn approach(self, approach: Approach) -> Self {
-        Self { approach, ..self }
     }
 
     /// Whether it is for only some of the tasks.

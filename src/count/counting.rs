@@ -10,7 +10,7 @@ use super::workload::Workload;
 use crate::board::symmetry::Symmetries;
 use crate::checkpoint::{Checkpoint, Header, Ledger, Record, Rivals, Writer};
 use crate::engine::cancel::Cancel;
-use crate::engine::parity::plan::Numbering;
+use crate::engine::parity::plan::{Numbering, ParityPlan};
 use crate::engine::plan::Plan;
 use crate::engine::resources::Resources;
 use crate::engine::scheme::Scheme;
@@ -59,7 +59,12 @@ impl Count {
     }
 
     pub(super) fn plan_of(&self, scheme: Scheme) -> Plan {
-        if self.theorem(scheme).is_some() { Plan::Empty } else { scheme.plan() }
+        let needs_numbers = self.checkpoint.is_some() || self.is_partial() || self.scheme.is_some();
+        match scheme {
+            _ if self.theorem(scheme).is_some() => Plan::Empty,
+            Scheme::Parity { n, .. } if !needs_numbers => Plan::Parity(ParityPlan::unnumbered(n)),
+            _ => scheme.plan(),
+        }
     }
 
     fn worker<'a>(
@@ -107,16 +112,6 @@ impl Count {
         let is_new = ledger.subject.is_none();
         let (scheme, plan) = self.subject(&mut ledger)?;
         let plan = &plan;
-        let is_slow_by_default = matches!(
-            scheme,
-            Scheme::Parity { n: Numbering::STARS_FROM.., numbering: Numbering::Tori }
-        );
-        if is_slow_by_default && is_new && checkpoint_was_read && self.scheme.is_none() {
-            self.on_note.call(
-                "a shard of a new count takes the scheme tori-1, as it always has. The scheme stars-1 is \
-                 faster, if every shard names it",
-            );
-        }
         let resources = self.resources(scheme.engine())?;
         let worker = self.worker(scheme, plan, resources)?;
 
@@ -128,6 +123,15 @@ impl Count {
         let tasks_before = workload.finished().tasks;
         // Even a count with no tasks leaves a header, so that it can be merged.
         let has_work = checkpoint_was_read && (is_new || !workload.is_finished());
+        if has_work
+            && !is_new
+            && scheme == (Scheme::Parity { n: self.n, numbering: Numbering::Tori })
+        {
+            self.on_note.call(
+                "this checkpoint has the scheme tori-1, and goes on in it. A count in a new folder \
+                 takes stars-1, which is several times faster on a large board",
+            );
+        }
         let book = Mutex::new(weighing.book.clone());
         let counting =
             Counting { request: self, start, stop, relay, scheme, plan, resources, workload, book };
@@ -273,17 +277,11 @@ impl Counting<'_> {
         };
         let runner = Runner { plan: self.plan, worker, stop: self.stop, finish: &finish };
         let mut pending = workload.pending();
-        runner.run(&mut pending, |cost| {
-            self.report(workload.resumed.share + cost / workload.cost.max(f64::MIN_POSITIVE))
-        })
+        runner.run(&mut pending, |cost| self.report(workload.share_after(cost)))
     }
 
     fn report(&self, share: f64) {
-        self.relay.send(Progress {
-            share: share.min(1.0),
-            elapsed: self.start.elapsed(),
-            ..self.workload.resumed
-        });
+        self.relay.send(Progress { share, elapsed: self.start.elapsed(), ..self.workload.resumed });
     }
 
     /// `None` if it is stopped.

@@ -25,11 +25,7 @@ pub struct Dispatcher {
     /// The tasks that no part has.
     waiting: VecDeque<u64>,
     waiting_cost: f64,
-    /// The cost of all the request's tasks, and of those that are recorded.
-    whole_cost: f64,
-    done_cost: f64,
-    tasks_total: u64,
-    tasks_done: u64,
+    workload: Workload,
     /// The cost and the CPU time of the records that have come back.
     timed_cost: f64,
     timed_seconds: f64,
@@ -57,10 +53,7 @@ impl Dispatcher {
             book,
             waiting,
             waiting_cost,
-            whole_cost: workload.cost,
-            done_cost: workload.cost - waiting_cost,
-            tasks_total: workload.tasks,
-            tasks_done: workload.finished().tasks,
+            workload,
             timed_cost: 0.0,
             timed_seconds: 0.0,
         })
@@ -73,12 +66,12 @@ impl Dispatcher {
 
     /// The recorded tasks, and all that are wanted.
     pub fn tasks(&self) -> (u64, u64) {
-        (self.tasks_done, self.tasks_total)
+        (self.workload.finished().tasks, self.workload.tasks)
     }
 
     /// By cost, from 0 to 1.
     pub fn share_done(&self) -> f64 {
-        (self.done_cost / self.whole_cost.max(f64::MIN_POSITIVE)).clamp(0.0, 1.0)
+        self.workload.share_after(self.timed_cost)
     }
 
     /// The next part, for a worker with so many `threads`. It is empty if no task is waiting. Parts shrink
@@ -116,11 +109,10 @@ impl Dispatcher {
         self.copier.copy(&ledger, records, None)?;
         for record in records {
             self.book.enter(record.task, record.balance, &ledger.header(record).origin());
-            self.done_cost += self.plan.cost(record.task);
+            self.workload.add(record.count)?;
             self.timed_cost += self.plan.cost(record.task);
             self.timed_seconds += record.cpu_seconds;
         }
-        self.tasks_done += records.len() as u64;
         if records.iter().any(|record| self.book.fails_at(record.task)) {
             return Err(Error::Balance(self.book.failure().unwrap_or_default()));
         }

@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 
 use super::count::Count;
 use crate::engine::Engine;
-use crate::engine::bitmask::guess_count;
 use crate::engine::cancel::Cancel;
+use crate::engine::plan::Plan;
+use crate::engine::rows::guess_count;
 use crate::engine::watch::Watch;
 use crate::error::{Error, Result};
 use crate::moments::Moments;
@@ -122,7 +123,7 @@ impl Count {
         if !scheme.engine().is_fast() {
             return Err(scheme.engine().lacks("estimate", "parity or bitmask"));
         }
-        let plan = self.plan_of(scheme);
+        let plan = if self.theorem(scheme).is_some() { Plan::Empty } else { scheme.plan() };
         let resources = self.resources(scheme.engine())?;
         let worker = checked_worker(scheme, &plan, self.approach, resources)?;
         let stop = self.options.cancel.child();

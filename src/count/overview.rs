@@ -4,15 +4,15 @@ use serde::Serialize;
 
 use crate::board::check_size;
 use crate::engine::bits::of_size;
-use crate::engine::parity::plan::sets::{half_widths, least_turned};
-use crate::engine::parity::plan::{Cut, Numbering, Parity, ParityPlan};
+use crate::engine::parity::plan::sets::{half_widths, least_oriented};
+use crate::engine::parity::plan::{Group, Numbering, Parity, ParityPlan};
 use crate::error::{Error, Result};
 
 /// How the parity engine cuts a count into tasks. `docs/parity.md` defines its terms.
 ///
 /// ```
 /// let overview = queens::Overview::new(12)?;
-/// assert_eq!((overview.tasks, overview.layers[0].dark_queens), (12, 6));
+/// assert_eq!((overview.tasks, overview.layers[0].dark_queens), (30, 6));
 /// assert_eq!(overview.task(0)?.dark_queens, 6);
 /// # Ok::<(), queens::Error>(())
 /// ```
@@ -55,28 +55,26 @@ pub struct TaskOverview {
     pub group: std::ops::Range<u64>,
     /// For each unit, the rows of its dark queens (bit r is row r) and its weight.
     pub units: Vec<(u32, u32)>,
-    /// In `stars-1`, the even halves of its dark columns. A task of `tori-1` has all that its key admits,
-    /// and this is empty.
+    /// The even halves of its dark columns.
     pub even_columns: Vec<u32>,
-    /// In `stars-1`, the least member and the key of each family: of even halves, and of odd ones.
+    /// The least member and the key of each family: of even halves, and of odd ones.
     pub family_keys: [Vec<(u32, u16)>; 2],
 }
 
 impl Overview {
-    /// The plan of the scheme `tori-1` for a board of `n`, from 0 to [`MAX_N`](crate::MAX_N).
+    /// The plan of a new count, for a board of `n`, from 0 to [`MAX_N`](crate::MAX_N).
     pub fn new(n: u32) -> Result<Self> {
-        Self::of_scheme(n, Numbering::Tori.name())
+        Self::of_scheme(n, Numbering::default().name())
     }
 
     /// The same for `stars-1` or `tori-1`.
     pub fn of_scheme(n: u32, scheme: &str) -> Result<Self> {
         let numbering = numbering(scheme)?;
         let plan = ParityPlan::whole_board(check_size(n)?, numbering);
-        let groups = plan.groups();
-        let layers = groups.chunk_by(|a, b| a.0 == b.0).map(|groups| LayerOverview {
-            dark_queens: groups[0].0.dark_queens(),
-            first_task: groups[0].2.start,
-            tasks: groups[groups.len() - 1].2.end - groups[0].2.start,
+        let layers = plan.groups.chunk_by(|a, b| a.layer == b.layer).map(|groups| LayerOverview {
+            dark_queens: groups[0].layer.dark_queens(),
+            first_task: groups[0].tasks.start,
+            tasks: groups[groups.len() - 1].tasks.end - groups[0].tasks.start,
             groups: groups.len(),
         });
         Ok(Self { n, scheme: numbering.name(), tasks: plan.tasks(), layers: layers.collect() })
@@ -85,9 +83,7 @@ impl Overview {
     /// One of its tasks.
     pub fn task(&self, number: u64) -> Result<TaskOverview> {
         let plan = ParityPlan::whole_board(check_size(self.n)?, numbering(self.scheme)?);
-        let Some((layer, key, group)) =
-            plan.groups().into_iter().find(|group| group.2.contains(&number))
-        else {
+        let Some(&Group { layer, key, ref tasks }) = plan.group_of(number) else {
             return Err(Error::Invalid(format!(
                 "there is no task {number}: N = {} has {} tasks, from 0",
                 self.n,
@@ -95,24 +91,20 @@ impl Overview {
             )));
         };
         let task = plan.task(number);
-        let mut overview = TaskOverview {
+        let family_keys = Parity::BOTH.map(|parity| {
+            let width = half_widths(self.n)[parity];
+            let halves = of_size(width, layer.queens().dark[parity]);
+            let least = halves.filter(|&half| half == least_oriented(half, width));
+            least.map(|half| (half, task.cut.keys.of_half(parity, half))).collect()
+        });
+        Ok(TaskOverview {
             dark_queens: layer.dark_queens(),
             key,
-            group,
+            group: tasks.clone(),
             units: task.units().iter().map(|unit| (unit.dark_rows, unit.weight)).collect(),
-            even_columns: Vec::new(),
-            family_keys: Default::default(),
-        };
-        if let Cut::ByColumns(keys, halves) = task.cut {
-            overview.even_columns = halves.into();
-            overview.family_keys = Parity::BOTH.map(|parity| {
-                let width = half_widths(self.n)[parity];
-                let halves = of_size(width, layer.queens().dark[parity]);
-                let least = halves.filter(|&half| half == least_turned(half, width));
-                least.map(|half| (half, keys.of_half(parity, half))).collect()
-            });
-        }
-        Ok(overview)
+            even_columns: task.cut.even_halves.into(),
+            family_keys,
+        })
     }
 }
 

@@ -36,7 +36,7 @@ impl Count {
     ///
     /// ```
     /// let parts = queens::Count::new(12).split(&[] as &[&str], 3)?;
-    /// assert!(parts[0].command.starts_with("queens count 12 --scheme tori-1 --task 0-"));
+    /// assert!(parts[0].command.starts_with("queens count 12 --scheme stars-1 --task 0-"));
     /// # Ok::<(), queens::Error>(())
     /// ```
     pub fn split(&self, folders: &[impl AsRef<Path>], parts: usize) -> Result<Vec<Part>> {

@@ -16,12 +16,12 @@ use crate::task_set::TaskSet;
 
 /// The tasks that are finished.
 #[derive(Clone, Copy, Default)]
-pub struct Finished {
+pub struct FinishedTasks {
     pub tasks: u64,
     pub sum: u128,
 }
 
-impl Finished {
+impl FinishedTasks {
     fn add(&mut self, count: u128) -> Result<()> {
         self.sum = error::add(self.sum, count)?;
         self.tasks += 1;
@@ -37,9 +37,9 @@ pub struct Workload {
     /// All recorded tasks, in order.
     recorded: Vec<u64>,
     pub tasks: u64,
-    pub cost: f64,
+    cost: f64,
     pub resumed: Progress,
-    finished: Mutex<Finished>,
+    finished: Mutex<FinishedTasks>,
 }
 
 impl Workload {
@@ -51,7 +51,7 @@ impl Workload {
             false => (plan.tasks(), plan.total_cost()),
             true => (ours.iter().count() as u64, ours.iter().map(|task| plan.cost(task)).sum()),
         };
-        let mut finished = Finished::default();
+        let mut finished = FinishedTasks::default();
         let mut share = 0.0;
         for task in weighing.tasks().filter(|task| ours.contains(task.number())) {
             finished.add(task.counted().count)?;
@@ -82,12 +82,17 @@ impl Workload {
         self.ours.iter().filter(|task| self.recorded.binary_search(task).is_err())
     }
 
+    /// The share that is done, once this process has done so much `cost`.
+    pub fn share_after(&self, cost: f64) -> f64 {
+        (self.resumed.share + cost / self.cost.max(f64::MIN_POSITIVE)).min(1.0)
+    }
+
     /// Notes a finished task.
     pub fn add(&self, count: u128) -> Result<()> {
         lock(&self.finished).add(count)
     }
 
-    pub fn finished(&self) -> Finished {
+    pub fn finished(&self) -> FinishedTasks {
         *lock(&self.finished)
     }
 

@@ -1,25 +1,19 @@
 //! The engines. Each has a plan of numbered tasks, and workers that count them.
 
-pub mod array;
-mod batch;
-pub mod bitmask;
+pub mod approach;
 pub mod bits;
-mod by_rows;
 pub mod cancel;
+mod costs;
 pub mod folding;
-pub mod general;
 pub mod parallel;
 pub mod parity;
 pub mod plan;
 pub mod resources;
+pub mod rows;
 pub mod scheme;
 mod scratch;
 pub mod shard;
-mod shares;
-pub mod stack;
-mod stars;
-pub mod step;
-pub mod symmetric;
+pub mod tables;
 pub mod textbook;
 pub mod watch;
 pub mod worker;

@@ -29,37 +29,3 @@ pub fn map<T: Send>(steps: usize, step: impl Fn(usize) -> Result<T> + Sync) -> R
 pub fn sum(steps: usize, step: &(dyn Fn(usize) -> Result<u128> + Sync)) -> Result<u128> {
     Ok(map(steps, step)?.into_iter().sum())
 }
-
-/// Does two things, perhaps at once.
-pub fn both<A: Send, B: Send>(
-    first: impl FnOnce() -> A + Send,
-    second: impl FnOnce() -> B + Send,
-) -> (A, B) {
-    fn join(first: &mut (dyn FnMut() + Send), second: &mut (dyn FnMut() + Send)) {
-        rayon::join(first, second);
-    }
-    let mut first = Once::new(first);
-    let mut second = Once::new(second);
-    join(&mut || first.run(), &mut || second.run());
-    (first.result(), second.result())
-}
-
-/// Passes a closure of any type through a function that is not generic, and keeps its result.
-pub struct Once<F, R> {
-    work: Option<F>,
-    result: Option<R>,
-}
-
-impl<F: FnOnce() -> R, R> Once<F, R> {
-    pub fn new(work: F) -> Self {
-        Self { work: Some(work), result: None }
-    }
-
-    pub fn run(&mut self) {
-        self.result = self.work.take().map(|work| work());
-    }
-
-    pub fn result(self) -> R {
-        self.result.expect("it has run once")
-    }
-}

@@ -1,14 +1,10 @@
 //! Everything that the numbering of tasks depends on, and nothing else.
 
-use std::fmt;
-
 use super::Engine;
-use super::bitmask::{self, BitmaskPlan};
-use super::folding::{self, FoldedPlan};
-use super::general::{self, GeneralPlan};
+use super::folding::{self, FoldedPlan, Turn};
 use super::parity::plan::{Numbering, ParityPlan};
 use super::plan::Plan;
-use super::symmetric::Turn;
+use super::rows::{BitmaskPlan, BoardPlan, SPLIT_DEPTHS};
 use super::textbook::TextbookPlan;
 use crate::board::piece::{Piece, Rules};
 use crate::board::position::{MAX_WIDTH, Position};
@@ -35,7 +31,7 @@ pub enum Scheme {
         split_depth: u32,
         mirror: bool,
     },
-    General(Position),
+    Board(Position),
     Textbook {
         n: u32,
         engine: Engine,
@@ -48,7 +44,7 @@ impl Scheme {
         | Self::DarkRows { n, .. }
         | Self::Folded { n, .. }
         | Self::Bitmask { n, .. }
-        | Self::General(Position { rules: Rules { n, .. }, .. })
+        | Self::Board(Position { rules: Rules { n, .. }, .. })
         | Self::Textbook { n, .. }) = self;
         n
     }
@@ -56,26 +52,21 @@ impl Scheme {
     pub fn engine(self) -> Engine {
         match self {
             Self::Parity { .. } | Self::DarkRows { .. } | Self::Folded { .. } => Engine::Parity,
-            Self::Bitmask { .. } | Self::General(_) => Engine::Bitmask,
+            Self::Bitmask { .. } | Self::Board(_) => Engine::Bitmask,
             Self::Textbook { engine, .. } => engine,
         }
     }
 
     /// Whether its total is Q(N), or that of one set of dark rows.
     pub fn is_ordinary(self) -> bool {
-        !matches!(self, Self::General(_) | Self::Folded { .. })
-    }
-
-    /// Whether its total is Q(N).
-    pub fn is_whole_ordinary_board(self) -> bool {
-        self.is_ordinary() && !matches!(self, Self::DarkRows { .. })
+        !matches!(self, Self::Board(_) | Self::Folded { .. })
     }
 
     /// Why its total is 0, if a theorem says so.
     pub fn theorem(self) -> Option<&'static str> {
         match self {
             Self::Folded { n, turn } => turn.theorem(n),
-            Self::General(start) => start.rules.theorem(),
+            Self::Board(start) => start.rules.theorem(),
             _ => None,
         }
     }
@@ -83,12 +74,12 @@ impl Scheme {
     pub fn plan(self) -> Plan {
         match self {
             Self::Parity { n, numbering } => Plan::Parity(ParityPlan::whole_board(n, numbering)),
-            Self::DarkRows { n, rows } => Plan::Parity(ParityPlan::dark_rows(n, rows, false)),
+            Self::DarkRows { n, rows } => Plan::Parity(ParityPlan::one_unit(n, rows)),
             Self::Folded { n, turn } => Plan::Folded(FoldedPlan::new(n, turn)),
             Self::Bitmask { n, split_depth, mirror } => {
                 Plan::Bitmask(BitmaskPlan::new(n, split_depth, mirror))
             }
-            Self::General(start) => Plan::General(Box::new(GeneralPlan::new(start))),
+            Self::Board(start) => Plan::Board(Box::new(BoardPlan::new(start))),
             Self::Textbook { n, engine } => Plan::Textbook(TextbookPlan { n, engine }),
         }
     }
@@ -116,9 +107,9 @@ impl Scheme {
             Self::DarkRows { rows, .. } => format!("dark-rows={rows:x}"),
             Self::Folded { turn, .. } => format!("{} turn={}", folding::SCHEME, turn.name()),
             Self::Bitmask { split_depth, mirror, .. } => {
-                format!("{} split-depth={split_depth} mirror={mirror}", bitmask::SCHEME)
+                format!("{} split-depth={split_depth} mirror={mirror}", BitmaskPlan::SCHEME)
             }
-            Self::General(start) => {
+            Self::Board(start) => {
                 let Rules { n, piece, torus } = start.rules;
                 let rows: Vec<String> =
                     start.free[..n as usize].iter().map(|row| format!("{row:x}")).collect();
@@ -127,7 +118,7 @@ impl Scheme {
                 } else {
                     rows.join(",")
                 };
-                format!("{} piece={piece} torus={torus} free={free}", general::SCHEME)
+                format!("{} piece={piece} torus={torus} free={free}", BoardPlan::SCHEME)
             }
             Self::Textbook { .. } => "two-rows".into(),
         }
@@ -137,7 +128,7 @@ impl Scheme {
     pub fn engine_of(name: &str) -> Result<Engine> {
         match name.split(' ').next().unwrap_or_default() {
             name if Numbering::named(name).is_some() => Ok(Engine::Parity),
-            bitmask::SCHEME | general::SCHEME => Ok(Engine::Bitmask),
+            BitmaskPlan::SCHEME | BoardPlan::SCHEME => Ok(Engine::Bitmask),
             folding::SCHEME => Err(Error::Invalid(format!(
                 "the scheme {} is for the solutions that a turn leaves unchanged: use `queens sequence`",
                 folding::SCHEME
@@ -146,39 +137,33 @@ impl Scheme {
                 "this version has no scheme {unknown:?}: it has {}, {}, {} and {}. Any other needs a newer queens",
                 Numbering::Stars.name(),
                 Numbering::Tori.name(),
-                bitmask::SCHEME,
-                general::SCHEME
+                BitmaskPlan::SCHEME,
+                BoardPlan::SCHEME
             ))),
         }
     }
 
     /// The scheme of a checkpoint, if this version has it.
     pub fn from_name(n: u32, engine: &str, name: &str) -> Option<Self> {
-        let depths = bitmask::SPLIT_DEPTHS.map(|depth| depth.min(n));
+        let depths = SPLIT_DEPTHS.map(|depth| depth.min(n));
         let bitmask = depths.flat_map(|split_depth| {
             [true, false].map(|mirror| Self::Bitmask { n, split_depth, mirror })
         });
-        let general = Piece::ALL
+        let boards = Piece::ALL
             .iter()
             .flat_map(|&piece| [false, true].map(|torus| Rules { n, piece, torus }));
-        let general = general.filter(|_| n <= MAX_WIDTH).map(|rules| {
+        let boards = boards.filter(|_| n <= MAX_WIDTH).map(|rules| {
             let mut start = Position::empty(rules);
             let rows = name.rsplit('=').next().unwrap_or_default().split(',');
             for (free, row) in start.free.iter_mut().zip(rows) {
                 *free &= u64::from_str_radix(row, 16).unwrap_or(u64::MAX);
             }
-            Self::General(start)
+            Self::Board(start)
         });
         let turns = Turn::BOTH.into_iter().filter(|&turn| folding::check_size(n, turn).is_ok());
         let parity = Numbering::BOTH.map(|numbering| Self::Parity { n, numbering });
         let ordinary = bitmask.chain(parity).filter(|_| n <= crate::board::MAX_N);
-        let mut known = ordinary.chain(general).chain(turns.map(|turn| Self::Folded { n, turn }));
+        let mut known = ordinary.chain(boards).chain(turns.map(|turn| Self::Folded { n, turn }));
         known.find(|scheme| scheme.engine().name() == engine && scheme.name() == name)
-    }
-}
-
-impl fmt::Display for Scheme {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "N = {}, engine {}, scheme {}", self.n(), self.engine(), self.name())
     }
 }

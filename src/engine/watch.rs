@@ -12,7 +12,6 @@ use cpu_time::ThreadTime;
 use std::time::Instant as ThreadTime;
 
 use super::cancel::Cancel;
-use super::parallel::Once;
 use crate::error::Result;
 
 /// The stages of a task. The subtasks of one stage run in parallel, after the stage before.
@@ -65,12 +64,6 @@ impl<'a> Watch<'a> {
     /// A subtask must not wait for rayon, or it would be charged for whatever its thread steals.
     /// If it panics, the other threads are told to stop.
     pub fn work<R>(&self, stage: Stage, subtask: impl FnOnce() -> R) -> R {
-        let mut subtask = Once::new(subtask);
-        self.charge(stage, &mut || subtask.run());
-        subtask.result()
-    }
-
-    fn charge(&self, stage: Stage, subtask: &mut dyn FnMut()) {
         thread_local!(static WORKING: Cell<bool> = const { Cell::new(false) });
         if WORKING.replace(true) {
             return subtask();
@@ -78,13 +71,14 @@ impl<'a> Watch<'a> {
         let start = ThreadTime::now();
         let result = catch_unwind(AssertUnwindSafe(subtask));
         WORKING.set(false);
-        if let Err(panic) = result {
+        let result = result.unwrap_or_else(|panic| {
             self.cancel.cancel();
-            resume_unwind(panic);
-        }
+            resume_unwind(panic)
+        });
         let cpu = start.elapsed();
         self.cpu_nanos.fetch_add(cpu.as_nanos() as u64, Relaxed);
         self.observer.worked(stage, cpu);
+        result
     }
 
     pub fn cpu(&self) -> Duration {

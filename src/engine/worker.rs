@@ -14,9 +14,9 @@ pub struct Counted {
 impl Counted {
     pub const BALANCED_ZERO: Self = Self { count: 0, balance: Some(0) };
 
-    /// Solutions that each add `factor` to the balance.
-    pub fn balanced(count: u128, factor: u64) -> Self {
-        Self { count, balance: Some((count as u64).wrapping_mul(factor)) }
+    /// Adds a count of under 96 bits, for a loop that runs under 2^32 times.
+    pub fn add_small(&mut self, other: Self) {
+        *self = self.plus(other).expect("so few counts of that size fit 128 bits");
     }
 
     pub fn plus(self, other: Self) -> Result<Self> {
@@ -54,7 +54,7 @@ pub trait Worker: Sync {
 }
 
 /// Random numbers whose means are the CPU time and the count of a task, or of the tasks like it. Q(N) has an
-/// estimate of its own, so the engines that count only that give 0 for the count.
+/// estimate of its own, so the parity engine gives 0 for its count.
 #[derive(Clone, Copy, Default)]
 pub struct Sample {
     pub seconds: f64,

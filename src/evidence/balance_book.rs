@@ -26,7 +26,7 @@ named_enum! {
 }
 
 #[derive(Clone)]
-struct Group {
+struct GroupSum {
     tasks: Range<u64>,
     missing: u64,
     /// `None` once a task has no balance.
@@ -36,7 +36,7 @@ struct Group {
     borrowed: Vec<String>,
 }
 
-impl Group {
+impl GroupSum {
     fn balance(&self) -> Balance {
         match (self.missing, self.sum) {
             (1.., _) => Balance::Incomplete,
@@ -49,7 +49,7 @@ impl Group {
 
 #[derive(Clone)]
 pub struct BalanceBook {
-    groups: Vec<Group>,
+    groups: Vec<GroupSum>,
     /// The checkpoint, as a command would name it.
     place: Option<String>,
 }
@@ -57,15 +57,15 @@ pub struct BalanceBook {
 impl BalanceBook {
     /// A book with no task in it yet.
     pub fn new(plan: &Plan, place: Option<String>) -> Self {
-        let group = |(_, _, tasks): (_, _, Range<u64>)| Group {
+        let group = |tasks: Range<u64>| GroupSum {
             missing: tasks.end - tasks.start,
             tasks,
             sum: Some(0),
             hosts: BTreeSet::new(),
             borrowed: Vec::new(),
         };
-        let groups = plan.parity().into_iter().flat_map(|plan| plan.groups()).map(group).collect();
-        Self { groups, place }
+        let groups = plan.parity().into_iter().flat_map(|plan| &plan.groups);
+        Self { groups: groups.map(|it| group(it.tasks.clone())).collect(), place }
     }
 
     fn group_number(&self, task: u64) -> usize {
@@ -115,7 +115,7 @@ impl BalanceBook {
     /// A message that names the first groups that fail, if any does.
     pub fn failure(&self) -> Option<String> {
         let failing = self.groups.iter().filter(|group| group.balance() == Balance::Fails);
-        let failing: Vec<&Group> = failing.take(NAMED).collect();
+        let failing: Vec<&GroupSum> = failing.take(NAMED).collect();
         if failing.is_empty() {
             return None;
         }

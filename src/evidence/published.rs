@@ -5,62 +5,32 @@ use super::size::SampledSize;
 use crate::board::symmetry::Symmetries;
 use crate::error::{Error, Result};
 
-/// Values from N = `first` on.
-pub struct Terms {
-    first: u32,
-    values: &'static [u128],
-}
-
-impl Terms {
-    pub fn at(&self, n: u32) -> Option<u128> {
-        self.values.get(n.checked_sub(self.first)? as usize).copied()
-    }
-}
-
 /// OEIS A000170 to N = 27. N = 28 is from pnqueens and colorsplit-nqueens, which agree, and
 /// N = 29 from pnqueens alone.
 #[rustfmt::skip]
-pub const TOTAL: Terms = Terms { first: 0, values: &[
+const TOTALS: [u128; 30] = [
     1, 1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200, 73712, 365596, 2279184, 14772512,
     95815104, 666090624, 4968057848, 39029188884, 314666222712, 2691008701644, 24233937684440,
     227514171973736, 2207893435808352, 22317699616364044, 234907967154122528, 2564269152506723832,
     28898919943828158328,
-] };
+];
 
-/// OEIS A002562.
-#[rustfmt::skip]
-pub const DISTINCT: Terms = Terms { first: 1, values: &[
-    1, 0, 0, 1, 2, 1, 6, 12, 46, 92, 341, 1787, 9233, 45752, 285053, 1846955, 11977939, 83263591,
-    621012754, 4878666808, 39333324973, 336376244042, 3029242658210, 28439272956934,
-    275986683743434, 2789712466510289, 29363495934315694,
-] };
+pub const TOTAL: &str = "A000170";
+pub const DISTINCT: &str = "A002562";
+pub const HALF_TURN: &str = "A032522";
+pub const QUARTER_TURN: &str = "A033148";
 
-/// OEIS A032522.
-#[rustfmt::skip]
-pub const HALF_TURN: Terms = Terms { first: 1, values: &[
-    1, 0, 0, 2, 2, 4, 8, 4, 16, 12, 48, 80, 136, 420, 1240, 3000, 8152, 18104, 44184, 144620,
-    375664, 1250692, 3581240, 11675080, 34132592, 115718268, 320403024, 1250901440, 3600075088,
-    14589438024,
-] };
+/// Nodes of the row-by-row search, with the root and with no mirror halving.
+pub const TREE_NODES: &str = "A319283";
 
-/// OEIS A033148.
-#[rustfmt::skip]
-pub const QUARTER_TURN: Terms = Terms { first: 0, values: &[
-    1, 1, 0, 0, 2, 2, 0, 0, 0, 0, 0, 0, 8, 8, 0, 0, 64, 128, 0, 0, 480, 704, 0, 0, 3328, 3264, 0,
-    0, 32896, 43776, 0,
-] };
-
-/// OEIS A319283: nodes of the row-by-row search, with the root and with no mirror halving.
-#[rustfmt::skip]
-pub const TREE_NODES: Terms = Terms { first: 0, values: &[
-    1, 2, 3, 6, 17, 54, 153, 552, 2057, 8394, 35539, 166926, 856189, 4674890, 27358553, 171129072,
-    1141190303, 8017021932, 59365844491, 461939618824,
-] };
+pub fn total(n: u32) -> Option<u128> {
+    TOTALS.get(n as usize).copied()
+}
 
 /// A term of A000170, or of a sequence in `published.tsv`.
 pub fn term(name: &str, index: u32) -> Option<u128> {
-    if name == "A000170" {
-        return TOTAL.at(index);
+    if name == TOTAL {
+        return total(index);
     }
     let start = format!("{name}\t{index}\t");
     include_str!("published.tsv").lines().find_map(|line| line.strip_prefix(&start)?.parse().ok())
@@ -101,11 +71,6 @@ pub enum Agreement {
     Modulo8,
 }
 
-/// Whether Q(N) is published.
-pub fn is_published(n: u32) -> bool {
-    TOTAL.at(n).is_some()
-}
-
 /// Compares Q(N) with the published values. One that is not published is compared with a sampled
 /// estimate, which takes about a second.
 ///
@@ -114,28 +79,34 @@ pub fn is_published(n: u32) -> bool {
 /// assert!(queens::check_published(8, 100).is_err());
 /// ```
 pub fn check_published(n: u32, total: u128) -> Result<Agreement> {
-    check_known_values(n, total)?;
-    if is_published(n) {
+    if check_term(TOTAL, crate::board::check_size(n)?, total)? {
         return Ok(Agreement::Total);
     }
+    check_remainder(n, total)?;
     SampledSize::of(n).check(total).map(|()| Agreement::Modulo8)
 }
 
-/// Compares Q(N) with the published total, and with the symmetric counts modulo 8.
-pub fn check_known_values(n: u32, total: u128) -> Result<()> {
-    crate::board::check_size(n)?;
-    let advice = "run `queens verify`, and `queens audit` on any checkpoint";
-    if let Some(published) = TOTAL.at(n).filter(|&published| published != total) {
-        let message = format!("Q({n}) is published as {published}, not {total}: {advice}");
-        return Err(Error::Check(message));
+const ADVICE: &str = "run `queens verify`, and `queens audit` on any checkpoint";
+
+/// Whether a term is published. It is an error if that differs from the `found` one.
+pub fn check_term(name: &str, index: u32, found: u128) -> Result<bool> {
+    match term(name, index) {
+        Some(published) if published != found => {
+            let name = if name == TOTAL { "Q" } else { name };
+            Err(Error::Check(format!(
+                "{name}({index}) is published as {published}, not {found}: {ADVICE}"
+            )))
+        }
+        published => Ok(published.is_some()),
     }
-    let [half_turn, quarter_turn] = [HALF_TURN, QUARTER_TURN].map(|turn| turn.at(n).unwrap_or(0));
-    Symmetries::new(n, total, half_turn, quarter_turn).map_err(|_| {
-        Error::Check(format!(
-            "{total} does not fit the published symmetric counts modulo 8: {advice}"
-        ))
-    })?;
-    Ok(())
+}
+
+/// Compares Q(N) with the published symmetric counts, modulo 8.
+pub fn check_remainder(n: u32, total: u128) -> Result<()> {
+    let [half_turn, quarter_turn] =
+        [HALF_TURN, QUARTER_TURN].map(|turn| term(turn, n).unwrap_or(0));
+    let misfit = format!("{total} does not fit the published symmetric counts modulo 8: {ADVICE}");
+    Symmetries::new(n, total, half_turn, quarter_turn).map(drop).or(Err(Error::Check(misfit)))
 }
 
 #[cfg(test)]
@@ -149,7 +120,7 @@ mod tests {
         for (name, sequence) in
             names.into_iter().zip([TOTAL, DISTINCT, HALF_TURN, QUARTER_TURN, TREE_NODES])
         {
-            let ours: Vec<_> = (0..=40).filter_map(|n| Some((n, sequence.at(n)?))).collect();
+            let ours: Vec<_> = (0..=30).filter_map(|n| Some((n, term(sequence, n)?))).collect();
             assert_eq!(ours, reference::sequence(name), "{name}");
         }
         let large = reference::dark_rows().filter(|unit| unit.n >= 18);

@@ -193,7 +193,7 @@ fn test_plan(plan: &ParityPlan, cancel: &Cancel, on_progress: &(dyn Fn(f64) + Sy
             on_progress(done as f64 / plan.tasks() as f64);
         }
     };
-    RunOptions::until(cancel).spread(|stop| plan_test::check_with(plan, stop, &note))
+    RunOptions::until(cancel).spread(|stop| plan_test::check(plan, stop, &note))
 }
 
 fn digest(weighing: &Weighing) -> String {
@@ -215,7 +215,7 @@ mod tests {
     fn the_plans_test_tells_of_its_progress() {
         let shares = Mutex::new(Vec::new());
         let note = |share: f64| shares.lock().unwrap().push(share);
-        test_plan(&ParityPlan::whole_board(22, Numbering::Tori), &Cancel::new(), &note).unwrap();
+        test_plan(&ParityPlan::whole_board(13, Numbering::Stars), &Cancel::new(), &note).unwrap();
         let shares = shares.into_inner().unwrap();
         assert!(shares.len() > 100 && shares.contains(&1.0), "{shares:?}");
     }

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use crate::board::MAX_N;
-use crate::engine::bitmask::guess_count;
+use crate::engine::rows::guess_count;
 use crate::error::{Error, Result};
 use crate::moments::Moments;
 

@@ -23,6 +23,8 @@ pub struct Status {
     pub n: u32,
     /// The engine that counts.
     pub engine: Engine,
+    /// How its tasks are numbered.
+    pub scheme: String,
     /// Finished tasks, each counted once.
     pub tasks_done: u64,
     /// All tasks.
@@ -108,7 +110,7 @@ impl Checkpoint {
             worker.wall_seconds += process.wall_seconds;
             *cost_done += work.cost;
         }
-        let mut costs_by_shards: BTreeMap<u32, Vec<Costs>> = BTreeMap::new();
+        let mut costs_by_shards: BTreeMap<u32, Vec<ShardCost>> = BTreeMap::new();
         let workers = workers.into_values().map(|(worker, cost_done)| {
             let shards = worker.shards;
             let costs = costs_by_shards.entry(shards).or_insert_with(|| costs(&weighing, shards));
@@ -129,7 +131,7 @@ impl Checkpoint {
         let now = SystemTime::now();
         let contributors = contributors(&weighing, now);
         // Any one deal covers every task.
-        let mut whole = Costs::default();
+        let mut whole = ShardCost::default();
         for costs in costs_by_shards.values().take(1).flatten() {
             whole.done += costs.done;
             whole.left += costs.left;
@@ -138,6 +140,7 @@ impl Checkpoint {
         Ok(Status {
             n: self.n(),
             engine: self.engine(),
+            scheme: weighing.scheme.name(),
             tasks_done: weighing.tasks().count() as u64,
             tasks_total: plan.tasks(),
             share_done: whole.share_done(),
@@ -163,10 +166,10 @@ struct Work {
 }
 
 /// Those of each shard.
-fn costs(weighing: &Weighing, shards: u32) -> Vec<Costs> {
+pub fn costs(weighing: &Weighing, shards: u32) -> Vec<ShardCost> {
     let plan = weighing.plan;
     let deal = Deal::new(plan, shards);
-    let mut costs = vec![Costs::default(); shards as usize];
+    let mut costs = vec![ShardCost::default(); shards as usize];
     let mut recorded = weighing.tasks().map(TaskEvidence::number).peekable();
     for task in 0..plan.tasks() {
         let costs = &mut costs[deal.shard_of(task) as usize];
@@ -179,12 +182,12 @@ fn costs(weighing: &Weighing, shards: u32) -> Vec<Costs> {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Costs {
+pub struct ShardCost {
     done: f64,
-    left: f64,
+    pub left: f64,
 }
 
-impl Costs {
+impl ShardCost {
     fn share_done(self) -> f64 {
         if self.left == 0.0 { 1.0 } else { self.done / (self.done + self.left) }
     }

@@ -1,15 +1,12 @@
 //! A checkpoint's total, and what it takes to finish one.
 
-use std::collections::BTreeSet;
-
-use super::task_evidence::TaskEvidence;
+use super::status::costs;
 use super::verdict::Verdict;
 use crate::board::symmetry::Symmetries;
 use crate::checkpoint::Checkpoint;
 use crate::engine::cancel::Cancel;
 use crate::engine::shard::Shard;
 use crate::error::Result;
-use crate::run::deal::Deal;
 use crate::run::run_options::RunOptions;
 use crate::run::symmetric_counts::symmetries;
 
@@ -49,14 +46,7 @@ impl Checkpoint {
         Shard { index: 0, of: shards }.check()?;
         let weighing = self.weigh();
         weighing.check_records()?;
-        let deal = Deal::new(weighing.plan, shards);
-        let mut recorded = weighing.tasks().map(TaskEvidence::number).peekable();
-        let mut missing = BTreeSet::new();
-        for task in (0..weighing.plan.tasks()).filter(|task| recorded.next_if_eq(task).is_none()) {
-            if missing.insert(deal.shard_of(task)) && missing.len() == shards as usize {
-                break;
-            }
-        }
-        Ok(missing.into_iter().collect())
+        let shards = (0..).zip(costs(&weighing, shards));
+        Ok(shards.filter(|(_, costs)| costs.left > 0.0).map(|(shard, _)| shard).collect())
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::balance_book::{Balance, BalanceBook};
 use super::caveats::Caveats;
-use super::published::{check_known_values, is_published, term};
+use super::published::{TOTAL, check_remainder, check_term};
 use super::size::SampledSize;
 use crate::engine::scheme::Scheme;
 use crate::error::{Error, Result};
@@ -88,45 +88,33 @@ impl Verdict {
             is_plausible: false,
             failures,
         };
-        match (verdict.sum, scheme) {
-            (Some(sum), Scheme::Folded { n, turn }) => {
-                verdict.compare_with_term(turn.sequence(), n, sum)
-            }
-            (Some(sum), _) if scheme.is_whole_ordinary_board() => {
-                verdict.compare_with_published(scheme.n(), sum);
-            }
-            _ => {}
+        let sequence = match scheme {
+            Scheme::Folded { turn, .. } => Some(turn.sequence()),
+            Scheme::DarkRows { .. } | Scheme::Board(_) => None,
+            _ => Some(TOTAL),
+        };
+        if let Some((sequence, sum)) = sequence.zip(verdict.sum) {
+            verdict.compare(sequence, scheme.n(), sum);
         }
         verdict
     }
 
-    fn compare_with_term(&mut self, sequence: &str, index: u32, sum: u128) {
-        match term(sequence, index) {
-            Some(published) if published == sum => self.published = Published::Agrees,
-            Some(published) => {
-                self.published = Published::Differs;
-                self.failures.push(Failure::Unexpected(format!(
-                    "{sequence}({index}) is published as {published}, not {sum}: run `queens verify`, and \
-                     `queens audit` on any checkpoint"
-                )));
-            }
-            None => {}
-        }
-    }
-
-    fn compare_with_published(&mut self, n: u32, sum: u128) {
-        match check_known_values(n, sum) {
-            Ok(()) if is_published(n) => self.published = Published::Agrees,
-            Ok(()) => match SampledSize::of(n).check(sum) {
-                Ok(()) => self.is_plausible = true,
-                Err(error) => self.failures.push(Failure::Implausible(error.to_string())),
+    fn compare(&mut self, sequence: &str, n: u32, sum: u128) {
+        let (published, failure) = match check_term(sequence, n, sum) {
+            Ok(true) => (Published::Agrees, None),
+            Ok(false) if sequence != TOTAL => return,
+            Ok(false) => match check_remainder(n, sum) {
+                Ok(()) => (Published::None, SampledSize::of(n).check(sum).err()),
+                Err(error) => (Published::Differs, Some(error)),
             },
             Err(error) => {
-                let kind = if is_published(n) { Failure::Unexpected } else { Failure::Implausible };
                 self.published = Published::Differs;
-                self.failures.push(kind(error.to_string()));
+                return self.failures.push(Failure::Unexpected(error.to_string()));
             }
-        }
+        };
+        self.published = published;
+        self.is_plausible = published == Published::None && failure.is_none();
+        self.failures.extend(failure.map(|error| Failure::Implausible(error.to_string())));
     }
 
     /// The total, unless a task is missing or a check fails. One that only differs from a published
@@ -197,7 +185,7 @@ mod tests {
         let book =
             BalanceBook::new(&Scheme::Bitmask { n: 1, split_depth: 1, mirror: true }.plan(), None);
         Verdict::new(
-            Scheme::Parity { n, numbering: Numbering::Tori },
+            Scheme::Parity { n, numbering: Numbering::Stars },
             Some(sum),
             &book,
             None,

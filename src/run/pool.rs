@@ -1,11 +1,10 @@
 //! A count's own threads.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::OnceLock;
 
 use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 
 use crate::engine::cancel::Cancel;
-use crate::engine::parallel::Once;
 use crate::error::{Error, Result};
 
 pub fn new_pool(threads: usize) -> Result<ThreadPool> {
@@ -19,21 +18,17 @@ pub fn on_new_pool<R: Send + Sync>(
     stop: &Cancel,
     work: impl FnOnce() -> R + Send,
 ) -> Result<R> {
-    let mut work = Once::new(work);
-    on_growing_pool(threads, &start_thread, stop, &mut || work.run())?;
-    Ok(work.result())
+    let start =
+        |thread: ThreadBuilder| std::thread::Builder::new().spawn(|| thread.run()).map(drop);
+    on_growing_pool(threads, &start, stop, work)
 }
 
-fn start_thread(thread: ThreadBuilder) -> std::io::Result<()> {
-    std::thread::Builder::new().spawn(|| thread.run()).map(drop)
-}
-
-fn on_growing_pool(
+fn on_growing_pool<R: Send + Sync>(
     threads: usize,
     start: &dyn Fn(ThreadBuilder) -> std::io::Result<()>,
     stop: &Cancel,
-    work: &mut (dyn FnMut() + Send),
-) -> Result<()> {
+    work: impl FnOnce() -> R + Send,
+) -> Result<R> {
     let mut unstarted = Vec::new();
     let start_the_first = |thread: ThreadBuilder| {
         if thread.index() == 0 {
@@ -44,15 +39,13 @@ fn on_growing_pool(
     };
     let builder = ThreadPoolBuilder::new().num_threads(threads).spawn_handler(start_the_first);
     let pool = builder.build().map_err(Error::threads)?;
-    let is_done = AtomicBool::new(false);
+    let result = OnceLock::new();
     pool.in_place_scope(|scope| {
-        scope.spawn(|_| {
-            work();
-            is_done.store(true, Relaxed);
-        });
-        let mut wanted = unstarted.into_iter().take_while(|_| !is_done.load(Relaxed));
+        scope.spawn(|_| drop(result.set(work())));
+        let mut wanted = unstarted.into_iter().take_while(|_| result.get().is_none());
         wanted.try_for_each(start).inspect_err(|_| stop.cancel()).map_err(Error::threads)
-    })
+    })?;
+    Ok(result.into_inner().expect("the scope waits for the work"))
 }
 
 #[cfg(test)]
@@ -79,12 +72,12 @@ mod tests {
                 Ok(())
             };
             let stop = Cancel::new();
-            let mut until_stopped = || {
+            let until_stopped = || {
                 while !stop.is_cancelled() {
                     std::thread::yield_now();
                 }
             };
-            let error = on_growing_pool(3, &start, &stop, &mut until_stopped).unwrap_err();
+            let error = on_growing_pool(3, &start, &stop, until_stopped).unwrap_err();
             assert_eq!(error.to_string(), "cannot start the threads (no room): ask for fewer");
         }
     }

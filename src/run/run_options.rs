@@ -69,3 +69,59 @@ impl RunOptions {
         self.on_pool(self.pool_size()?, &stop, || work(&stop))
     }
 }
+
+/// The builder's methods for a request that has a field `options`.
+macro_rules! run_option_setters {
+    () => {
+        /// By default [`Simd::best`](crate::Simd::best). One that this CPU lacks is refused.
+        pub fn simd(mut self, simd: $crate::Simd) -> Self {
+            self.options.simd = Some(simd);
+            self
+        }
+
+        /// Runs on a pool of its own with 1 to 4096 threads: by default `RAYON_NUM_THREADS`, or else
+        /// the usable CPUs.
+        pub fn threads(mut self, threads: usize) -> Self {
+            self.options.threads = Some(threads);
+            self
+        }
+
+        /// The most bytes that the work may hold: by default, half of what is free.
+        pub fn memory(mut self, bytes: u64) -> Self {
+            self.options.memory = Some(bytes);
+            self
+        }
+
+        /// Stops cleanly after this long.
+        pub fn time_limit(mut self, limit: std::time::Duration) -> Self {
+            self.options.time_limit = Some(limit);
+            self
+        }
+
+        /// Stops cleanly, within a second or two, once `cancel` is cancelled.
+        pub fn cancel_with(mut self, cancel: &$crate::Cancel) -> Self {
+            self.options.cancel = cancel.clone();
+            self
+        }
+
+        /// Is called from another thread: at the start, about ten times a second, and at the end. The
+        /// work never waits for it, except for up to a second at the end. If it panics, the work stops
+        /// and passes the panic on.
+        pub fn on_progress(
+            mut self,
+            callback: impl Fn(&$crate::Progress) + Send + Sync + 'static,
+        ) -> Self {
+            self.options.on_progress = $crate::run::callback::Callback::new(callback);
+            self
+        }
+
+        /// Is told of each line or file of the checkpoint that is passed over or cannot be saved,
+        /// and of another process that is counting the same tasks. A long audit tells it of each difference at once.
+        pub fn on_warning(mut self, callback: impl Fn(&str) + Send + Sync + 'static) -> Self {
+            self.options.on_warning = $crate::run::callback::Callback::new(callback);
+            self
+        }
+    };
+}
+
+pub(crate) use run_option_setters;

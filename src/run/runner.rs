@@ -166,7 +166,7 @@ mod tests {
     }
 
     fn run(fault: fn() -> Error) -> Result<Option<Duration>> {
-        let plan = Scheme::Parity { n: 12, numbering: Numbering::Tori }.plan();
+        let plan = Scheme::Parity { n: 12, numbering: Numbering::Stars }.plan();
         let stop = Cancel::new();
         let finish = |_, _, _| Err(Error::Invalid("a task was recorded".into()));
         let runner = Runner { plan: &plan, worker: &Faulty(fault), stop: &stop, finish: &finish };

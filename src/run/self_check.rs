@@ -1,11 +1,13 @@
 //! The self-check that stops a count on a faulty back end before it begins.
 
 use super::limits;
-use super::workers::{Approach, worker};
+use super::workers::worker;
+use crate::engine::approach::Approach;
 use crate::engine::cancel::Cancel;
 use crate::engine::plan::Plan;
 use crate::engine::resources::Resources;
 use crate::engine::scheme::Scheme;
+use crate::engine::tables::Method;
 use crate::engine::watch::Watch;
 use crate::engine::worker::Worker;
 use crate::error::{Error, Result};
@@ -37,6 +39,12 @@ pub fn self_check(scheme: Scheme, resources: Resources, stop: &Cancel) -> Result
     compare_with_plain(&plan, &|approach| worker(&plan, approach, resources), resources, stop)
 }
 
+/// The approaches that between them run every kernel that a count of this plan could.
+fn covering(plan: &Plan) -> impl Iterator<Item = Approach> {
+    let methods = plan.parity().into_iter().flat_map(|_| Method::ALL);
+    methods.map(Approach::Forced).chain([Approach::Fastest])
+}
+
 fn compare_with_plain<'a>(
     plan: &Plan,
     new_worker: &dyn Fn(Approach) -> Result<Box<dyn Worker + 'a>>,
@@ -49,7 +57,7 @@ fn compare_with_plain<'a>(
     };
     let unlimited = Resources { threads: 1, memory: u64::MAX, ..resources };
     let expected = counts(worker(plan, Approach::Plain, unlimited)?)?;
-    for approach in Approach::covering(plan) {
+    for approach in covering(plan) {
         let found = counts(new_worker(approach)?)?;
         if let Some((fast, plain)) = found.iter().zip(&expected).find(|(fast, plain)| fast != plain)
         {
@@ -84,12 +92,12 @@ mod tests {
         let resources = Resources { simd: Simd::best(), threads: 1, memory: 1 << 30 };
         let stop = Cancel::new();
         for scheme in [
-            Scheme::Parity { n: 24, numbering: Numbering::Tori },
+            Scheme::Parity { n: 24, numbering: Numbering::Stars },
             Scheme::Bitmask { n: 24, split_depth: 6, mirror: true },
         ] {
             self_check(scheme, resources, &stop).unwrap();
             let plan = &scheme.self_check().unwrap().plan();
-            for faulty in Approach::covering(plan) {
+            for faulty in covering(plan) {
                 let new_worker = |approach: Approach| -> Result<Box<dyn Worker>> {
                     let sound = worker(plan, approach, resources)?;
                     Ok(if approach == faulty { Box::new(OffByOne(sound)) } else { sound })

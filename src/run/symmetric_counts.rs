@@ -1,15 +1,16 @@
 //! The counts of the solutions that a turn leaves unchanged, which complete a distinct count.
 
 use super::limits;
-use super::workers::{Approach, worker};
+use super::workers::worker;
 use crate::board::piece::{Piece, Rules};
 use crate::board::position::Position;
 use crate::board::symmetry::Symmetries;
+use crate::engine::approach::Approach;
 use crate::engine::cancel::Cancel;
+use crate::engine::folding::{self, Turn};
 use crate::engine::parallel;
 use crate::engine::resources::Resources;
 use crate::engine::scheme::Scheme;
-use crate::engine::symmetric::{self, Turn};
 use crate::engine::watch::Watch;
 use crate::error::{Error, Result};
 
@@ -39,7 +40,7 @@ pub fn check_memory(scheme: Scheme, resources: Resources) -> Result<()> {
 fn piece_of(scheme: Scheme) -> Result<Piece> {
     let superqueens = Rules { n: scheme.n(), piece: Piece::Superqueen, torus: false };
     match scheme {
-        Scheme::General(start) if start == Position::empty(superqueens) => Ok(Piece::Superqueen),
+        Scheme::Board(start) if start == Position::empty(superqueens) => Ok(Piece::Superqueen),
         _ if scheme.is_ordinary() => Ok(Piece::Queen),
         _ => Err(Error::Invalid(
             "a distinct count is for all solutions of queens or superqueens on an empty flat board"
@@ -59,7 +60,7 @@ pub fn unchanged_by(
     if turn.theorem(n).is_some() {
         return Ok(0);
     } else if piece != Piece::Queen {
-        return symmetric::unchanged_by(turn, n, piece, stop);
+        return folding::search_unchanged(turn, n, piece, stop);
     }
     let plan = Scheme::Folded { n, turn }.plan();
     let worker = worker(&plan, Approach::Fastest, resources)?;

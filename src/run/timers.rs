@@ -5,7 +5,6 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use crate::engine::cancel::Cancel;
-use crate::engine::parallel::Once;
 use crate::error::{Error, Result};
 
 /// Calls `act` from another thread after `first`, and again after each pause that it returns.
@@ -14,16 +13,6 @@ pub fn alongside<R>(
     mut act: impl FnMut() -> Duration + Send,
     work: impl FnOnce() -> Result<R>,
 ) -> Result<R> {
-    let mut work = Once::new(work);
-    run_alongside(first, &mut act, &mut || work.run())?;
-    work.result()
-}
-
-fn run_alongside(
-    first: Duration,
-    act: &mut (dyn FnMut() -> Duration + Send),
-    work: &mut dyn FnMut(),
-) -> Result<()> {
     std::thread::scope(|threads| {
         let (_until_the_work_ends, finished) = mpsc::channel::<()>();
         let timer = move || {
@@ -33,8 +22,7 @@ fn run_alongside(
             }
         };
         std::thread::Builder::new().spawn_scoped(threads, timer).map_err(Error::threads)?;
-        work();
-        Ok(())
+        work()
     })
 }
 

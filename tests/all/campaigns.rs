@@ -52,7 +52,7 @@ fn parts_cost_about_the_same_and_are_never_empty() {
     assert!(parts.iter().all(|part| (part.share - 0.1).abs() < 0.005), "{parts:?}");
     let parts = Count::new(12).split(NO_FOLDERS, 500).unwrap();
     let tasks: Vec<_> = parts.into_iter().flat_map(|part| part.tasks).collect();
-    assert_eq!(tasks, Vec::from_iter((0..12).map(|task| task..=task)));
+    assert_eq!(tasks, Vec::from_iter((0..30).map(|task| task..=task)));
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn scattered_tasks_get_a_number_of_parts_that_fits_a_shell() {
 fn a_scheme_or_task_that_does_not_fit_is_refused() {
     run("count 12 --scheme tori-9").fails(2, &["no scheme \"tori-9\"", "newer queens"]);
     run("count 12 --scheme tori-1 --engine bitmask").fails(2, &["tori-1"]);
-    run("count 12 --task 12 --checkpoint c").fails(2, &["12"]);
+    run("count 12 --task 30 --checkpoint c").fails(2, &["no task 30"]);
     run("count 12 --task 1 --shard 0/2 --checkpoint c").fails(2, &["shard"]);
 }
 
@@ -79,7 +79,7 @@ fn a_source_is_taken_once_and_never_changed() {
     saved.run("audit c --all").ok();
     let source = contents(saved.folder());
     let first = saved.run("merge --into d --from Ada c");
-    assert!(first.err.contains("took 12 records") && first.err.contains("12 lines of audits"));
+    assert!(first.err.contains("took 30 records") && first.err.contains("30 lines of audits"));
     assert_eq!(first.ok(), total_line(12));
     let target = contents(saved.root.path().join("d"));
     for again in ["--from Bob c", ".", "c c", "d"] {
@@ -107,7 +107,7 @@ fn a_bad_source_is_named_and_nothing_comes_in() {
     let saved = Saved::new();
     let other = Saved::of("11").lines.concat();
     let after_a_header = |line: String| saved.lines[0].clone() + &line;
-    let off_the_plan = after_a_header(record(SALT, 12, 8));
+    let off_the_plan = after_a_header(record(SALT, 30, 8));
     let impossible = after_a_header(record(SALT, 3, u128::MAX));
     let refused = |name: &str| {
         let ran = saved.run("merge --into d c");
@@ -133,7 +133,7 @@ fn damaged_and_torn_lines_stay_out() {
     let mut saved = Saved::new();
     saved.lines[3] = saved.lines[3].replace("\"count\":\"", "\"count\":\"1");
     saved.write(saved.lines.concat() + "{\"task\":3,\"cou");
-    saved.run("merge --into d c").fails(3, &[saved.name(), "took 11 records", "1 of 12"]);
+    saved.run("merge --into d c").fails(3, &[saved.name(), "took 29 records", "1 of 30"]);
     assert_eq!(saved.run("count 12 --checkpoint d").clean(), total_line(12));
 }
 
@@ -171,8 +171,8 @@ fn a_contributors_replacement_voids_nothing() {
 #[test]
 fn an_audit_can_ignore_confirmations_and_reaches_every_contributor() {
     let saved = Saved::new();
-    saved.run("count 12 --task 0-10 --checkpoint many").ok();
-    saved.run("count 12 --task 11 --checkpoint one").ok();
+    saved.run("count 12 --task 0-28 --checkpoint many").ok();
+    saved.run("count 12 --task 29 --checkpoint one").ok();
     saved.run("merge --into d --from Ada many");
     saved.run("merge --into d --from Bob one").ok();
     saved.run("audit d --sample 2 --seed 1").ok();
@@ -180,7 +180,7 @@ fn an_audit_can_ignore_confirmations_and_reaches_every_contributor() {
     let audited = |line: &str| saved.json(line).1["tasks_counted"].clone();
     assert_eq!(
         ["audit d --all", "audit d --all", "audit d --all --again"].map(audited),
-        [10, 0, 12]
+        [28, 0, 30]
     );
 }
 

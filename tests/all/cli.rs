@@ -34,8 +34,15 @@ fn reports_name_what_really_ran() {
     assert_eq!(numbers, ["12", "12", "92", "4", "0"]);
 
     let csv = run("count 5..6 --engine array -j 1 --format csv").clean();
-    let rows: Vec<&str> = csv.lines().map(|line| line.rsplit_once(',').unwrap().0).collect();
-    assert_eq!(rows, ["n,count,engine,simd,threads", "5,10,array,none,1", "6,4,array,none,1"]);
+    let [heading, five, six] = csv.lines().collect::<Vec<_>>()[..] else { panic!("{csv}") };
+    assert!(
+        heading.starts_with("n,count,engine,simd,threads,seconds,tasks_counted,published,balance,")
+    );
+    assert!(
+        five.starts_with("5,10,array,none,1,") && six.ends_with(",36,agrees,unavailable,0,0,0,0,")
+    );
+    let torus = run("count 5..6 --torus --format csv").ok();
+    assert!(torus.contains(",theorem\n5,10,") && torus.contains(",\"by Pólya's"), "{torus}");
 }
 
 #[test]

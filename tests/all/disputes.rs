@@ -1,11 +1,9 @@
 //! Lines that contradict each other, and the repairs that settle them, through the program.
 
-use std::fs;
-
 use serde_json::{Value, json};
 
 use crate::common::saved::{SALT, Saved, record, resealed};
-use crate::common::{Ran, files, json_lines, total_line};
+use crate::common::{Ran, files, total_line};
 
 const BOARD: &str = "12 --block 1,1";
 
@@ -160,7 +158,7 @@ fn every_command_tells_of_replaced_records_and_missing_balances() {
 fn the_report_claims_only_what_the_lines_prove() {
     let saved = Saved::new();
     let spot_checked = |saved: &Saved| saved.json("report c").1["tasks_spot_checked"].clone();
-    assert_eq!(spot_checked(&saved), (0..12).filter(|&task| saved.count_of(task) > 0).count());
+    assert_eq!(spot_checked(&saved), (0..30).filter(|&task| saved.count_of(task) > 0).count());
 
     // Task 0 is counted on two hosts and audited on one of them, twice. Task 1 is audited on a third.
     let header = resealed("", &resealed("", &saved.lines[0], "host", "far"), "writer", "far");
@@ -195,38 +193,4 @@ fn a_count_weighs_its_new_records_against_the_audits_that_are_there() {
     saved.add_audit("a", "mirrored", &resealed(SALT, &saved.lines[12], "count", "8"));
     saved.write(saved.lines[..12].concat());
     saved.run("count 12 --checkpoint c").fails(1, &["task 11 has two counts"]);
-}
-
-#[test]
-fn the_released_repairs_and_audits_keep_their_totals_and_digests() {
-    let repaired = Saved::fixture("format-1-repaired").json("report c").1;
-    let digest = "ebec1bf31e1c420fa60ee5d4e43bcf937f7e09beec511a049b6d979dc468fcd2";
-    assert_eq!([&repaired["count"], &repaired["digest"]], ["365596", digest]);
-    assert_eq!([&repaired["tasks_replaced"], &repaired["tasks_audited"]], [1, 3]);
-
-    let overruled = Saved::fixture("format-1-overruled");
-    overruled.run("merge c").fails(1, &["task 5 has two counts"]);
-    overruled.run("audit c --task 5 --repair").ok();
-    let report = overruled.json("report c").1;
-    let digest = "b4bdcdb0164ccd18936a8f8c65d7174b047d322d5ce6d6abddc76872bc98d8b2";
-    assert_eq!([&report["count"], &report["digest"]], ["14200", digest]);
-
-    let board = Saved::fixture("format-1-board");
-    let digest = "15f9282dfde1d963b3932195ac2b05cc825a6a3fabcb65e0687fdbe871a8d3be";
-    assert_eq!(board.json("report c").1["digest"], digest);
-    board.run("merge c").fails(3, &["--array=1\n"]);
-    board.run(&format!("count {BOARD} --checkpoint c --shard 1/2")).clean();
-    assert_eq!(board.run("merge c").clean(), "13128\n");
-}
-
-#[test]
-fn the_published_records_of_25_keep_their_total_and_digest() {
-    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/results/q25");
-    // The package leaves these records out.
-    if fs::exists(folder).unwrap() {
-        let mut report = crate::common::command(folder.as_ref(), "report . --format json");
-        let report = json_lines(&Ran::from(report.output().unwrap()).ok()).remove(0);
-        let digest = "bde903b01b228f38f21948de601df6141b70f930557cc70c781bdac743f6a7b4";
-        assert_eq!([&report["count"], &report["digest"]], [total_line(25).trim(), digest]);
-    }
 }

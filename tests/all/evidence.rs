@@ -12,11 +12,11 @@ fn json_says_what_was_checked_and_what_was_counted() {
     let saved = Saved::new();
     let agrees = json!({ "published": "agrees", "balance": "holds" });
     assert_eq!(saved.json("merge c").1["checks"], agrees);
-    let fresh = saved.json("count 12").1;
+    let fresh = saved.json("count 12 --checkpoint e").1;
     let again = saved.json("count 12 --checkpoint c").1;
     assert_eq!(
         [&fresh["checks"], &fresh["tasks_counted"], &again["tasks_counted"]],
-        [&agrees, &json!(12), &json!(0)]
+        [&agrees, &json!(30), &json!(0)]
     );
     assert_eq!(saved.json("count 12 --engine bitmask").1["checks"]["balance"], "unavailable");
     let shard = saved.json("count 15 --checkpoint d --shard 0/3").1;
@@ -51,12 +51,12 @@ fn a_wrong_balance_fails_everywhere_until_the_named_audit_repairs_it() {
 fn a_count_changed_under_a_sound_checksum_loses_its_confirmation() {
     let mut saved = Saved::new();
     saved.run("audit c --all").clean();
-    assert_eq!(saved.json("report c").1["tasks_audited"], 12);
+    assert_eq!(saved.json("report c").1["tasks_audited"], 30);
     saved.lines[4] = resealed(SALT, &saved.lines[4], "count", "4");
     saved.write(saved.lines.concat());
     saved.run("merge c").fails(1, &["task 3 has two counts", ".audit:"]);
     let (code, report) = saved.json("report c");
-    assert_eq!((code, &report["tasks_audited"], report.get("count")), (Some(1), &json!(11), None));
+    assert_eq!((code, &report["tasks_audited"], report.get("count")), (Some(1), &json!(29), None));
     let (code, audit) = saved.json("audit c --all");
     assert_eq!(
         (code, &audit["tasks_counted"], &audit["differences"][0]["task"]),
@@ -70,16 +70,16 @@ fn a_count_changed_under_a_sound_checksum_loses_its_confirmation() {
 fn released_lines_have_no_balance_until_an_audit_supplies_it() {
     let saved = Saved::new();
     let count = |line: &String| json_lines(line)[0]["count"].as_str().unwrap().parse().unwrap();
-    saved.write(saved.lines[..12].concat() + &record(SALT, 11, count(&saved.lines[12])));
+    saved.write(saved.lines[..30].concat() + &record(SALT, 29, count(&saved.lines[30])));
     assert_eq!(
         saved.json("merge c").1["checks"],
         json!({ "published": "agrees", "balance": "unavailable" })
     );
-    saved.run("audit c --task 11").clean();
+    saved.run("audit c --task 29").clean();
     let report = saved.json("report c").1;
     assert_eq!(
         [&report["checks"]["balance"], &report["tasks_spot_checked"]],
-        [&json!("holds"), &json!(11)]
+        [&json!("holds"), &json!((0..29).filter(|&task| saved.count_of(task) > 0).count())]
     );
 }
 
@@ -96,11 +96,11 @@ fn an_audit_spreads_over_shards_and_resumes() {
     let whole = saved.json("audit c --share 50%").1;
     assert_eq!(
         (shards.len(), &whole["tasks"], &whole["tasks_counted"]),
-        (6, &json!(shards), &json!(0))
+        (15, &json!(shards), &json!(0))
     );
-    assert_eq!(saved.json("audit c --share 50% --plain").1["tasks_counted"], 6);
-    assert_eq!(saved.json("status c").1["tasks_audited"], 6);
-    saved.run("audit c --task 12").fails(2, &["no task 12"]);
+    assert_eq!(saved.json("audit c --share 50% --plain").1["tasks_counted"], 15);
+    assert_eq!(saved.json("status c").1["tasks_audited"], 15);
+    saved.run("audit c --task 30").fails(2, &["no task 30"]);
     saved.run("audit c --share 2").fails(2, &["such as 2%"]);
     saved.run("audit c --task 0 --memory 1MiB").fails(2, &["would do"]);
 }
@@ -108,12 +108,12 @@ fn an_audit_spreads_over_shards_and_resumes() {
 #[test]
 fn an_audit_that_meets_its_time_limit_is_unfinished() {
     let root = tempfile::tempdir().unwrap();
-    run_in(&root, "count 24 --scheme tori-1 --checkpoint c --time-limit 1ms").fails(3, &[]);
+    run_in(&root, "count 24 --checkpoint c --time-limit 1ms").fails(3, &[]);
     fs::write(
         &files(root.path().join("c"))[0],
         [
             fs::read_to_string(&files(root.path().join("c"))[0]).unwrap(),
-            record("24 parity tori-1 ", 20, 5),
+            record("24 parity stars-1 ", 20, 5),
         ]
         .concat(),
     )
@@ -153,7 +153,7 @@ fn a_folder_that_cannot_be_written_is_audited_all_the_same() {
         audit.stdin(fs::File::open(&saved.file).unwrap()).output().unwrap(),
     );
     assert!(
-        ran.err.contains("leaves no record") && ran.ok().starts_with("12 tasks audited, 0 wrong")
+        ran.err.contains("leaves no record") && ran.ok().starts_with("30 tasks audited, 0 wrong")
     );
 }
 
@@ -170,7 +170,7 @@ fn the_digest_depends_on_the_counts_alone() {
         .collect();
     let digest: String =
         hmac_sha256::Hash::hash(text.as_bytes()).iter().map(|byte| format!("{byte:02x}")).collect();
-    for (folders, twice) in [("c", 0), ("d", 0), ("d c c", 12)] {
+    for (folders, twice) in [("c", 0), ("d", 0), ("d c c", 30)] {
         let report = saved.json(&format!("report {folders}")).1;
         assert_eq!(
             [&report["digest"], &report["count"], &report["tasks_counted_twice"]],
@@ -199,10 +199,10 @@ fn no_time_is_negative() {
 #[ignore = "writes 150 MB"]
 fn a_total_of_the_wrong_size_for_30_is_withheld() {
     let root = tempfile::tempdir().unwrap();
-    run_in(&root, "count 30 --scheme tori-1 --checkpoint c --time-limit 1ms").fails(3, &[]);
+    run_in(&root, "count 30 --checkpoint c --time-limit 1ms").fails(3, &[]);
     let file = &files(root.path().join("c"))[0];
-    let records = (0..1_652_570).map(|task| {
-        record("30 parity tori-1 ", task, if task == 0 { 8_000_000_000_000 } else { 0 })
+    let records = (0..1_057_658).map(|task| {
+        record("30 parity stars-1 ", task, if task == 0 { 8_000_000_000_000 } else { 0 })
     });
     fs::write(file, fs::read_to_string(file).unwrap() + &records.collect::<String>()).unwrap();
     for line in ["merge c", "count 30 --checkpoint c"] {
@@ -214,17 +214,17 @@ fn a_total_of_the_wrong_size_for_30_is_withheld() {
 
 #[test]
 fn a_plan_lists_its_layers_and_the_units_of_a_task() {
-    let plan = &json_lines(&run("plan 24 --format json -q").clean())[0];
+    let plan = &json_lines(&run("plan 24 --format json").clean())[0];
     let tasks: u64 = plan["layers"]
         .as_array()
         .unwrap()
         .iter()
         .map(|layer| layer["tasks"].as_u64().unwrap())
         .sum();
-    assert_eq!((tasks, &plan["tasks"]), (2626, &json!(2626)));
+    assert_eq!((tasks, &plan["tasks"]), (317, &json!(317)));
     assert_eq!(
         json_lines(&run("plan 1 --task 0 --format json").clean())[0]["units"],
         json!([{ "dark_rows": "0x1", "weight": 1 }])
     );
-    run("plan 24 --task 2626").fails(2, &["no task 2626"]);
+    run("plan 24 --task 317").fails(2, &["no task 317"]);
 }

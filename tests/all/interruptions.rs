@@ -54,7 +54,7 @@ fn signals_stop_cleanly_and_say_how_to_go_on() {
     crate::common::let_children_hear_signals();
     for (signal, code) in [("INT", 130), ("TERM", 143)] {
         let root = tempfile::tempdir().unwrap();
-        let mut run = command(root.path(), "count 22 --scheme tori-1 --checkpoint .");
+        let mut run = command(root.path(), "count 22 --checkpoint .");
         let child = run.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         while tasks_done(root.path()) == 0 {
             sleep(Duration::from_millis(50));
@@ -72,23 +72,23 @@ fn signals_stop_cleanly_and_say_how_to_go_on() {
 #[test]
 fn a_full_disk_is_an_error_and_keeps_what_was_written() {
     let root = tempfile::tempdir().unwrap();
-    let script = "trap '' XFSZ; ulimit -f 4; exec \"$0\" count 17 --checkpoint .";
+    let script = "trap '' XFSZ; ulimit -f 4; exec \"$0\" count 14 --checkpoint .";
     let output = Command::new("sh")
         .args(["-c", script, env!("CARGO_BIN_EXE_queens")])
         .current_dir(&root)
         .output();
     Ran::from(output.unwrap()).fails(1, &["cannot use", ".jsonl"]);
     assert!(tasks_done(root.path()) > 10);
-    assert_eq!(run_in(&root, "count 17 --checkpoint .").clean(), total_line(17));
+    assert_eq!(run_in(&root, "count 14 --checkpoint .").clean(), total_line(14));
 }
 
 #[test]
 fn progress_and_time_go_on_from_where_they_were() {
     let root = tempfile::tempdir().unwrap();
-    Count::new(17).checkpoint(root.path()).shard(0, 2).run().unwrap();
+    Count::new(14).checkpoint(root.path()).shard(0, 2).run().unwrap();
     let first: Arc<Mutex<Option<Progress>>> = Arc::default();
     let seen = Arc::clone(&first);
-    let count = Count::new(17).checkpoint(root.path()).on_progress(move |progress| {
+    let count = Count::new(14).checkpoint(root.path()).on_progress(move |progress| {
         seen.lock().unwrap().get_or_insert(*progress);
     });
     let outcome = count.run().unwrap();

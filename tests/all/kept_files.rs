@@ -33,7 +33,7 @@ fn capitals_and_files_named_themselves_are_read() {
     for line in ["merge c", "merge c/A.JSONL", "merge c/A.JSONL c"] {
         assert_eq!(saved.run(line).clean(), total_line(12));
     }
-    assert!(saved.run("audit c/A.JSONL --all").clean().starts_with("12 tasks"));
+    assert!(saved.run("audit c/A.JSONL --all").clean().starts_with("30 tasks"));
     saved.run("count 12 --checkpoint c/A.JSONL").fails(1, &["is a file", "name the folder"]);
 }
 
@@ -45,7 +45,7 @@ fn any_number_of_nul_bytes_is_a_torn_tail() {
     saved.write(text.clone() + &zeros);
     assert_eq!(saved.run("merge c").clean(), total_line(12));
     saved.write(text[..text.len() - 30].to_owned() + &zeros);
-    assert!(saved.run("status c").clean().contains("11 of 12"));
+    assert!(saved.run("status c").clean().contains("29 of 30"));
     assert_eq!(saved.run("count 12 --checkpoint c").clean(), total_line(12));
 }
 

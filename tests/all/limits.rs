@@ -17,7 +17,7 @@ fn every_signal_that_ends_a_job_stops_cleanly() {
     crate::common::let_children_hear_signals();
     for signal in ["HUP", "USR1", "USR2", "ALRM", "XCPU"] {
         let script = format!(
-            "\"$0\" count 22 --scheme tori-1 --checkpoint c & {ONCE_IT_COUNTS}; kill -s {signal} $!; wait $!; kill -l $? >&2"
+            "\"$0\" count 22 --checkpoint c & {ONCE_IT_COUNTS}; kill -s {signal} $!; wait $!; kill -l $? >&2"
         );
         let ran = in_a_shell(tempfile::tempdir().unwrap(), &script);
         assert!(
@@ -67,7 +67,7 @@ fn a_log_gets_the_closing_line() {
         ("count 12", "threads; agrees with the published value; the balance holds\n"),
         ("merge c", "agrees with the published value"),
         ("count 12 --checkpoint d --shard 0/2", "shard 0/2 is done"),
-        ("count 12 --checkpoint d", "of 12 tasks were already recorded"),
+        ("count 12 --checkpoint d", "of 30 tasks were already recorded"),
         ("count 12 --checkpoint c --simd none", "nothing was counted"),
     ] {
         assert!(

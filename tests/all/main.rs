@@ -13,6 +13,7 @@ mod histories;
 mod interruptions;
 mod kept_files;
 mod limits;
+mod released;
 mod schemes;
 mod sequences;
 mod slurm;

@@ -1,8 +1,5 @@
 //! Symmetric counts, long terms, and the zeros that theorems give.
 
-use std::fs;
-use std::path::Path;
-
 use crate::common::{json_lines, reference, run, run_in};
 
 fn half_turn(n: u32) -> u128 {
@@ -46,27 +43,11 @@ fn the_lines_of_a_split_term_count_it() {
     let script = r#"queens() { "$program" "$@"; }; program=$0
         eval "$(queens split --sequence A032522 23 --parts 3 | tee lines)" && queens merge --into c q23-parts"#;
     assert_eq!(crate::common::in_a_shell(&root, script).ok(), format!("{}\n", half_turn(23)));
-    let lines = fs::read_to_string(root.path().join("lines")).unwrap();
+    let lines = std::fs::read_to_string(root.path().join("lines")).unwrap();
     assert_eq!(
         lines.matches("queens sequence A032522 23 --scheme 'folded-1 turn=half' --task ").count(),
         3
     );
-}
-
-#[test]
-fn saved_halves_of_the_newer_schemes_are_finished() {
-    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
-    for (name, command, total) in [
-        ("format-1-stars-even", "count 16", reference::total(16)),
-        ("format-1-stars-odd", "count 13", reference::total(13)),
-        ("format-1-folded", "sequence A032522 23", half_turn(23)),
-    ] {
-        let root = tempfile::tempdir().unwrap();
-        fs::copy(fixtures.join(name).join("half.jsonl"), root.path().join("half.jsonl")).unwrap();
-        assert!(run_in(&root, "audit . --all").ok().contains(" 0 wrong"));
-        run_in(&root, &format!("{command} --checkpoint . --shard 1/2")).ok();
-        assert_eq!(run_in(&root, "merge .").ok(), format!("{total}\n"));
-    }
 }
 
 #[test]

@@ -205,7 +205,7 @@ fn the_merge_says_what_to_submit_next_and_an_audit_ends_in_a_report() {
     site.run("SLURM_ARRAY_TASK_ID=0 bash cluster/count.sbatch $0 12 2").ok();
     site.run("bash cluster/count.sbatch $0 12 3 0 '--share 50%' && bash cluster/merge.sbatch $0 12 3 '--share 50%'").ok();
     assert_eq!(site.run("cat total.txt").ok(), total_line(12));
-    assert!(site.run("cat report.md").ok().contains("confirm 2 of 12 tasks"));
+    assert!(site.run("cat report.md").ok().contains("confirm 6 of 30 tasks"));
 }
 
 #[test]

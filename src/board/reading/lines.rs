@@ -3,10 +3,10 @@
 //! A line can be cut up in two ways. Its *words* leave out whatever is empty, so that spacing does not
 //! matter. Its *cells* lie between commas, semicolons, tabs or bars, and keep the empty ones.
 
-use super::marks::{self, Cells, Mark};
-use super::numbers::{self, COLUMN_NAMES, ROW_NAMES, integer};
+use super::marks::{self, Mark, RowSpelling};
+use super::numbers::{self, COLUMN_NAMES, ROW_NAMES};
 use super::reading::Reading;
-use super::source::{Source, Wanted};
+use super::source::{Source, Wanted, integer};
 use crate::board::position::MAX_WIDTH;
 use crate::error::Result;
 
@@ -48,14 +48,14 @@ pub fn read(source: Source) -> Result<Reading> {
     let Some(cells) = cells(source.text, &lines).map(Table::new).filter(Table::has_an_empty_cell)
     else {
         refuse_spaces_for_squares(source, &words)?;
-        return words.read(source, Cells::Characters);
+        return words.read(source, RowSpelling::Characters);
     };
-    let by_cells = cells.read(source, Cells::OneMarkEach);
+    let by_cells = cells.read(source, RowSpelling::OneMarkEach);
     if cells.marks_no_free_square() {
         return by_cells;
     }
     // The empty cells may be padding round a board that marks its free squares.
-    match (words.read(source, Cells::Characters), by_cells) {
+    match (words.read(source, RowSpelling::Characters), by_cells) {
         (Ok(words), Ok(other)) if words.content != other.content && cells.has_a_hole() => source
             .refuse(lines[0], "empty cells are either free squares or padding here: fill them in"),
         (Err(_), Ok(by_cells)) if !cells.lacks_only_its_last_cell() => Ok(by_cells),
@@ -236,7 +236,7 @@ impl<'a> Table<'a> {
         self.rows.iter().flatten().all(|cell| cell.is_empty() || is_taken(cell))
     }
 
-    fn read(&self, source: Source, cells: Cells) -> Result<Reading> {
+    fn read(&self, source: Source, cells: RowSpelling) -> Result<Reading> {
         let Self { rows, stated, labels } = self;
         if rows.is_empty() {
             return source.nothing_given();

@@ -1,9 +1,9 @@
 //! What a list means: columns, squares, the rows of a grid, or its cells.
 
-use super::marks::{self, Cells};
+use super::marks::{self, RowSpelling};
 use super::numbers;
 use super::reading::Reading;
-use super::source::{Source, quoted};
+use super::source::{Source, integer, quoted};
 use super::syntax::{self, Item, List};
 use crate::error::Result;
 
@@ -68,7 +68,7 @@ pub fn read_item<'a>(source: Source<'a>, item: &Item<'a>) -> Result<Reading> {
                 items.iter().map(|item| row(source, item)).collect::<Result<_>>()?;
             match numbers::are_all_numbers(&rows) {
                 true => numbers::read_rows(source, &rows, None),
-                false => marks::read(source, &rows, Cells::OneMarkEach, None),
+                false => marks::read(source, &rows, RowSpelling::OneMarkEach, None),
             }
         }
     }
@@ -88,7 +88,7 @@ fn read_words<'a>(source: Source<'a>, words: &[&'a str]) -> Result<Reading> {
         || !numbers::is_a_position(words[0]) && is_a_row(&words[0])
     {
         let rows: Vec<Vec<&str>> = words.iter().map(|&word| vec![word]).collect();
-        return marks::read(source, &rows, Cells::Strings, None);
+        return marks::read(source, &rows, RowSpelling::Strings, None);
     }
     numbers::read_list(source, words)
 }
@@ -96,9 +96,7 @@ fn read_words<'a>(source: Source<'a>, words: &[&'a str]) -> Result<Reading> {
 /// `{0: 1, 1: 3}` has rows and columns, and `{"n": 4, "queens": [1, 3, 0, 2]}` names its answer.
 fn read_object<'a>(source: Source<'a>, object: &List<'a>) -> Result<Reading> {
     let entries: Vec<&[Item; 2]> = object.items.iter().filter_map(entry).collect();
-    if entries
-        .iter()
-        .all(|[key, _]| numbers::integer(key.start()).is_some() && matches!(key, Item::Word(_)))
+    if entries.iter().all(|[key, _]| integer(key.start()).is_some() && matches!(key, Item::Word(_)))
     {
         let pair = |entry: &&[Item<'a>; 2]| entry.iter().map(|it| word(source, it)).collect();
         return numbers::read_pairs(source, &entries.iter().map(pair).collect::<Result<Vec<_>>>()?);

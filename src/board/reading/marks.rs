@@ -1,8 +1,7 @@
 //! A grid, from its rows of marks.
 
-use super::numbers::integer;
 use super::reading::Reading;
-use super::source::{Source, quoted};
+use super::source::{Source, integer, quoted};
 use crate::error::Result;
 use crate::wording::plural;
 
@@ -15,7 +14,7 @@ pub enum Mark {
 
 /// How a row's words make its squares.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Cells {
+pub enum RowSpelling {
     /// Each word is a square, and an empty one is free.
     OneMarkEach,
     /// Each character of each word is a square.
@@ -67,19 +66,19 @@ pub fn is_a_row_of(string: &str, n: usize) -> bool {
 }
 
 /// The marks of one row, of a grid that has so many `rows`.
-pub fn of_row(source: Source, row: &[&str], cells: Cells, rows: usize) -> Result<Vec<Mark>> {
+pub fn of_row(source: Source, row: &[&str], cells: RowSpelling, rows: usize) -> Result<Vec<Mark>> {
     let refuse = |word: &str, shown: String| {
         let remedy = "use . for a free square, Q for a queen, and *, x or # for a blocked one";
         source.refuse(word, format!("{shown} is no mark: {remedy}"))
     };
     let mut marks = Vec::new();
     for &word in row {
-        if cells == Cells::OneMarkEach || of_truth(word).is_some() {
+        if cells == RowSpelling::OneMarkEach || of_truth(word).is_some() {
             marks.push(of_cell(word).map_or_else(|| refuse(word, quoted(word)), Ok)?);
             continue;
         }
         let characters = || word.chars().filter(|&character| !is_invisible(character));
-        let spaces_are_free = cells == Cells::Strings && characters().count() == rows;
+        let spaces_are_free = cells == RowSpelling::Strings && characters().count() == rows;
         for character in characters().filter(|&one| one != ' ' || spaces_are_free) {
             let mark = of_character(character).or((character == ' ').then_some(Mark::Free));
             marks.push(mark.map_or_else(|| refuse(word, format!("{character:?}")), Ok)?);
@@ -92,7 +91,7 @@ pub fn of_row(source: Source, row: &[&str], cells: Cells, rows: usize) -> Result
 pub fn read(
     source: Source,
     rows: &[Vec<&str>],
-    cells: Cells,
+    cells: RowSpelling,
     stated: Option<&str>,
 ) -> Result<Reading> {
     let mut board = match stated {

@@ -1,23 +1,13 @@
 //! What numbers mean: the queens' columns, their squares, or a grid of 0 and 1.
 
-use super::marks::{self, Cells};
+use super::marks::{self, RowSpelling};
 use super::reading::{Content, Reading};
-use super::source::{MAX_POSITIONS, Source, Wanted, quoted};
+use super::source::{MAX_POSITIONS, Source, Wanted, integer, quoted};
 use crate::error::{Error, Result};
 use crate::wording::plural;
 
 pub const ROW_NAMES: [&str; 3] = ["row", "r", "Row"];
 pub const COLUMN_NAMES: [&str; 5] = ["column", "col", "c", "Column", "Col"];
-
-/// A whole number, which numpy may write as `3.` or `3.000e+00`.
-pub fn integer(word: &str) -> Option<i64> {
-    let as_a_float = || {
-        let starts_with_a_digit = word.trim_start_matches('-').starts_with(char::is_numeric);
-        let number: f64 = word.parse().ok().filter(|_| starts_with_a_digit)?;
-        (number.fract() == 0.0).then_some(number as i64)
-    };
-    word.parse().ok().or_else(as_a_float)
-}
 
 /// The column of a square such as `d4`, from 0, and its rank, from 1 at the bottom.
 pub fn chess_square(word: &str) -> Option<(u32, u32)> {
@@ -61,7 +51,7 @@ pub fn check_size(source: Source, reading: Reading, stated: Option<&str>) -> Res
 /// Rows of numbers. There is at least one, and none is empty.
 pub fn read_rows(source: Source, rows: &[Vec<&str>], stated: Option<&str>) -> Result<Reading> {
     let width = rows[0].len();
-    let as_a_grid = || marks::read(source, rows, Cells::OneMarkEach, stated);
+    let as_a_grid = || marks::read(source, rows, RowSpelling::OneMarkEach, stated);
     let are_bits = rows.iter().flatten().all(is_a_bit);
     let reading = if rows.len() == 1 && !(are_bits && width > 2 && stated.is_some()) {
         read_list(source, &rows[0])?
@@ -157,7 +147,7 @@ fn first_number(numbers: impl Iterator<Item = usize> + Clone, n: usize) -> usize
 
 fn off_the_board<T>(source: Source, words: &[&str], row: usize, column: usize) -> Result<T> {
     let n = words.len();
-    let why = crate::board::clash::off_the_board(row, column, n);
+    let why = crate::board::clashes::off_the_board(row, column, n);
     match source.wanted {
         Wanted::Answer => Err(Error::Check(why)),
         // A number alone is more likely the size of a board whose rows are missing.

@@ -5,9 +5,9 @@ use winnow::prelude::*;
 use winnow::token::{take_till, take_while};
 
 use super::lists;
-use super::numbers::{check_size, integer};
+use super::numbers::check_size;
 use super::reading::Reading;
-use super::source::{Source, quoted};
+use super::source::{Source, integer, quoted};
 use super::syntax::{self, Item, Parsed, gap};
 use crate::board::board::Board;
 use crate::error::{Error, Result};

@@ -76,3 +76,13 @@ impl<'a> Source<'a> {
 pub fn quoted(word: &str) -> String {
     format!("{:?}", word.chars().take(20).collect::<String>())
 }
+
+/// A whole number, which numpy may write as `3.` or `3.000e+00`.
+pub fn integer(word: &str) -> Option<i64> {
+    let as_a_float = || {
+        let starts_with_a_digit = word.trim_start_matches('-').starts_with(char::is_numeric);
+        let number: f64 = word.parse().ok().filter(|_| starts_with_a_digit)?;
+        (number.fract() == 0.0).then_some(number as i64)
+    };
+    word.parse().ok().or_else(as_a_float)
+}

@@ -4,13 +4,14 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use queens::{Audit, AuditReport, Difference, Simd};
+use queens::{Audit, AuditReport, Difference};
 use serde_json::json;
 
 use crate::cli::exit::Exit;
 use crate::cli::options::folders::Folders;
-use crate::cli::options::parse::{self, Auto};
-use crate::cli::options::resources::With;
+use crate::cli::options::parse;
+use crate::cli::options::resources::Resources;
+use crate::cli::options::with::With;
 use crate::cli::output::progress::{Gauge, Meter};
 use crate::cli::output::table::as_plain_text;
 use crate::cli::output::{TextOrJson, plural, print, print_json, ranges, tell, warn};
@@ -70,17 +71,8 @@ pub struct Arguments {
     #[arg(long, conflicts_with = "simd")]
     plain: bool,
 
-    /// The instruction set: auto is the widest that this CPU has
-    #[arg(long, default_value = "auto", value_parser = parse::simd())]
-    simd: Auto<Simd>,
-
-    /// Threads, 1 to 4096 [default: the CPUs this process may use]
-    #[arg(short = 'j', long, value_name = "T", value_parser = parse::threads)]
-    threads: Option<usize>,
-
-    /// The most the process may hold, such as 512MiB or 4GB [default: half of what is free]
-    #[arg(long, value_name = "SIZE", value_parser = parse::memory)]
-    memory: Option<u64>,
+    #[command(flatten)]
+    resources: Resources,
 
     /// How to print the findings
     #[arg(long, value_enum, default_value = "text")]
@@ -88,11 +80,6 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, quiet: bool) -> anyhow::Result<Exit> {
-        let signals = Signals::catch()?;
-        signals.finish(self.audit(&signals, quiet))
-    }
-
     /// An audit that may be resumed or spread must choose the same tasks each time.
     fn seed(&self) -> Option<u64> {
         let is_repeated = self.share.is_some() || self.shard.is_some() || self.time_limit.is_some();
@@ -100,27 +87,25 @@ impl Arguments {
         (!self.all && self.task.is_empty()).then(|| self.seed.unwrap_or_else(by_default))
     }
 
-    fn audit(&self, signals: &Signals, quiet: bool) -> anyhow::Result<Exit> {
+    pub fn run(&self, signals: &Signals, quiet: bool) -> anyhow::Result<Exit> {
         let start = Instant::now();
         let seed = self.seed();
         let meter = Arc::new(Meter::new(quiet));
         let checkpoint = self.folders.open(&signals.cancel)?;
         let display = Arc::clone(&meter);
-        let audit = match (seed, self.share) {
+        let mut audit = match (seed, self.share) {
             (Some(seed), Some(share)) => Audit::share(share, seed),
             (Some(seed), None) => Audit::sample(self.sample, seed),
             (None, _) if self.all => Audit::all(),
             (None, _) => Audit::tasks(self.task.iter().cloned().flatten()),
         };
+        self.resources.apply(&mut audit.options);
         let report = audit
             .with(self.shard, |audit, (index, shards)| audit.shard(index, shards))
             .with(
                 self.time_limit.map(|limit| limit.saturating_sub(start.elapsed())),
                 Audit::time_limit,
             )
-            .with(self.threads, Audit::threads)
-            .with(self.simd.0, Audit::simd)
-            .with(self.memory, Audit::memory)
             .plain(self.plain)
             .again(self.again)
             .repair(self.repair)

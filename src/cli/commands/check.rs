@@ -2,11 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use queens::internal::{Clashes, Content, Reading, Wanted, sheet};
 use queens::{Board, Clash, Error, Line};
 use serde_json::json;
 
 use super::solve::LARGEST_DRAWN;
+use crate::board::clashes::Clashes;
+use crate::board::drawing::sheet;
+use crate::board::reading::{Content, Reading, Wanted};
 use crate::cli::exit::{Exit, refuse};
 use crate::cli::options::attacks::Attacks;
 use crate::cli::options::input::{read_file, tell_notes};

@@ -9,6 +9,7 @@ use anyhow::{Context, ensure};
 use crate::cli::exit::Exit;
 use crate::cli::output::print;
 
+/// `sbatch` refuses CRLF, so `.gitattributes` keeps it out of these on every system.
 const SCRIPTS: [(&str, &str); 3] = [
     ("submit.sh", include_str!("../../../cluster/submit.sh")),
     ("count.sbatch", include_str!("../../../cluster/count.sbatch")),
@@ -29,8 +30,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> anyhow::Result<Exit> {
-        let scripts =
-            SCRIPTS.map(|(name, text)| (self.folder.join(name), with_unix_line_ends(text)));
+        let scripts = SCRIPTS.map(|(name, text)| (self.folder.join(name), text));
         for (path, text) in &scripts {
             ensure!(
                 fs::read(path).map_or(true, |there| there == text.as_bytes()),
@@ -47,20 +47,10 @@ impl Arguments {
     }
 }
 
-/// `sbatch` refuses the line ends that a checkout on Windows may have given the scripts.
-fn with_unix_line_ends(script: &str) -> String {
-    script.replace("\r\n", "\n")
-}
-
 fn write(folder: &Path, path: &Path, text: &str) -> std::io::Result<()> {
     fs::create_dir_all(folder)?;
     let mut options = fs::File::options();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o777);
     options.write(true).create(true).truncate(true).open(path)?.write_all(text.as_bytes())
-}
-
-#[test]
-fn a_script_gets_unix_line_ends() {
-    assert_eq!(with_unix_line_ends("#!/bin/bash\r\necho\r\n"), "#!/bin/bash\necho\n");
 }

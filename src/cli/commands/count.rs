@@ -7,10 +7,12 @@ use std::time::{Duration, Instant};
 use queens::{Board, Count, Ending, Error, MAX_N, Outcome, Progress};
 
 use crate::cli::exit::{Exit, refuse};
+use crate::cli::options::numbering::Numbering;
 use crate::cli::options::parse::{self, Boards};
 use crate::cli::options::problem::Problem;
-use crate::cli::options::resources::{Resources, With};
+use crate::cli::options::resources::Resources;
 use crate::cli::options::share::Share;
+use crate::cli::options::with::With;
 use crate::cli::output::count_line::{CountLine, Format, Printer};
 use crate::cli::output::progress::{Gauge, Meter};
 use crate::cli::output::verdict::{Checks, close, tell_theorem};
@@ -40,6 +42,9 @@ pub struct Arguments {
     #[arg(value_name = "N", value_parser = |text: &str| parse::sizes(text, parse::WIDEST))]
     #[arg(allow_negative_numbers = true, required_unless_present = "board")]
     boards: Option<Boards>,
+
+    #[command(flatten)]
+    numbering: Numbering,
 
     #[command(flatten)]
     resources: Resources,
@@ -74,7 +79,7 @@ impl Arguments {
             Some(sizes)
                 if *sizes.end() > MAX_N
                     && !self.problem.is_given()
-                    && self.resources.numbering.scheme.is_none() =>
+                    && self.numbering.scheme.is_none() =>
             {
                 let (first, last) = sizes.into_inner();
                 let asked =
@@ -113,7 +118,7 @@ impl Arguments {
             let outcome = count.on_progress(Self::display(n, &sizes, &meter, &advised)).run();
             meter.clear();
             let outcome = outcome.or_else(|error| self.fail(n, error))?;
-            printer.print(self.line(n, &outcome))?;
+            printer.print(self.line(n, &outcome), &outcome.verdict, outcome.theorem)?;
             if outcome.ending != Ending::Finished {
                 return Ok(self.share.tell_of_stop(
                     &format!("N = {n}"),
@@ -135,7 +140,8 @@ impl Arguments {
     }
 
     fn count(&self, board: &Board) -> Count {
-        let count = self.share.apply(self.resources.apply(Count::of(board)));
+        let mut count = self.share.apply(self.numbering.apply(Count::of(board)));
+        self.resources.apply(&mut count.options);
         count.distinct(self.distinct).with(self.dark_rows, Count::dark_rows)
     }
 
@@ -190,9 +196,8 @@ impl Arguments {
             tasks_total: partial.then_some(outcome.tasks_total),
             dark_rows: self.dark_rows.map(|rows| format!("{rows:#x}")),
             tasks_counted: Some(outcome.tasks_counted),
-            theorem: outcome.theorem,
             ..CountLine::default()
         };
-        line.with_verdict(&outcome.verdict).with_symmetries(outcome.symmetries)
+        line.with_symmetries(outcome.symmetries)
     }
 }

@@ -7,6 +7,7 @@ use queens::{Estimate, Interval};
 use serde_json::json;
 
 use crate::cli::exit::Exit;
+use crate::cli::options::numbering::Numbering;
 use crate::cli::options::parse;
 use crate::cli::options::resources::Resources;
 use crate::cli::options::subject::{Named, Subject};
@@ -34,6 +35,9 @@ pub struct Arguments {
     seconds: f64,
 
     #[command(flatten)]
+    numbering: Numbering,
+
+    #[command(flatten)]
     resources: Resources,
 
     /// How to print the estimate
@@ -45,14 +49,10 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, quiet: bool) -> anyhow::Result<Exit> {
-        let signals = Signals::catch()?;
-        signals.finish(self.estimate(&signals, quiet))
-    }
-
-    fn estimate(&self, signals: &Signals, quiet: bool) -> anyhow::Result<Exit> {
+    pub fn run(&self, signals: &Signals, quiet: bool) -> anyhow::Result<Exit> {
         let Named { count, n, name } = self.subject.count(self.n, quiet)?;
-        let count = self.resources.apply(count).cancel_with(&signals.cancel);
+        let mut count = self.numbering.apply(count).cancel_with(&signals.cancel);
+        self.resources.apply(&mut count.options);
         let estimate = count.estimate(Duration::from_secs_f64(self.seconds))?;
         match self.format {
             TextOrJson::Text => print(Self::text(&name, &estimate))?,

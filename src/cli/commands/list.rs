@@ -8,7 +8,7 @@ use queens::{Board, Count, Engine, Error, List, MAX_N};
 use crate::cli::exit::{Exit, refuse};
 use crate::cli::options::parse::{self, Auto};
 use crate::cli::options::problem::Problem;
-use crate::cli::options::resources::With;
+use crate::cli::options::with::With;
 use crate::cli::output::solutions::{Format, Solutions};
 use crate::cli::output::stream;
 use crate::cli::output::verdict::tell_theorem;

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use queens::internal::MAX_SHARDS;
 use queens::{Balance, Checkpoint, Status};
 
 use crate::cli::exit::Exit;
@@ -13,6 +12,7 @@ use crate::cli::output::count_line::{CountLine, Format, Printer};
 use crate::cli::output::verdict::close;
 use crate::cli::output::{duration, plural, ranges, tell, warn};
 use crate::cli::signals::Signals;
+use crate::engine::shard::MAX_SHARDS;
 
 /// Add up a checkpoint, or say which shards must run again
 #[derive(clap::Args)]
@@ -48,11 +48,6 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, quiet: bool) -> anyhow::Result<Exit> {
-        let signals = Signals::catch()?;
-        signals.finish(self.merge(&signals, quiet))
-    }
-
     fn collect(&self, target: &Path, signals: &Signals, quiet: bool) -> anyhow::Result<()> {
         let taken = Checkpoint::collect(
             target,
@@ -79,7 +74,7 @@ impl Arguments {
         Ok(())
     }
 
-    fn merge(&self, signals: &Signals, quiet: bool) -> anyhow::Result<Exit> {
+    pub fn run(&self, signals: &Signals, quiet: bool) -> anyhow::Result<Exit> {
         let checkpoint = match &self.into {
             Some(target) => {
                 self.collect(target, signals, quiet)?;
@@ -104,8 +99,8 @@ impl Arguments {
             None
         };
         let count = symmetries.map(|symmetries| symmetries.distinct).or(total);
-        let line = line(&status, count).with_verdict(&verdict);
-        Printer::new(self.format, false).print(line.with_symmetries(symmetries))?;
+        let line = line(&status, count).with_symmetries(symmetries);
+        Printer::new(self.format, false).print(line, &verdict, None)?;
         let summary = format!(
             "N = {} from {} and {} of CPU time: {} engine",
             status.n,

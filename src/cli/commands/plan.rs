@@ -1,19 +1,18 @@
 //! `queens plan`
 
-use queens::internal::STARS_FROM;
 use queens::{Overview, TaskOverview};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::cli::exit::Exit;
 use crate::cli::options::parse;
 use crate::cli::output::table::Table;
-use crate::cli::output::{TextOrJson, plural, print, print_json, tell};
+use crate::cli::output::{TextOrJson, plural, print, print_json};
 
 /// Show how the parity engine cuts up a count, or one of its tasks
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  queens plan 29 --scheme stars-1
+  queens plan 29
   queens plan 14 --task 5
   queens plan 14 --task 5 --format json | python3 recount.py")]
 pub struct Arguments {
@@ -25,9 +24,9 @@ pub struct Arguments {
     #[arg(long, value_name = "T")]
     task: Option<u64>,
 
-    /// The numbering of the tasks [default: tori-1]
-    #[arg(long, value_name = "NAME", value_parser = ["stars-1", "tori-1"])]
-    scheme: Option<String>,
+    /// The numbering of the tasks, for a checkpoint that has an older one
+    #[arg(long, value_name = "NAME", default_value = "stars-1", value_parser = ["stars-1", "tori-1"])]
+    scheme: String,
 
     /// How to print the plan
     #[arg(long, value_enum, default_value = "text")]
@@ -35,13 +34,8 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, quiet: bool) -> anyhow::Result<Exit> {
-        if self.scheme.is_none() && self.n >= STARS_FROM && !quiet {
-            tell(
-                "note: a new count of this board takes the faster scheme, which `--scheme stars-1` shows",
-            );
-        }
-        let overview = Overview::of_scheme(self.n, self.scheme.as_deref().unwrap_or("tori-1"))?;
+    pub fn run(self) -> anyhow::Result<Exit> {
+        let overview = Overview::of_scheme(self.n, &self.scheme)?;
         match (self.task, self.format) {
             (None, TextOrJson::Text) => print(text(&overview))?,
             (None, TextOrJson::Json) => print_json(&overview)?,
@@ -49,7 +43,11 @@ impl Arguments {
             (Some(number), TextOrJson::Json) => {
                 let task = overview.task(number)?;
                 let unit = |&(rows, weight): &(u32, u32)| json!({ "dark_rows": format!("{rows:#x}"), "weight": weight });
-                let mut object = json!({
+                let [even_keys, odd_keys] = task.family_keys.map(|keys| {
+                    Value::from_iter(keys.iter().map(|&(half, key)| (format!("{half:#x}"), key)))
+                });
+                let halves = task.even_columns.iter().map(|half| format!("{half:#x}"));
+                print_json(&json!({
                     "n": self.n,
                     "scheme": overview.scheme,
                     "task": number,
@@ -57,18 +55,11 @@ impl Arguments {
                     "key": task.key,
                     "group_first_task": task.group.start,
                     "group_last_task": task.group.end - 1,
-                    "units": task.units.iter().map(unit).collect::<Vec<_>>(),
-                });
-                if !task.even_columns.is_empty() {
-                    let halves = task.even_columns.iter().map(|half| format!("{half:#x}"));
-                    object["even_columns"] = halves.collect();
-                    for (name, keys) in ["even_keys", "odd_keys"].into_iter().zip(&task.family_keys)
-                    {
-                        object[name] =
-                            keys.iter().map(|&(half, key)| (format!("{half:#x}"), key)).collect();
-                    }
-                }
-                print_json(&object)?;
+                    "units": Value::from_iter(task.units.iter().map(unit)),
+                    "even_columns": Value::from_iter(halves),
+                    "even_keys": even_keys,
+                    "odd_keys": odd_keys,
+                }))?;
             }
         }
         Ok(Exit::Done)
@@ -80,13 +71,9 @@ impl Arguments {
             .iter()
             .for_each(|(rows, weight)| table.push(vec![format!("{rows:#x}"), weight.to_string()]));
         let halves: String = task.even_columns.iter().map(|half| format!(" {half:#x}")).collect();
-        let columns = if halves.is_empty() {
-            halves
-        } else {
-            format!("even halves of the dark columns:{halves}\n")
-        };
         format!(
-            "N = {}, task {number}: {} dark queens, key {}, in the group of tasks {}-{}\n{columns}{}",
+            "N = {}, task {number}: {} dark queens, key {}, in the group of tasks {}-{}\n\
+             even halves of the dark columns:{halves}\n{}",
             self.n,
             task.dark_queens,
             task.key,

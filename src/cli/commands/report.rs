@@ -32,12 +32,7 @@ enum Format {
 }
 
 impl Arguments {
-    pub fn run(self, quiet: bool) -> anyhow::Result<Exit> {
-        let signals = Signals::catch()?;
-        signals.finish(self.report(&signals, quiet))
-    }
-
-    fn report(&self, signals: &Signals, quiet: bool) -> anyhow::Result<Exit> {
+    pub fn run(&self, signals: &Signals, quiet: bool) -> anyhow::Result<Exit> {
         let checkpoint = self.folders.open(&signals.cancel)?;
         let meter = Meter::new(quiet);
         let show = |share: f64| meter.show(&[meter.overall("report", share)]);

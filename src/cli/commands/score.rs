@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use queens::Simd;
-use queens::internal::{Machine, NOISY_SPREAD, Score, WORKLOAD, check_threads};
 use serde_json::json;
 
+use crate::bench::{Machine, NOISY_SPREAD, Score, WORKLOAD};
 use crate::cli::exit::Exit;
 use crate::cli::options::parse::{self, Auto};
 use crate::cli::output::{TextOrJson, duration, plural, print, print_json, rate, tell, warn};
 use crate::cli::signals::Signals;
+use crate::run::limits::check_threads;
 
 /// Under this share of CPU time, the machine is called busy.
 const BUSY_CPU_SHARE: f64 = 0.95;
@@ -39,12 +40,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, quiet: bool) -> anyhow::Result<Exit> {
-        let signals = Signals::catch()?;
-        signals.finish(self.score(&signals, quiet))
-    }
-
-    fn score(&self, signals: &Signals, quiet: bool) -> anyhow::Result<Exit> {
+    pub fn run(&self, signals: &Signals, quiet: bool) -> anyhow::Result<Exit> {
         let machine = Machine::this_one();
         let simd = self.simd.0.unwrap_or_else(Simd::best);
         let threads = check_threads(self.threads)?;

@@ -4,19 +4,19 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::ensure;
 use queens::{Count, Ending, Outcome, Sequence};
 use serde_json::json;
 
 use crate::cli::exit::{Exit, refuse};
 use crate::cli::options::parse;
-use crate::cli::options::resources::With;
 use crate::cli::options::share::Share;
+use crate::cli::options::with::With;
 use crate::cli::output::progress::{Gauge, Meter};
 use crate::cli::output::table::Table;
 use crate::cli::output::verdict::close;
 use crate::cli::output::{TextOrJson, nobody_reads, plural, print, print_json, tell};
 use crate::cli::signals::Signals;
+use crate::evidence::published::check_term;
 
 /// Compute terms of related sequences, and compare with the OEIS
 #[derive(clap::Args)]
@@ -164,11 +164,7 @@ impl Arguments {
             TextOrJson::Text => print(format_args!("{index} {term}"))?,
             TextOrJson::Json => print_json(&object)?,
         }
-        ensure!(
-            verdict != "differs",
-            "{name}({index}) is published as {}, not {term}: run `queens verify`",
-            published.unwrap_or(0)
-        );
+        check_term(name, index, term)?;
         *if published.is_some() { &mut tally.agreeing } else { &mut tally.uncompared } += 1;
         Ok(())
     }

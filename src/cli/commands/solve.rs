@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::board::reading::MAX_POSITIONS;
 use crate::cli::exit::{Exit, refuse};
 use crate::cli::options::parse;
 use crate::cli::options::problem::Problem;
@@ -9,8 +10,6 @@ use crate::cli::output::solutions::{Format, Solutions};
 use crate::cli::output::verdict::tell_theorem;
 use crate::cli::output::{stream, tell};
 use crate::cli::signals::Signals;
-
-pub const LARGEST: usize = queens::internal::MAX_POSITIONS;
 
 /// A drawing grows with the square of N.
 pub const LARGEST_DRAWN: usize = 1000;
@@ -25,7 +24,7 @@ Examples:
   queens solve 1000000 --format positions")]
 pub struct Arguments {
     /// The size of the board: up to 10000000 as positions, and up to 1000 in the other formats
-    #[arg(value_parser = |text: &str| parse::whole(text, 0..=LARGEST), allow_negative_numbers = true)]
+    #[arg(value_parser = |text: &str| parse::whole(text, 0..=MAX_POSITIONS), allow_negative_numbers = true)]
     #[arg(required_unless_present = "board")]
     n: Option<usize>,
 

@@ -46,12 +46,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, quiet: bool) -> anyhow::Result<Exit> {
-        let signals = Signals::catch()?;
-        signals.finish(self.split(&signals, quiet))
-    }
-
-    fn split(&self, signals: &Signals, quiet: bool) -> anyhow::Result<Exit> {
+    pub fn run(&self, signals: &Signals, quiet: bool) -> anyhow::Result<Exit> {
         let Named { count, name, .. } = self.subject.count(self.n, quiet)?;
         let count = self.numbering.apply(count);
         let count = count.cancel_with(&signals.cancel).on_warning(|warning| warn(warning));

@@ -122,10 +122,11 @@ fn text(status: &Status, by_shard: bool) -> String {
     let caveats =
         if status.caveats.is_empty() { String::new() } else { format!("; {}", status.caveats) };
     let mut text = format!(
-        "{}\n\nN = {}, {} engine: {} done, {} of {} tasks\nCPU time: {} spent, {} left\nBalance: {balance}; {} audited{caveats}",
+        "{}\n\nN = {}, {} engine, scheme {}: {} done, {} of {} tasks\nCPU time: {} spent, {} left\nBalance: {balance}; {} audited{caveats}",
         contributors(status),
         status.n,
         status.engine,
+        status.scheme.split(' ').next().unwrap_or_default(),
         percent(status.share_done),
         status.tasks_done,
         status.tasks_total,

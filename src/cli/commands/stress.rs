@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use queens::Simd;
-use queens::internal::{Burner, Machine, Stress};
 use serde_json::json;
 
+use crate::bench::{Burner, Machine, Stress};
 use crate::cli::exit::Exit;
 use crate::cli::options::parse::{self, Auto};
 use crate::cli::output::table::Table;

@@ -1,12 +1,12 @@
 //! `queens verify`
 
 use queens::Verified;
-use queens::internal::VERIFY_UP_TO;
 use serde_json::json;
 
 use crate::cli::exit::Exit;
 use crate::cli::options::parse;
 use crate::cli::output::{TextOrJson, duration, print};
+use crate::verify::VERIFY_UP_TO;
 
 /// Check every engine on this CPU against the published values
 #[derive(clap::Args)]

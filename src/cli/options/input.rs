@@ -6,8 +6,8 @@ use std::path::Path;
 
 use anyhow::Context;
 use queens::Error;
-use queens::internal::{Reading, Wanted};
 
+use crate::board::reading::{Reading, Wanted};
 use crate::cli::exit::refuse;
 use crate::cli::output::tell;
 

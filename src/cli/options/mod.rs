@@ -11,3 +11,4 @@ pub mod resources;
 pub mod share;
 pub mod square;
 pub mod subject;
+pub mod with;

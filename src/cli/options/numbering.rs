@@ -3,7 +3,7 @@
 use queens::{Count, Engine};
 
 use super::parse::{self, Auto};
-use super::resources::With;
+use super::with::With;
 
 #[derive(clap::Args)]
 pub struct Numbering {

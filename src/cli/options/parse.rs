@@ -6,8 +6,10 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use queens::internal::{MAX_SHARDS, MAX_THREADS};
 use queens::{Engine, MAX_N, Piece, Simd};
+
+use crate::engine::shard::MAX_SHARDS;
+use crate::machine::MAX_THREADS;
 
 pub type Parsed<T> = Result<T, String>;
 

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use queens::internal::Wanted;
 use queens::{Board, Piece};
 
 use super::attacks::Attacks;
 use super::input::{read_file, tell_notes};
 use super::square::Square;
+use crate::board::reading::Wanted;
 use crate::cli::exit::refuse;
 use crate::cli::output::tell;
 

@@ -1,15 +1,12 @@
-//! The options that `count` and `estimate` share.
+//! The options that say what a count, an estimate or an audit may use.
 
-use queens::{Count, Simd};
+use queens::Simd;
 
-use super::numbering::Numbering;
 use super::parse::{self, Auto};
+use crate::run::run_options::RunOptions;
 
 #[derive(clap::Args)]
 pub struct Resources {
-    #[command(flatten)]
-    pub numbering: Numbering,
-
     /// The instruction set: auto is the widest that this CPU has
     #[arg(long, default_value = "auto", value_parser = parse::simd())]
     simd: Auto<Simd>,
@@ -24,23 +21,7 @@ pub struct Resources {
 }
 
 impl Resources {
-    pub fn apply(&self, count: Count) -> Count {
-        self.numbering
-            .apply(count)
-            .with(self.simd.0, Count::simd)
-            .with(self.threads, Count::threads)
-            .with(self.memory, Count::memory)
+    pub fn apply(&self, options: &mut RunOptions) {
+        (options.simd, options.threads, options.memory) = (self.simd.0, self.threads, self.memory);
     }
 }
-
-/// Passes an option to a builder, if it was given.
-pub trait With: Sized {
-    fn with<T>(self, option: Option<T>, set: impl FnOnce(Self, T) -> Self) -> Self {
-        match option {
-            Some(value) => set(self, value),
-            None => self,
-        }
-    }
-}
-
-impl<Builder> With for Builder {}

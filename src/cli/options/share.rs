@@ -7,7 +7,7 @@ use std::time::Duration;
 use queens::{Count, Ending, Outcome};
 
 use super::parse;
-use super::resources::With;
+use super::with::With;
 use crate::cli::exit::Exit;
 use crate::cli::output::{duration, plural, tell, warn};
 use crate::cli::signals::Signals;

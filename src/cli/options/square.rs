@@ -2,8 +2,7 @@
 
 use std::str::FromStr;
 
-use queens::internal::chess_square;
-
+use crate::board::reading::chess_square;
 use crate::cli::exit::refuse;
 
 #[derive(Clone, Copy, Debug)]

@@ -39,31 +39,28 @@ pub struct CountLine {
     pub quarter_turn: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub distinct: Option<String>,
-    /// Only JSON has the rest.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tasks_counted: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub checks: Option<Checks>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub theorem: Option<&'static str>,
-    #[serde(skip)]
-    pub caveats: Caveats,
 }
 
-/// CSV cannot take a flattened field, so the caveats join the line here.
 #[derive(Serialize)]
 struct JsonLine<'a> {
     #[serde(flatten)]
-    line: &'a CountLine,
+    line: CountLine,
+    checks: Checks,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    theorem: Option<&'a str>,
     #[serde(flatten)]
     caveats: Caveats,
 }
 
-impl CountLine {
-    pub fn with_verdict(self, verdict: &Verdict) -> Self {
-        Self { checks: Some(Checks::of(verdict)), caveats: verdict.caveats, ..self }
-    }
+/// Every row of CSV has this column, even if it is empty.
+#[derive(Serialize)]
+struct Theorem<'a> {
+    theorem: Option<&'a str>,
+}
 
+impl CountLine {
     pub fn with_symmetries(self, symmetries: Option<Symmetries>) -> Self {
         let text = |part: fn(Symmetries) -> u128| symmetries.map(|all| part(all).to_string());
         Self {
@@ -89,18 +86,24 @@ impl Printer {
     }
 
     /// Only JSON, which can name it, ever has a partial sum.
-    pub fn print(&mut self, line: CountLine) -> anyhow::Result<()> {
+    pub fn print(
+        &mut self,
+        line: CountLine,
+        verdict: &Verdict,
+        theorem: Option<&str>,
+    ) -> anyhow::Result<()> {
+        let (checks, caveats) = (Checks::of(verdict), verdict.caveats);
         match (self.format, &line.count) {
-            (Format::Json, _) => print_json(&JsonLine { line: &line, caveats: line.caveats })?,
+            (Format::Json, _) => print_json(&JsonLine { line, checks, theorem, caveats })?,
             (_, None) => {}
             (Format::Text, Some(count)) if self.numbered => {
                 print(format_args!("{} {count}", line.n))?
             }
             (Format::Text, Some(count)) => print(count)?,
-            (Format::Csv, Some(_)) => print(csv(
-                [CountLine { checks: None, tasks_counted: None, theorem: None, ..line }],
-                !std::mem::replace(&mut self.started, true),
-            )?)?,
+            (Format::Csv, Some(_)) => {
+                let is_first = !std::mem::replace(&mut self.started, true);
+                print(csv([(line, checks, caveats, Theorem { theorem })], is_first)?)?
+            }
         }
         Ok(())
     }

@@ -9,6 +9,6 @@ pub mod table;
 pub mod terminal;
 pub mod verdict;
 
+pub use crate::wording::{plural, ranges};
 pub use figures::{duration, figure, percent, rate};
-pub use queens::internal::{plural, ranges};
 pub use streams::{TextOrJson, csv, nobody_reads, print, print_json, stream, tell, warn};

@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 
 use queens::Board;
-use queens::internal::sheet;
+
+use crate::board::drawing::sheet;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {

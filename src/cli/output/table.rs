@@ -71,3 +71,9 @@ pub fn as_markdown_text(text: &str) -> String {
     };
     as_plain_text(text).chars().map(escaped).collect()
 }
+
+/// A spreadsheet would run a cell that starts like a formula.
+pub fn as_csv_text(text: &str) -> String {
+    let is_a_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
+    format!("{}{text}", if is_a_formula { "'" } else { "" })
+}

@@ -2,10 +2,10 @@
 //! but the plan.
 
 use super::folded_plan::{FoldedPlan, Task};
+use super::symmetric::{Orbits, Turn};
 use crate::engine::bits::{full, interleave, members, of_size, twice_if_less};
 use crate::engine::parallel;
 use crate::engine::resources::Resources;
-use crate::engine::symmetric::{Orbits, Turn};
 use crate::engine::watch::{Stage, Watch};
 use crate::engine::worker::{Counted, Worker};
 use crate::error::Result;
@@ -24,7 +24,7 @@ impl<'a> Auditor<'a> {
     fn count_task(&self, number: u64, watch: &Watch) -> Result<u128> {
         let plan = self.0;
         let all = full(plan.lines());
-        let in_turn = |sets: usize, count: &(dyn Fn(usize) -> Result<u128> + Sync)| {
+        let sum_over = |sets: usize, count: &(dyn Fn(usize) -> Result<u128> + Sync)| {
             parallel::sum(sets, &|set| {
                 let found = watch.work(Stage::Search, || count(set));
                 watch.advance(1.0 / sets as f64);
@@ -32,7 +32,7 @@ impl<'a> Auditor<'a> {
             })
         };
         match plan.task(number) {
-            Task::HalfOfEven { rows } => in_turn(rows.len(), &|set| {
+            Task::HalfOfEven { rows } => sum_over(rows.len(), &|set| {
                 let weight = |columns: u32| plan.even_weight(rows[set], columns);
                 self.half_turn(rows[set], [all, all], &weight, watch)
             }),
@@ -40,13 +40,13 @@ impl<'a> Auditor<'a> {
                 let odd_lines = all & !EVEN_LINES as u32;
                 let dark_columns = interleave(even_columns, 0);
                 let allowed = [dark_columns | odd_lines, all ^ dark_columns];
-                in_turn(even_rows.len() * odd_rows.len(), &|set| {
+                sum_over(even_rows.len() * odd_rows.len(), &|set| {
                     let even = even_rows[set / odd_rows.len()];
                     let rows = interleave(even, odd_rows[set % odd_rows.len()]);
                     self.half_turn(rows, allowed, &|_| twice_if_less(even_columns, even), watch)
                 })
             }
-            Task::Quarter { mixed } => in_turn(1, &|_| self.quarter_turn(mixed, watch)),
+            Task::Quarter { mixed } => sum_over(1, &|_| self.quarter_turn(mixed, watch)),
         }
     }
 

@@ -1,10 +1,8 @@
 //! The numbered tasks of a symmetric count. A change to any of them is a new scheme.
 
-use std::ops::Range;
-
+use super::symmetric::Turn;
 use crate::engine::bits::{choose, full, of_size, twice_if_less};
-use crate::engine::shares;
-use crate::engine::symmetric::Turn;
+use crate::engine::costs::Costs;
 use crate::error::{Error, Result};
 
 pub const SCHEME: &str = "folded-1";
@@ -40,11 +38,8 @@ pub enum Task {
     Quarter { mixed: u32 },
 }
 
-/// Some tasks of one cost.
-struct Strip {
-    tasks: Range<u64>,
-    /// The cells that each has.
-    cost: f64,
+/// What the tasks of one block have in common.
+struct Block {
     /// The lines in a set of its rows, or in the even half of that.
     size: u32,
     /// A place among the sets of that size: of its first rows, or of its even columns.
@@ -54,13 +49,14 @@ struct Strip {
 pub struct FoldedPlan {
     pub n: u32,
     pub turn: Turn,
-    strips: Vec<Strip>,
-    total_cost: f64,
+    blocks: Vec<Block>,
+    /// A task costs its number of cells.
+    pub costs: Costs,
 }
 
 impl FoldedPlan {
     pub fn new(n: u32, turn: Turn) -> Self {
-        let mut plan = Self { n, turn, strips: Vec::new(), total_cost: 0.0 };
+        let mut plan = Self { n, turn, blocks: Vec::new(), costs: Costs::default() };
         match turn {
             Turn::Half if n.is_multiple_of(2) => plan.add_even_half_turn(),
             Turn::Half => plan.add_odd_half_turn(),
@@ -117,10 +113,8 @@ impl FoldedPlan {
     }
 
     fn add(&mut self, tasks: usize, cells: usize, size: u32, place: usize) {
-        let first = self.tasks();
-        let cost = cells as f64;
-        self.strips.push(Strip { tasks: first..first + tasks as u64, cost, size, place });
-        self.total_cost += tasks as f64 * cost;
+        self.blocks.push(Block { size, place });
+        self.costs.push(tasks as u64, cells as f64);
     }
 
     /// Whether so many orbits of one colour may fit. Their values start at `least`, in steps of `step`,
@@ -132,17 +126,10 @@ impl FoldedPlan {
         values <= doubled_distances
     }
 
-    pub fn tasks(&self) -> u64 {
-        self.strips.last().map_or(0, |strip| strip.tasks.end)
-    }
-
-    fn strip_of(&self, task: u64) -> &Strip {
-        &self.strips[self.strips.partition_point(|strip| strip.tasks.end <= task)]
-    }
-
     pub fn task(&self, number: u64) -> Task {
-        let &Strip { ref tasks, size, place, .. } = self.strip_of(number);
-        let in_strip = (number - tasks.start) as usize;
+        let (block, tasks) = self.costs.block_of(number);
+        let Block { size, place } = self.blocks[block];
+        let in_block = (number - tasks.start) as usize;
         let [even, odd] = self.widths();
         match self.turn {
             Turn::Half if self.n.is_multiple_of(2) => {
@@ -154,13 +141,13 @@ impl FoldedPlan {
                 let odds: Vec<u32> = of_size(odd, size + odd - even).collect();
                 let odd_shares = odds.len().div_ceil(HALF_SETS);
                 Task::HalfOfOdd {
-                    even_rows: share(&evens, in_strip / odd_shares),
-                    odd_rows: share(&odds, in_strip % odd_shares),
+                    even_rows: share(&evens, in_block / odd_shares),
+                    odd_rows: share(&odds, in_block % odd_shares),
                     even_columns: evens[0],
                 }
             }
             Turn::Quarter => Task::Quarter {
-                mixed: of_size(even, size).nth(in_strip).expect("a strip has a task for each set"),
+                mixed: of_size(even, size).nth(in_block).expect("a block has a task for each set"),
             },
         }
     }
@@ -180,21 +167,6 @@ impl FoldedPlan {
     pub fn even_weight(&self, rows: u32, columns: u32) -> u32 {
         let colours = if self.n == 0 { 1 } else { 2 };
         colours * twice_if_less(self.key(columns), rows)
-    }
-
-    /// A task's cells, which are a rough measure of its time.
-    pub fn cost(&self, task: u64) -> f64 {
-        self.strip_of(task).cost
-    }
-
-    pub fn total_cost(&self) -> f64 {
-        self.total_cost
-    }
-
-    /// The task that holds this share of the total cost, counting from task 0.
-    pub fn task_at_share(&self, share: f64) -> u64 {
-        let costs = self.strips.iter().map(|strip| (strip.tasks.clone(), strip.cost));
-        shares::task_at(share * self.total_cost, costs)
     }
 }
 

@@ -5,11 +5,11 @@ use std::sync::OnceLock;
 use super::folded_plan::{FoldedPlan, HALF_SETS, ROW_SETS, Task};
 use super::half_turn::{COUNTER_BYTES, HalfTurn};
 use super::quarter_turn::{self, Lists};
+use super::symmetric::Turn;
 use crate::engine::bits::choose;
 use crate::engine::resources::Resources;
 use crate::engine::scratch::Scratch;
-use crate::engine::stars::{Climber, Kernels, Lattice, StarKernels};
-use crate::engine::symmetric::Turn;
+use crate::engine::tables::stars::{Kernels, Lattice, StarFiller, StarKernels};
 use crate::engine::watch::{Stage, Watch};
 use crate::engine::worker::{Counted, Worker};
 use crate::error::Result;
@@ -20,7 +20,7 @@ const LEVEL_BYTES: [u64; 2] = [1 << 20, 256 << 20];
 pub struct FoldedWorker<'a> {
     plan: &'a FoldedPlan,
     kernels: Box<dyn Kernels>,
-    climbers: Scratch<Climber>,
+    fillers: Scratch<StarFiller>,
     level_bytes: usize,
     likely_bytes: u64,
     odd_pairs: OnceLock<Lists>,
@@ -45,7 +45,7 @@ impl<'a> FoldedWorker<'a> {
         Ok(Self {
             plan,
             kernels,
-            climbers: Scratch::new(resources.threads),
+            fillers: Scratch::new(resources.threads),
             level_bytes: level_bytes as usize,
             likely_bytes: threads * (task_bytes + level_bytes) / 2,
             odd_pairs: OnceLock::new(),
@@ -56,9 +56,9 @@ impl<'a> FoldedWorker<'a> {
         let Self { plan, kernels, .. } = self;
         let cancel = watch.cancel();
         let half_turn = |count: &dyn Fn(&mut HalfTurn) -> Result<u128>| {
-            self.climbers.with(
-                || Climber::new(self.level_bytes),
-                |climber| count(&mut HalfTurn { plan, kernels: &**kernels, climber, cancel }),
+            self.fillers.with(
+                || StarFiller::new(self.level_bytes),
+                |filler| count(&mut HalfTurn { plan, kernels: &**kernels, filler, cancel }),
             )
         };
         match plan.task(number) {

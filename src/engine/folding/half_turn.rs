@@ -1,10 +1,12 @@
 //! The half turn. An orbit has one colour, so the colours are counted apart by stars, and multiplied.
 
 use super::folded_plan::FoldedPlan;
-use crate::engine::batch::{Batch, Content};
 use crate::engine::bits::{full, members, of_size, twice_if_less};
 use crate::engine::cancel::Cancel;
-use crate::engine::stars::{Climber, Cores, Geometry, Kernels, Lattice, MAX_LINES, State};
+use crate::engine::tables::batch::{Batch, SlotContent};
+use crate::engine::tables::stars::{
+    Cores, Geometry, Kernels, Lattice, MAX_LINES, StarFiller, State,
+};
 use crate::error::Result;
 
 /// What the counters of one core may hold.
@@ -122,7 +124,7 @@ impl Geometry for OddBoard {
 pub struct HalfTurn<'a> {
     pub plan: &'a FoldedPlan,
     pub kernels: &'a dyn Kernels,
-    pub climber: &'a mut Climber,
+    pub filler: &'a mut StarFiller,
     pub cancel: &'a Cancel,
 }
 
@@ -223,13 +225,13 @@ impl HalfTurn<'_> {
         let mut cells = Vec::new();
         for (first, lists) in (0..).step_by(slots).zip(lists.chunks(slots)) {
             let take = &mut |batch: &Batch| {
-                for Content { slot, table, list } in batch.contents() {
+                for SlotContent { slot, table, list } in batch.contents() {
                     cells.clear();
                     cells.extend(batch.of_slot(slot));
                     take(first + list, table, &cells);
                 }
             };
-            self.climber.fill(
+            self.filler.fill(
                 self.kernels,
                 cores.piece(0..cores.len()),
                 &lattice,

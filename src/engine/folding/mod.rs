@@ -12,9 +12,11 @@ mod folded_plan;
 mod folded_worker;
 mod half_turn;
 mod quarter_turn;
+mod symmetric;
 #[cfg(test)]
 mod tests;
 
 pub use auditor::Auditor;
 pub use folded_plan::{FoldedPlan, SCHEME, check_size};
 pub use folded_worker::FoldedWorker;
+pub use symmetric::{Turn, search_unchanged};

@@ -2,8 +2,7 @@ use super::*;
 use crate::board::piece::Piece;
 use crate::engine::cancel::Cancel;
 use crate::engine::resources::Resources;
-use crate::engine::stars::StarKernels;
-use crate::engine::symmetric::{Turn, unchanged_by};
+use crate::engine::tables::stars::StarKernels;
 use crate::engine::watch::Watch;
 use crate::engine::worker::Worker;
 use crate::simd::{Backend, OnBackend, Simd, on_every_backend};
@@ -28,7 +27,7 @@ impl OnBackend for SmallBoards {
             let worker =
                 FoldedWorker::with_kernels(&plan, StarKernels.run(backend), RESOURCES).unwrap();
             let auditor = Auditor::new(&plan, RESOURCES).unwrap();
-            let tasks = 0..plan.tasks();
+            let tasks = 0..plan.costs.tasks();
             assert_eq!(
                 counts(&worker, tasks.clone()),
                 counts(&auditor, tasks),
@@ -51,8 +50,12 @@ fn totals_agree_with_the_search_for_whole_solutions() {
         let plan = FoldedPlan::new(n, turn);
         let worker =
             FoldedWorker::new(&plan, Resources { simd: Simd::best(), ..RESOURCES }).unwrap();
-        let total: u128 = counts(&worker, 0..plan.tasks()).iter().sum();
-        assert_eq!(total, unchanged_by(turn, n, Piece::Queen, &Cancel::new()).unwrap(), "N = {n}");
+        let total: u128 = counts(&worker, 0..plan.costs.tasks()).iter().sum();
+        assert_eq!(
+            total,
+            search_unchanged(turn, n, Piece::Queen, &Cancel::new()).unwrap(),
+            "N = {n}"
+        );
     }
 }
 
@@ -64,8 +67,9 @@ fn the_numbering_is_frozen() {
         let plan = FoldedPlan::new(n, turn);
         let worker =
             FoldedWorker::new(&plan, Resources { simd: Simd::best(), ..RESOURCES }).unwrap();
-        let counts = counts(&worker, (0..plan.tasks()).step_by(plan.tasks() as usize / 12));
-        (plan.tasks(), crc32fast::hash(format!("{counts:?}").as_bytes()))
+        let counts =
+            counts(&worker, (0..plan.costs.tasks()).step_by(plan.costs.tasks() as usize / 12));
+        (plan.costs.tasks(), crc32fast::hash(format!("{counts:?}").as_bytes()))
     });
     assert_eq!(found, [(17, 4161378834), (112, 2134422524), (320, 4030315458), (256, 1898648498)]);
 }

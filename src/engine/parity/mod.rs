@@ -5,15 +5,22 @@
 //! Q(N) = sum over R, C of Dark(R, C) * Light(not R, not C)
 //! ```
 //!
-//! One R is a *unit*, and one colour's numbers for it, over all C, are a *table*. `plan` says which
-//! units and cells count. `fill` makes tables, by [stars](super::stars) or by `search`. `work` multiplies
-//! them, and `check` holds what shares nothing with either method.
+//! One R is a *unit*, and one colour's numbers for it, over all C, are a [table](super::tables). A task
+//! goes through these parts in order:
+//!
+//! - `plan` says which units and cells it has, and their weights.
+//! - `tiles` cuts it into pieces that fit the memory, and has their tables filled.
+//! - `multiply` adds up the products of their cells.
+//! - `check` compares with backtracking, and tests the plan.
+//!
 //! `docs/parity.md` has the method, and `docs/glossary.md` the words.
 
 pub mod check;
-pub mod fill;
+mod multiply;
+mod parity_worker;
 pub mod plan;
-mod search;
 #[cfg(test)]
 mod tests;
-pub mod work;
+mod tiles;
+
+pub use parity_worker::ParityWorker;

@@ -1,14 +1,8 @@
 //! A request to audit.
 
-use std::time::Duration;
-
 use super::selection::Selection;
-use crate::engine::cancel::Cancel;
 use crate::engine::shard::Shard;
-use crate::run::callback::Callback;
-use crate::run::progress::Progress;
-use crate::run::run_options::RunOptions;
-use crate::simd::Simd;
+use crate::run::run_options::{RunOptions, run_option_setters};
 
 /// Does recorded tasks again, by a method that repeats none of the count's steps. It records what
 /// it finds in the checkpoint's first folder, so that it can be resumed and spread as a count can.
@@ -31,7 +25,7 @@ pub struct Audit {
     pub(super) plain: bool,
     pub(super) repair: bool,
     pub(super) again: bool,
-    pub(super) options: RunOptions,
+    pub(crate) options: RunOptions,
 }
 
 impl Audit {
@@ -67,29 +61,7 @@ impl Audit {
         Self { shard: Shard { index, of: shards }, ..self }
     }
 
-    /// As [`Count::threads`](crate::Count::threads).
-    pub fn threads(mut self, threads: usize) -> Self {
-        self.options.threads = Some(threads);
-        self
-    }
-
-    /// As [`Count::simd`](crate::Count::simd).
-    pub fn simd(mut self, simd: Simd) -> Self {
-        self.options.simd = Some(simd);
-        self
-    }
-
-    /// As [`Count::memory`](crate::Count::memory).
-    pub fn memory(mut self, bytes: u64) -> Self {
-        self.options.memory = Some(bytes);
-        self
-    }
-
-    /// As [`Count::time_limit`](crate::Count::time_limit).
-    pub fn time_limit(mut self, limit: Duration) -> Self {
-        self.options.time_limit = Some(limit);
-        self
-    }
+    run_option_setters!();
 
     /// Whether to use plain backtracking, which shares no kernel with the parity engine and is over
     /// a hundred times slower. The bitmask engine's audits always do.
@@ -106,24 +78,5 @@ impl Audit {
     /// audit. No file is edited: the new record makes the wrong records and audits void.
     pub fn repair(self, repair: bool) -> Self {
         Self { repair, ..self }
-    }
-
-    /// As [`Count::cancel_with`](crate::Count::cancel_with).
-    pub fn cancel_with(mut self, cancel: &Cancel) -> Self {
-        self.options.cancel = cancel.clone();
-        self
-    }
-
-    /// As [`Count::on_progress`](crate::Count::on_progress).
-    pub fn on_progress(mut self, callback: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
-        self.options.on_progress = Callback::new(callback);
-        self
-    }
-
-    /// Is told if what the audit finds cannot be recorded, or had to be saved again. A long audit
-    /// also tells it of each difference at once.
-    pub fn on_warning(mut self, callback: impl Fn(&str) + Send + Sync + 'static) -> Self {
-        self.options.on_warning = Callback::new(callback);
-        self
     }
 }

@@ -11,6 +11,7 @@ use super::audit::Audit;
 use super::audit_report::{AuditReport, Difference};
 use super::selection::{Selection, shard_of};
 use crate::checkpoint::{Checkpoint, Entry, Header, Record, Writer};
+use crate::engine::approach::Approach;
 use crate::engine::cancel::Cancel;
 use crate::engine::resources::Resources;
 use crate::engine::worker::{Counted, Worker};
@@ -21,7 +22,7 @@ use crate::run::progress::Progress;
 use crate::run::relay::Relay;
 use crate::run::runner::{Finish, Runner, lock};
 use crate::run::timers::with_time_limit;
-use crate::run::workers::{Approach, worker};
+use crate::run::workers::worker;
 use crate::wording::ranges;
 
 /// An audit that has run this long tells of each difference at once, and not only at its end.

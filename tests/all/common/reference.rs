@@ -18,7 +18,6 @@ pub struct DarkRows {
     pub n: u32,
     pub rows: u32,
     pub count: u128,
-    pub key_cut: u128,
 }
 
 pub fn dark_rows() -> impl Iterator<Item = DarkRows> {
@@ -28,7 +27,6 @@ pub fn dark_rows() -> impl Iterator<Item = DarkRows> {
             n: cells[0].parse().unwrap(),
             rows: u32::from_str_radix(cells[1], 16).unwrap(),
             count: cells[2].parse().unwrap(),
-            key_cut: cells[3].parse().unwrap(),
         }
     })
 }

@@ -17,7 +17,7 @@ pub struct Saved {
 }
 
 impl Saved {
-    /// A finished count of 12.
+    /// A finished count of 12, which has 30 tasks.
     pub fn new() -> Self {
         Self::of("12")
     }
@@ -135,4 +135,4 @@ pub fn sealed(salt: &str, body: &str) -> String {
     format!("{body},\"crc\":\"{:08x}\"}}\n", crc32fast::hash(format!("{salt}{body}").as_bytes()))
 }
 
-pub const SALT: &str = "12 parity tori-1 ";
+pub const SALT: &str = "12 parity stars-1 ";

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Context, bail};
-use queens::internal::{Case, Machine};
 
 use super::saved::{Saved, SavedCase, Timed};
+use crate::bench::{Case, Machine};
 
 pub struct Baseline {
     cases: Vec<SavedCase>,

@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::bars::Bar;
 use super::export::Format;
 use super::saved::{Saved, SavedCase, SavedScore, Timed};
-use crate::cli::output::table::{Table, as_plain_text};
+use crate::cli::output::table::{Table, as_csv_text, as_plain_text};
 use crate::cli::output::{csv, duration, figure, plural, rate, warn};
 
 /// One run's best on one workload.
@@ -153,18 +153,10 @@ pub fn export(standings: &[Standing], format: Format) -> anyhow::Result<String> 
         ];
         table.push(names.into_iter().chain(figures).collect());
     }
-    // A spreadsheet would run a cell that starts like a formula.
-    let inert = |text: &String| {
-        if text.trim_start().starts_with(['=', '+', '-', '@']) {
-            format!("'{text}")
-        } else {
-            text.clone()
-        }
-    };
     let as_text = |one: &Standing| Standing {
-        run: inert(&one.run),
-        cpu: inert(&one.cpu),
-        program: inert(&one.program),
+        run: as_csv_text(&one.run),
+        cpu: as_csv_text(&one.cpu),
+        program: as_csv_text(&one.program),
         ..one.clone()
     };
     Ok(match format {

@@ -1,9 +1,8 @@
 //! The four forms of a benchmark's results.
 
-use queens::internal::Machine;
-
 use super::row::Row;
-use crate::cli::output::table::{Table, as_markdown_text, as_plain_text};
+use crate::bench::Machine;
+use crate::cli::output::table::{Table, as_csv_text, as_markdown_text, as_plain_text};
 use crate::cli::output::{csv, duration, figure, plural, rate};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -51,7 +50,13 @@ impl Format {
             Format::Json => {
                 rows.iter().map(serde_json::to_string).collect::<Result<Vec<_>, _>>()?.join("\n")
             }
-            Format::Csv => csv(rows.iter().map(|row| Row { baseline: None, ..row.clone() }), true)?,
+            Format::Csv => csv(
+                rows.iter().map(|row| Row {
+                    baseline: row.baseline.as_deref().map(as_csv_text),
+                    ..row.clone()
+                }),
+                true,
+            )?,
         })
     }
 }

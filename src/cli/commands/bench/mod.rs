@@ -12,9 +12,9 @@ use std::fs::{self, File};
 use std::path::PathBuf;
 
 use anyhow::Context;
-use queens::internal::{Case, Machine, Measurement, Sweep};
 use queens::{Cancel, Engine, Simd};
 
+use crate::bench::{Case, Machine, Measurement, Sweep};
 use crate::cli::exit::Exit;
 use crate::cli::options::parse::{self, Auto, Boards};
 use crate::cli::output::progress::Meter;

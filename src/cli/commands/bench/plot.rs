@@ -4,28 +4,15 @@ use std::path::Path;
 
 use plotters::coord::ranged1d::ValueFormatter;
 use plotters::prelude::*;
-use queens::internal::Machine;
 
-use super::bars::{self, Bar};
+use super::bars::{self, Bar, COLOURS, FONT};
 use super::row::Row;
+use crate::bench::Machine;
 use crate::cli::exit::refuse;
 use crate::cli::output::table::as_plain_text;
 use crate::cli::output::{duration, plural};
 
-pub const FONT: &str = "sans-serif";
-
-/// Okabe and Ito's colours, which people with colour blindness can tell apart.
-pub const COLOURS: [RGBColor; 7] = [
-    RGBColor(0, 114, 178),
-    RGBColor(213, 94, 0),
-    RGBColor(0, 158, 115),
-    RGBColor(204, 121, 167),
-    RGBColor(230, 159, 0),
-    RGBColor(86, 180, 233),
-    RGBColor(0, 0, 0),
-];
-
-struct Line {
+struct Curve {
     label: String,
     points: Vec<(i32, f64)>,
 }
@@ -33,9 +20,9 @@ struct Line {
 struct Chart {
     title: String,
     axes: [&'static str; 2],
-    lines: Vec<Line>,
+    lines: Vec<Curve>,
     /// Drawn in grey, behind the lines.
-    ideal: Option<Line>,
+    ideal: Option<Curve>,
 }
 
 pub fn check_name(path: &Path) -> anyhow::Result<()> {
@@ -71,7 +58,7 @@ pub fn draw(rows: &[Row], machine: &Machine) -> anyhow::Result<String> {
     let most = threads().max().unwrap_or(1);
     let best = f64::from(most) / f64::from(fewest);
     let top = rows.iter().filter_map(|row| row.speedup).fold(best, f64::max) * 1.1;
-    let ideal = Some(Line { label: "ideal".into(), points: vec![(fewest, 1.0), (most, best)] });
+    let ideal = Some(Curve { label: "ideal".into(), points: vec![(fewest, 1.0), (most, best)] });
     let chart =
         Chart { title: format!("Speed-up, on {cpu}"), axes: ["threads", "speed-up"], lines, ideal };
     chart.render(plotters::coord::types::RangedCoordf64::from(0.0..top), &|speedup| {
@@ -96,12 +83,12 @@ fn lines(
     rows: &[Row],
     label: impl Fn(&Row) -> String,
     point: impl Fn(&Row) -> (i32, f64),
-) -> Vec<Line> {
-    let mut lines: Vec<Line> = Vec::new();
+) -> Vec<Curve> {
+    let mut lines: Vec<Curve> = Vec::new();
     for row in rows {
         match lines.iter_mut().find(|line| line.label == label(row)) {
             Some(line) => line.points.push(point(row)),
-            None => lines.push(Line { label: label(row), points: vec![point(row)] }),
+            None => lines.push(Curve { label: label(row), points: vec![point(row)] }),
         }
     }
     lines.iter_mut().for_each(|line| line.points.sort_by_key(|point| point.0));

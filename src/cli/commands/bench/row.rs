@@ -1,10 +1,10 @@
 //! A measured case with its comparisons: a line of JSON, or a row of any table.
 
-use queens::internal::{Case, Machine, Measurement};
 use queens::{Engine, Simd};
 use serde::Serialize;
 
 use super::baseline::Baseline;
+use crate::bench::{Case, Machine, Measurement};
 
 /// Ratios are of medians, and are there only if another case gives something to compare with.
 #[derive(Clone, Serialize)]
@@ -36,8 +36,7 @@ pub struct Row {
     pub instruction_sets: String,
     pub program: &'static str,
     pub compiler: &'static str,
-    /// The CPU and version of the baseline. CSV keeps its released columns, and so lacks it.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    /// The CPU and version of the baseline.
     pub baseline: Option<String>,
 }
 

@@ -5,10 +5,10 @@ use std::path::Path;
 
 use anyhow::{bail, ensure};
 use queens::Simd;
-use queens::internal::{Case, NOISY_SPREAD};
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::bench::{Case, NOISY_SPREAD};
 use crate::cli::options::input::read_text;
 use crate::cli::output::table::as_plain_text;
 use crate::cli::output::warn;

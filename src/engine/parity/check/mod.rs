@@ -1,7 +1,6 @@
-//! Checks that share nothing with the search: the plain method, spot checks, the balance, and the
+//! Checks that share nothing with the methods that fill tables: the plain method, spot checks, and the
 //! plan's own test.
 
-pub mod balance;
 pub mod plain;
 pub mod plan_test;
 pub mod spot;

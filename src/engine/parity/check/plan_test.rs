@@ -5,31 +5,29 @@
 //! relies on. So each layer must add up to the square of the sum of g over its sets, which plain
 //! enumeration gives. Everything is modulo 2^64.
 
-use super::super::plan::sets::{half_widths, split};
-use super::super::plan::{ByParity, Cut, Layer, Parity, ParityPlan, Product, Rows, Task};
+use crate::engine::parity::plan::sets::half_widths;
+use crate::engine::parity::plan::{ByParity, Cut, Layer, Parity, ParityPlan, Rectangle, Task};
+use foldhash::HashMap;
+
 use super::stand_in::{StandIn, Terms};
 use crate::engine::bits::of_size;
 use crate::engine::cancel::Cancel;
 use crate::engine::parallel;
 use crate::error::{Error, Result};
 
-/// Checks a whole board's plan.
-pub fn check(plan: &ParityPlan, cancel: &Cancel) -> Result<()> {
-    check_with(plan, cancel, &|_| {})
-}
-
-/// `on_task` sees each task first. It may note progress, or spoil the task so that this fails.
-pub fn check_with(
+/// Checks a whole board's plan. `on_task` sees each task first. It may note progress, or spoil the task so that
+/// this fails.
+pub fn check(
     plan: &ParityPlan,
     cancel: &Cancel,
     on_task: &(dyn Fn(&mut Task) + Sync),
 ) -> Result<()> {
     let n = plan.n;
-    let groups = plan.groups();
+    let groups = &plan.groups;
     let fail = |what: String| {
         Err(Error::Check(format!("the plan for N = {n} fails its own test: {what}")))
     };
-    let mut ranges = groups.iter().map(|group| &group.2);
+    let mut ranges = groups.iter().map(|group| &group.tasks);
     if ranges.try_fold(0, |next, tasks| (tasks.start == next).then_some(tasks.end))
         != Some(plan.tasks())
     {
@@ -37,7 +35,7 @@ pub fn check_with(
     }
     let stand_in = StandIn::new(n);
     for layer in (0..=n / 2).map(|dark_odd_rows| Layer { n, dark_odd_rows }) {
-        let ours: Vec<_> = groups.iter().filter(|group| group.0 == layer).collect();
+        let ours: Vec<_> = groups.iter().filter(|group| group.layer == layer).collect();
         let mirror_is_counted = n.is_multiple_of(2) && 2 * layer.dark_queens() < n;
         if ours.is_empty() && (mirror_is_counted || !may_fit(n, layer.crowded_queens())) {
             continue;
@@ -45,9 +43,9 @@ pub fn check_with(
             return fail(format!("it lacks the layer of {} dark queens", layer.dark_queens()));
         }
         let of_group = |group: usize| {
-            let mut sums = Sums { stand_in: &stand_in, columns: Vec::new(), columns_of: None };
+            let mut sums = Sums { stand_in: &stand_in, columns: HashMap::default() };
             let mut sum = 0_u64;
-            for mut task in plan.select(ours[group].2.clone()) {
+            for mut task in plan.select(ours[group].tasks.clone()) {
                 cancel.check()?;
                 on_task(&mut task);
                 sum = sum.wrapping_add(sums.of_task(&task));
@@ -83,95 +81,55 @@ fn may_fit(n: u32, queens: u32) -> bool {
 /// Adds up the stand-in over tasks. It leaves out what the cut does not admit, as a worker does.
 struct Sums<'a> {
     stand_in: &'a StandIn,
-    /// Even halves of the columns, each with the weighted sum over its odd halves.
-    columns: Vec<(u32, u64)>,
-    /// The key that those are for, if they are all that a cut by rows admits.
-    columns_of: Option<u16>,
+    /// The weighted sum over the columns with some even halves. Many tasks have the very same slice of those, so
+    /// it is known by its address and its length.
+    columns: HashMap<(usize, usize), u64>,
 }
 
 impl Sums<'_> {
     fn of_task(&mut self, task: &Task) -> u64 {
-        let cut = task.cut;
-        if let Cut::ByRows(_, key) = cut {
-            if self.columns_of.replace(key) != Some(key) {
-                let columns = self.weigh_columns(task, &cut.even_halves(task.layer));
-                let sum = columns.iter().fold(0_u64, |sum, column| sum.wrapping_add(column.1));
-                self.columns = vec![(0, sum)];
-            }
-            return self.rows(task, 0).wrapping_mul(self.columns[0].1);
-        }
-        let mut sum = 0_u64;
-        for evens in cut.even_halves(task.layer).chunk_by(|&a, &b| cut.top_key(a) == cut.top_key(b))
-        {
+        let stand_in = self.stand_in;
+        task.cut.by_top_key().fold(0, |sum: u64, evens| {
             let rows = self.rows(task, evens[0]);
-            let known = |even: &u32| {
-                self.columns.iter().find(|column| column.0 == *even).map(|column| column.1)
-            };
-            let unknown: Vec<u32> =
-                evens.iter().copied().filter(|even| known(even).is_none()).collect();
-            let known_sum = evens.iter().filter_map(known).fold(0, u64::wrapping_add);
-            let new = self.weigh_columns(task, &unknown);
-            let columns = new.iter().fold(known_sum, |sum, column| sum.wrapping_add(column.1));
-            self.columns.extend(new);
-            sum = sum.wrapping_add(rows.wrapping_mul(columns));
-        }
-        sum
+            let known = self.columns.entry((evens.as_ptr().addr(), evens.len()));
+            let columns = *known.or_insert_with(|| Self::columns(stand_in, task, evens));
+            sum.wrapping_add(rows.wrapping_mul(columns))
+        })
     }
 
-    /// The `evens` have one highest key.
-    fn weigh_columns(&self, task: &Task, evens: &[u32]) -> Vec<(u32, u64)> {
-        let Task { cut, layer, .. } = *task;
-        let odds = evens.first().map_or(Vec::new(), |&even| cut.odd_halves(layer, even));
-        let key = |odd: u32| cut.keys().map(|keys| keys.of_half(Parity::Odd, odd));
-        let band = |odds: &[u32]| (odds[0], self.stand_in.sum(Parity::Odd, odds.iter().copied()));
-        let bands: Vec<(u32, Terms)> = odds.chunk_by(|&a, &b| key(a) == key(b)).map(band).collect();
-        let weighted = |&even: &u32| {
-            let of_band = |&(odd, terms): &(u32, Terms)| {
-                let weight = cut.column_weight(layer.n, ByParity { even, odd });
-                self.stand_in.of(Parity::Even, even).with(terms).wrapping_mul(weight.into())
-            };
-            (even, bands.iter().map(of_band).fold(0, u64::wrapping_add))
-        };
-        evens.iter().map(weighted).collect()
+    /// The weighted sum over the columns with these even halves, which have one highest key.
+    fn columns(stand_in: &StandIn, task: &Task, evens: &[u32]) -> u64 {
+        let cut = task.cut;
+        let key = |odd: u32| cut.keys.of_half(Parity::Odd, odd);
+        let mut sum = 0_u64;
+        for odds in cut.odd_halves(task.layer, evens[0]).chunk_by(|&a, &b| key(a) == key(b)) {
+            let terms = stand_in.sum(Parity::Odd, odds.iter().copied());
+            for &even in evens {
+                let weight = cut.column_weight(ByParity { even, odd: odds[0] });
+                let value = stand_in.of(Parity::Even, even).with(terms);
+                sum = sum.wrapping_add(value.wrapping_mul(weight.into()));
+            }
+        }
+        sum
     }
 
     /// The weighted sum over a task's rows, beside this even half of the columns.
     fn rows(&self, task: &Task, column_half: u32) -> u64 {
         let cut = task.cut;
-        let weight = |rows: ByParity<u32>| {
-            cut.row_weight(cut.keys().map_or(0, |keys| keys.major(rows)), column_half)
-        };
-        match &task.rows {
-            Rows::Units(units) => units.iter().fold(0, |sum, unit| {
-                let rows = split(unit.dark_rows);
-                let value = self
-                    .stand_in
-                    .of(Parity::Even, rows.even)
-                    .with(self.stand_in.of(Parity::Odd, rows.odd));
-                sum.wrapping_add(value.wrapping_mul((unit.weight * weight(rows)).into()))
-            }),
-            Rows::Products(products) => {
-                products.iter().fold(0, |mut sum, Product { evens, odds }| {
-                    let evens =
-                        self.by_order(cut, Parity::Even, column_half, evens.iter().copied());
-                    let odds = self.by_order(
-                        cut,
-                        Parity::Odd,
-                        column_half,
-                        odds.iter().map(|&odd| (odd, 1)),
-                    );
-                    for (even, even_terms) in evens.into_iter().flatten() {
-                        for (odd, odd_terms) in odds.into_iter().flatten() {
-                            let weight = weight(ByParity { even, odd });
-                            sum = sum.wrapping_add(
-                                even_terms.with(odd_terms).wrapping_mul(weight.into()),
-                            );
-                        }
-                    }
-                    sum
-                })
+        let mut sum = 0_u64;
+        for Rectangle { evens, odds } in &task.rectangles {
+            let evens = self.by_order(cut, Parity::Even, column_half, evens.iter().copied());
+            let odds =
+                self.by_order(cut, Parity::Odd, column_half, odds.iter().map(|&odd| (odd, 1)));
+            for (even, even_terms) in evens.into_iter().flatten() {
+                for (odd, odd_terms) in odds.into_iter().flatten() {
+                    let (major, _) = cut.keys.major_and_minor(ByParity { even, odd });
+                    let weight = cut.row_weight(major, column_half);
+                    sum = sum.wrapping_add(even_terms.with(odd_terms).wrapping_mul(weight.into()));
+                }
             }
         }
+        sum
     }
 
     /// One half and the weighted sum of all, for the halves whose key is under the highest, at it, and over it.
@@ -185,7 +143,7 @@ impl Sums<'_> {
         let mut sums = [None; 3];
         let top_key = cut.top_key(column_half);
         for (half, weight) in halves {
-            let order = cut.keys().map_or(0, |keys| keys.of_half(parity, half)).cmp(&top_key);
+            let order = cut.keys.of_half(parity, half).cmp(&top_key);
             let (_, sum) =
                 sums[(order as isize + 1) as usize].get_or_insert((half, Terms::default()));
             sum.add(self.stand_in.of(parity, half), weight);

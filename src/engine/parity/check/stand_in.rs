@@ -3,9 +3,9 @@
 //! It has a term for each image, and each term is a number for the even half times one for the odd half.
 //! So its sum over all pairs of some even halves and some odd ones takes no loop over the pairs.
 
-use super::super::plan::sets::{half_widths, mix};
-use super::super::plan::{ByParity, Parity};
 use crate::engine::bits::full;
+use crate::engine::parity::plan::sets::{half_widths, mix};
+use crate::engine::parity::plan::{ByParity, Parity};
 
 /// What one half, or the sum of several, brings to each term.
 #[derive(Clone, Copy, Default)]

@@ -5,103 +5,67 @@
 
 use super::keys::Keys;
 use super::layer::Layer;
-use super::sets::{half_widths, reverse};
+use super::sets::{half_widths, mirror_weight};
 use super::sides::{ByParity, Parity};
-use super::walks;
 use crate::engine::bits::{of_size, twice_if_less};
 
 /// A cell's weight is its unit's, times [`row_weight`](Self::row_weight), times
 /// [`column_weight`](Self::column_weight).
 #[derive(Clone, Copy)]
-pub enum Cut<'a> {
-    /// All, once each.
-    Whole,
-    /// All the units have this major key, and the columns may not have a higher one.
-    ByRows(&'a Keys, u16),
-    /// The columns have one of these even halves, and no other half may have a higher key than that.
-    ByColumns(&'a Keys, &'a [u32]),
+pub struct Cut<'a> {
+    pub keys: &'a Keys,
+    /// The dark columns have one of these. Neighbours have the most tables in common.
+    pub even_halves: &'a [u32],
+    /// In `tori-1`, every unit of a task has this major key, and it is the highest. Otherwise the even half
+    /// of the columns has the highest.
+    pub(super) key_of_rows: Option<u16>,
 }
 
 impl<'a> Cut<'a> {
-    pub fn keys(self) -> Option<&'a Keys> {
-        match self {
-            Cut::Whole => None,
-            Cut::ByRows(keys, _) | Cut::ByColumns(keys, _) => Some(keys),
-        }
+    pub(super) fn new(keys: &'a Keys, even_halves: &'a [u32]) -> Self {
+        Self { keys, even_halves, key_of_rows: None }
     }
 
     /// The highest key of the cells with this even half of the columns.
     pub fn top_key(self, even: u32) -> u16 {
-        match self {
-            Cut::Whole => 0,
-            Cut::ByRows(_, key) => key,
-            Cut::ByColumns(keys, _) => keys.of_half(Parity::Even, even),
-        }
+        self.key_of_rows.unwrap_or(self.keys.of_half(Parity::Even, even))
+    }
+
+    /// The even halves, in runs that have one highest key.
+    pub fn by_top_key(self) -> impl Iterator<Item = &'a [u32]> {
+        let mut rest = self.even_halves;
+        std::iter::from_fn(move || {
+            let key = self.top_key(*rest.first()?);
+            rest.split_off(..rest.partition_point(|&half| self.top_key(half) == key))
+        })
     }
 
     /// For dark rows with this major key, and this even half of the dark columns.
     pub fn row_weight(self, major_key: u16, even: u32) -> u32 {
-        match self {
-            Cut::Whole | Cut::ByRows(..) => 1,
-            Cut::ByColumns(..) => twice_if_less(major_key, self.top_key(even)),
-        }
+        twice_if_less(major_key, self.top_key(even))
     }
 
     /// For these halves of the dark columns. The odd one matters only by its key.
-    pub fn column_weight(self, n: u32, columns: ByParity<u32>) -> u32 {
-        let ByParity { even, odd } = columns;
-        match self {
-            Cut::Whole => 1,
-            Cut::ByRows(keys, key) => {
-                twice_if_less(keys.major(columns), key) * mirror_weight(n, even)
-            }
-            Cut::ByColumns(..) if n % 2 == 1 => mirror_weight(n, even),
+    pub fn column_weight(self, columns: ByParity<u32>) -> u32 {
+        let n = self.keys.n;
+        let by_keys = match self.key_of_rows {
+            Some(key) => twice_if_less(self.keys.major_and_minor(columns).0, key),
+            None if n % 2 == 1 => 1,
             // A half turn swaps the halves of an even board.
-            Cut::ByColumns(keys, _) => {
-                twice_if_less(keys.of_half(Parity::Odd, odd), self.top_key(even))
-            }
-        }
-    }
-
-    /// The even halves of the dark columns that count, walk after walk.
-    pub fn even_halves(self, layer: Layer) -> Vec<u32> {
-        if let Cut::ByColumns(_, halves) = self {
-            return halves.into();
-        }
-        let n = layer.n;
-        let counts = |&half: &u32| match self {
-            Cut::ByRows(keys, key) => {
-                keys.of_half(Parity::Even, half) <= key && mirror_weight(n, half) > 0
-            }
-            _ => true,
+            None => twice_if_less(
+                self.keys.of_half(Parity::Odd, columns.odd),
+                self.top_key(columns.even),
+            ),
         };
-        let mut is_left = vec![true; 1 << half_widths(n).even];
-        let halves = of_size(half_widths(n).even, layer.queens().dark.even);
-        let mut ordered = Vec::new();
-        for first in halves {
-            if is_left[first as usize] {
-                let walk =
-                    (0..walks::steps(n)).map(|step| walks::stepped(n, Parity::Even, first, step));
-                let images =
-                    walk.flat_map(|half| [half].into_iter().chain(walks::odd_mirror(n, half)));
-                ordered.extend(images.filter(|&half| std::mem::take(&mut is_left[half as usize])));
-            }
-        }
-        ordered.retain(counts);
-        ordered
+        by_keys * mirror_weight(n, columns.even)
     }
 
     /// The odd halves that count beside this even one, in the order of their keys.
     pub fn odd_halves(self, layer: Layer, even: u32) -> Vec<u32> {
         let halves = of_size(half_widths(layer.n).odd, layer.queens().dark.odd);
         let mut halves: Vec<u32> =
-            halves.filter(|&odd| self.column_weight(layer.n, ByParity { even, odd }) > 0).collect();
-        halves.sort_by_key(|&odd| self.keys().map(|keys| keys.of_half(Parity::Odd, odd)));
+            halves.filter(|&odd| self.column_weight(ByParity { even, odd }) > 0).collect();
+        halves.sort_by_key(|&odd| self.keys.of_half(Parity::Odd, odd));
         halves
     }
-}
-
-/// The left-right mirror of an odd board keeps the rows, and reverses both halves of the columns.
-pub fn mirror_weight(n: u32, even: u32) -> u32 {
-    if n % 2 == 1 { twice_if_less(even, reverse(even, n.div_ceil(2))) } else { 1 }
 }

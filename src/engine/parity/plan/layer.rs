@@ -1,9 +1,9 @@
 //! The units with one number of dark queens.
 
-use super::sets::{half_widths, split};
+use super::sets::{half_widths, mirror_weight, split};
 use super::sides::{ByColour, ByParity, Colour};
 use super::spread;
-use crate::engine::bits::{choose, full};
+use crate::engine::bits::{full, of_size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Layer {
@@ -38,11 +38,12 @@ impl Layer {
         }
     }
 
-    /// The column sets of a whole table.
-    pub fn cells(self) -> u64 {
-        let widths = half_widths(self.n);
-        let queens = self.queens().dark;
-        choose(widths.even, queens.even) * choose(widths.odd, queens.odd)
+    /// The even halves of the dark columns, less those that a mirror stands for, leg after leg.
+    pub(super) fn even_halves(self) -> Vec<u32> {
+        let halves = of_size(half_widths(self.n).even, self.queens().dark.even);
+        let mut halves: Vec<u32> = halves.filter(|&half| mirror_weight(self.n, half) > 0).collect();
+        halves.sort_by_key(|&half| self.leg(half));
+        halves
     }
 
     pub fn dark_queens(self) -> u32 {

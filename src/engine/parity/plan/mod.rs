@@ -3,29 +3,22 @@
 //! This is data only, and it is frozen: released checkpoints and the dealing of their shards hang
 //! on it. Nothing here knows how a task is worked out.
 
-mod block;
-mod columns;
-mod cover;
 mod cut;
-mod families;
 mod keys;
 mod layer;
+mod one_unit;
 mod parity_plan;
-mod rectangle;
-mod run;
 pub mod sets;
 mod sides;
-mod sizes;
 pub mod spread;
-mod stars;
+mod stars_1;
 mod task;
+mod tori_1;
 mod unit;
-mod walks;
 
 pub use cut::Cut;
 pub use layer::Layer;
-pub use parity_plan::{Numbering, ParityPlan};
+pub use parity_plan::{Group, Numbering, ParityPlan};
 pub use sides::{ByColour, ByParity, Colour, Parity};
-pub use sizes::{SEARCHED_PERCENT, SMALLEST_FAST_BOARD};
-pub use task::{Product, Rows, Task};
+pub use task::{Rectangle, Task};
 pub use unit::Unit;

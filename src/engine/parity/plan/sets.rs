@@ -3,7 +3,7 @@
 //! A *half set* holds the even lines or the odd lines of a set: bit i is line 2i or 2i + 1.
 
 use super::sides::ByParity;
-use crate::engine::bits::{even_half, full};
+use crate::engine::bits::{even_half, full, twice_if_less};
 
 pub const EVEN_LINES: u32 = 0x5555_5555;
 
@@ -17,9 +17,9 @@ pub fn rotated(set: u32, width: u32, by: u32) -> u32 {
     (set >> by | set << (width - by)) & full(width)
 }
 
-/// A half after one of its `2 * width` rotations and reversals.
-pub fn turned(half: u32, width: u32, turn: u32) -> u32 {
-    rotated(if turn % 2 == 1 { reverse(half, width) } else { half }, width, turn / 2)
+/// A half in one of its `2 * width` *orientations*, which are its rotations and those of its reverse.
+pub fn oriented(half: u32, width: u32, orientation: u32) -> u32 {
+    rotated(if orientation % 2 == 1 { reverse(half, width) } else { half }, width, orientation / 2)
 }
 
 pub fn split(set: u32) -> ByParity<u32> {
@@ -32,12 +32,18 @@ pub fn half_widths(n: u32) -> ByParity<u32> {
 }
 
 /// The least set that rotation and reversal make of this one.
-pub fn least_turned(set: u32, width: u32) -> u32 {
+pub fn least_oriented(set: u32, width: u32) -> u32 {
     let least = |image: u32| {
         let twice = u64::from(image) << width | u64::from(image);
         (0..width).fold(image, |least, by| least.min((twice >> by) as u32 & full(width)))
     };
     least(set).min(least(reverse(set, width)))
+}
+
+/// What an even half of the columns counts for. The left-right mirror of an odd board keeps the rows and
+/// reverses both halves of the columns, so the lesser of a half and its reverse stands for both.
+pub fn mirror_weight(n: u32, even: u32) -> u32 {
+    if n % 2 == 1 { twice_if_less(even, reverse(even, n.div_ceil(2))) } else { 1 }
 }
 
 /// One step of Steele, Lea and Flood's SplitMix64.

@@ -1,6 +1,6 @@
 //! The two colours and the two parities, as types that cannot stand in for each other.
 
-use std::ops::{Index, IndexMut};
+use std::ops::Index;
 
 macro_rules! two_sides {
     ($(#[$about:meta])* $side:ident { $first:ident, $second:ident },
@@ -37,12 +37,6 @@ macro_rules! two_sides {
 
             fn index(&self, side: $side) -> &T {
                 if side == $side::$first { &self.$first_field } else { &self.$second_field }
-            }
-        }
-
-        impl<T> IndexMut<$side> for $pair<T> {
-            fn index_mut(&mut self, side: $side) -> &mut T {
-                if side == $side::$first { &mut self.$first_field } else { &mut self.$second_field }
             }
         }
     };

@@ -1,15 +1,15 @@
 //! Faults put in on purpose, and the checks that catch them. `docs/evidence.md` has the table.
 
 use super::super::check::{plain, plan_test};
-use super::super::fill::Shape;
 use super::super::plan::sets::mix;
-use super::super::plan::{Colour, Rows, Unit, spread};
+use super::super::plan::{Colour, spread};
 use super::*;
 use crate::engine::bits::full;
+use crate::engine::tables::Shape;
 
 fn test_plans(boards: std::ops::RangeInclusive<u32>) {
     for (n, numbering) in boards.flat_map(|n| Numbering::BOTH.map(|numbering| (n, numbering))) {
-        plan_test::check(&ParityPlan::whole_board(n, numbering), &Cancel::new()).unwrap();
+        plan_test::check(&ParityPlan::whole_board(n, numbering), &Cancel::new(), &|_| {}).unwrap();
     }
 }
 
@@ -29,8 +29,9 @@ fn the_largest_plans_pass_their_own_test() {
 fn no_group_of_a_large_board_has_more_than_a_few_percent_of_the_work() {
     for (n, most) in [(25, 0.02), (26, 0.03), (27, 0.01), (28, 0.02), (29, 0.01), (30, 0.01)] {
         let plan = ParityPlan::whole_board(n, Numbering::Stars);
-        for (_, _, tasks) in plan.groups() {
-            let share = tasks.map(|task| plan.cost(task)).sum::<f64>() / plan.total_cost();
+        for group in &plan.groups {
+            let cost: f64 = group.tasks.clone().map(|task| plan.costs.of(task)).sum();
+            let share = cost / plan.costs.total();
             assert!(share < most, "N = {n}: {share}");
         }
     }
@@ -50,7 +51,7 @@ fn the_spread_bound_drops_no_placement() {
                 |columns: u32| assert!(has_room && spread::from_centre(n, columns) >= need);
             watched(|watch| {
                 plain::placements(
-                    Unit::alone(dark_rows).classes(n, colour),
+                    alone(dark_rows).classes(n, colour),
                     full(n),
                     watch,
                     &mut keeps_the_bound,
@@ -96,9 +97,9 @@ fn caught_by(
     // One thread, so that the seed places every spot.
     rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(|| {
         fastrand::seed(5);
-        for (_, _, tasks) in plan.groups() {
+        for group in &plan.groups {
             let mut sum = 0_u64;
-            for mut task in plan.select(tasks) {
+            for mut task in plan.select(group.tasks.clone()) {
                 spoil(&mut task);
                 // A task that fails a spot check is counted again until it slips through.
                 let tries = (0..100).map(|_| count(plan, &task, Tuning { fault, ..ROOMY }));
@@ -110,7 +111,7 @@ fn caught_by(
             balance |= sum != 0;
         }
     });
-    [plan_test::check_with(plan, &Cancel::new(), spoil).is_err(), spots, balance, audit]
+    [plan_test::check(plan, &Cancel::new(), spoil).is_err(), spots, balance, audit]
 }
 
 const CAUGHT: Option<bool> = Some(true);
@@ -122,18 +123,18 @@ fn no_check_fails_without_a_fault() {
     assert_caught_by(&|_| {}, None, [MISSED; 4]);
 }
 
-/// In `stars-1`, the fault is on one even half of the rows, at one step of its walks.
+/// The fault is on one even half of the rows, in one rectangle.
 #[test]
 fn a_wrong_weight_and_a_dropped_unit() {
-    let wrong_weight = |task: &mut Task| match &mut task.rows {
-        _ if task.number != 3 => {}
-        Rows::Units(units) => units[7].weight += 1,
-        Rows::Products(products) => products[0].evens[0].1 += 1,
+    let wrong_weight = |task: &mut Task| {
+        if task.number == 3 {
+            task.rectangles[0].evens[0].1 += 1;
+        }
     };
-    let dropped = |task: &mut Task| match &mut task.rows {
-        _ if task.number != 3 => {}
-        Rows::Units(units) => drop(units.drain(7..8)),
-        Rows::Products(products) => drop(products[0].evens.drain(..1)),
+    let dropped = |task: &mut Task| {
+        if task.number == 3 {
+            task.rectangles[0].evens.remove(0);
+        }
     };
     assert_caught_by(&wrong_weight, None, [CAUGHT, MISSED, BY_LUCK, MISSED]);
     assert_caught_by(&dropped, None, [CAUGHT, MISSED, BY_LUCK, MISSED]);

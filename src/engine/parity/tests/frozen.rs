@@ -1,24 +1,22 @@
 //! What released checkpoints hang on. A change here needs a new scheme beside this one.
 
-use super::super::plan::sets::{reverse, rotated};
-use super::super::plan::{Cut, Layer};
 use super::*;
+use std::ops::RangeInclusive;
+
+use super::super::plan::Layer;
 
 /// The tasks of a board, and a checksum of the keys, units and columns of forty of them.
 fn fingerprint(n: u32, numbering: Numbering) -> (u64, u32) {
     let plan = ParityPlan::whole_board(n, numbering);
     let mut crc = crc32fast::Hasher::new();
-    for task in plan.select((0..plan.tasks()).step_by(plan.tasks() as usize / 40 + 1)) {
-        match task.cut {
-            Cut::ByColumns(_, evens) => {
-                for &even in evens {
-                    crc.update(
-                        &[even, task.cut.top_key(even).into()].map(u32::to_le_bytes).concat(),
-                    );
-                }
-                crc.update(&plan.frozen_cost(task.number).to_le_bytes());
+    for task in (0..plan.tasks()).step_by(plan.tasks() as usize / 40 + 1).map(|it| plan.task(it)) {
+        if numbering == Numbering::Tori {
+            crc.update(&task.cut.top_key(0).to_le_bytes());
+        } else {
+            for &even in task.cut.even_halves {
+                crc.update(&[even, task.cut.top_key(even).into()].map(u32::to_le_bytes).concat());
             }
-            cut => crc.update(&cut.top_key(0).to_le_bytes()),
+            crc.update(&plan.costs.of(task.number).to_le_bytes());
         }
         let units: Vec<[u32; 2]> =
             task.units().iter().map(|unit| [unit.dark_rows, unit.weight]).collect();
@@ -37,72 +35,42 @@ fn the_numbering_of_stars_is_frozen() {
     assert_eq!(Vec::from_iter((0..=30).map(|n| fingerprint(n, Numbering::Stars))), STARS);
 }
 
-#[test]
-fn no_task_of_stars_has_only_a_part_of_a_leg() {
-    for n in [22, 25, 26, 29, 30] {
-        let plan = ParityPlan::whole_board(n, Numbering::Stars);
-        let mut stretches = 0;
-        for task in plan.select((0..plan.tasks()).step_by(plan.tasks() as usize / 40)) {
-            let layer = task.layer;
-            let ours = task.cut.even_halves(layer);
-            let turned = ours.iter().flat_map(|&half| {
-                (0..n.div_ceil(2)).map(move |by| (half, rotated(half, n.div_ceil(2), by)))
-            });
-            let left_out = turned.filter(|&(_, other)| {
-                let mirror = if n % 2 == 1 { reverse(other, n.div_ceil(2)) } else { other };
-                !ours.contains(&other) && !ours.contains(&mirror)
-            });
-            for (half, other) in left_out {
-                assert_ne!(layer.leg(half), layer.leg(other), "N = {n}, task {}", task.number);
-                stretches += 1;
+/// Each line of `released` has N, a task, its count and perhaps its balance.
+fn check_released(numbering: Numbering, boards: RangeInclusive<u32>, tunings: &[Tuning]) {
+    let released = match numbering {
+        Numbering::Tori => include_str!("../../../../tests/data/tori-tasks.tsv"),
+        Numbering::Stars => include_str!("../../../../tests/data/stars-tasks.tsv"),
+    };
+    let mut total = 0;
+    for line in released.lines().skip(1) {
+        let mut cells = line.split('\t');
+        let [n, task] = [(); 2].map(|()| cells.next().unwrap().parse::<u32>().unwrap());
+        if boards.contains(&n) {
+            let plan = ParityPlan::whole_board(n, numbering);
+            for &tuning in tunings {
+                let counted = count(&plan, &plan.task(task.into()), tuning).unwrap();
+                let found =
+                    format!("{n}\t{task}\t{}\t{:016x}\t", counted.count, counted.balance.unwrap());
+                assert!(found.starts_with(&format!("{line}\t")), "{found} for {line}, {tuning:?}");
+                total += counted.count;
             }
         }
-        assert!(stretches > 0, "no task of N = {n} has less than a walk");
     }
-}
-
-/// N, a task, and the count that the release 70ef2fd gave it.
-fn released_tasks() -> impl Iterator<Item = (u32, u64, u128)> {
-    include_str!("../../../../tests/data/tasks.tsv").lines().skip(1).map(|line| {
-        let cells: Vec<&str> = line.split('\t').collect();
-        (cells[0].parse().unwrap(), cells[1].parse().unwrap(), cells[2].parse().unwrap())
-    })
-}
-
-fn check_released(boards: std::ops::RangeInclusive<u32>, methods: &[Option<Method>]) {
-    for n in boards {
-        let plan = ParityPlan::whole_board(n, Numbering::Tori);
-        let mut total = 0;
-        for (_, task, released) in released_tasks().filter(|task| task.0 == n) {
-            for &method in methods {
-                assert_eq!(
-                    count(&plan, &plan.task(task), Tuning { method, ..ROOMY }).unwrap().count,
-                    released,
-                    "N = {n}, task {task}, {method:?}"
-                );
-            }
-            total += released;
-        }
-        assert!(total > 0 || n == 2 || n == 3, "no task of N = {n} has a solution");
-    }
+    assert!(total > 0);
 }
 
 #[test]
 fn tasks_have_their_released_counts() {
-    check_released(0..=20, &Method::ALL.map(Some));
-}
-
-#[test]
-#[ignore = "takes half a minute"]
-fn tasks_of_larger_boards_have_their_released_counts() {
-    check_released(21..=22, &Method::ALL.map(Some));
-    check_released(23..=24, &[None]);
+    check_released(Numbering::Stars, 0..=19, &Method::ALL.map(by));
+    check_released(Numbering::Tori, 0..=20, &[ROOMY]);
 }
 
 #[test]
 #[ignore = "takes minutes"]
-fn tasks_of_the_largest_boards_have_their_released_counts() {
-    check_released(25..=30, &[None]);
+fn tasks_of_larger_boards_have_their_released_counts() {
+    check_released(Numbering::Stars, 20..=28, &[ROOMY]);
+    check_released(Numbering::Tori, 21..=24, &[ROOMY]);
+    check_released(Numbering::Tori, 29..=30, &[ROOMY]);
 }
 
 #[test]

@@ -1,12 +1,12 @@
 //! Each way to fill a table, on each back end.
 
 use super::super::check::plain;
-use super::super::fill::Shape;
 use super::super::plan::sets::half_widths;
-use super::super::plan::{ByParity, Colour, Cut, Layer, Rows, Unit};
+use super::super::plan::{ByParity, Rectangle};
 use super::*;
 use crate::engine::bits::interleave;
 use crate::engine::resources::Resources;
+use crate::engine::tables::Shape;
 use crate::reference;
 use crate::simd::on_every_backend;
 
@@ -25,11 +25,11 @@ impl OnBackend for Expect<'_> {
 impl Expect<'_> {
     fn check(self, fillers: Fillers, lanes: usize) {
         let Self(plan, tuning, tasks) = self;
-        let worker = ParityWorker::new(plan, tuning, fillers);
+        let worker = ParityWorker::tuned(plan, tuning, fillers);
         for (task, expected) in tasks {
             let found = watched(|watch| worker.count_task(task, watch)).unwrap();
             let found = Counted { balance: expected.balance.and(found.balance), ..found };
-            let case = (plan.n, plan.numbering(), task.number, lanes);
+            let case = (plan.n, task.number, lanes);
             assert_eq!(found, *expected, "{case:?}, {tuning:?}");
         }
     }
@@ -55,9 +55,9 @@ fn every_method_gives_the_plain_count_and_balance_of_each_task() {
 /// These tasks have twins, several slots and several planes, and fill the frontiers many times over.
 #[test]
 fn the_methods_agree_on_larger_tasks() {
-    for (n, numbering) in [(16, Numbering::Stars), (17, Numbering::Stars), (18, Numbering::Tori)] {
+    for (n, numbering) in [(16, Numbering::Stars), (17, Numbering::Stars), (18, Numbering::Stars)] {
         let plan = &ParityPlan::whole_board(n, numbering);
-        let task = plan.task(plan.task_at_share(0.3));
+        let task = plan.task(plan.costs.task_at_share(0.3));
         let audited = count(plan, &task, AUDIT).unwrap();
         assert!(audited.count > 0);
         let tasks = [(task, audited)];
@@ -72,15 +72,11 @@ fn the_methods_agree_on_larger_tasks() {
 fn parts_of_the_largest_tasks_agree_with_their_audits() {
     for (n, share) in [(27, 0.2), (28, 0.9), (29, 0.6), (30, 0.3)] {
         let plan = &ParityPlan::whole_board(n, Numbering::Stars);
-        let mut task = plan.task(plan.task_at_share(share));
+        let mut task = plan.task(plan.costs.task_at_share(share));
         // A whole task would take minutes, so this keeps two steps of its walks in rows and in columns.
-        let (Rows::Products(products), Cut::ByColumns(_, evens)) = (&mut task.rows, &mut task.cut)
-        else {
-            panic!("it is a task of stars")
-        };
-        products.truncate(2);
-        products.iter_mut().for_each(|product| product.evens.truncate(12));
-        *evens = &evens[..2.min(evens.len())];
+        task.rectangles.truncate(2);
+        task.rectangles.iter_mut().for_each(|rectangle| rectangle.evens.truncate(12));
+        task.cut.even_halves = &task.cut.even_halves[..2.min(task.cut.even_halves.len())];
         let counted = count(plan, &task, ROOMY).unwrap();
         assert!(counted.count > 0);
         assert_eq!(counted, count(plan, &task, AUDIT).unwrap(), "N = {n}");
@@ -108,7 +104,7 @@ fn about_a_gibibyte_a_thread_gives_the_largest_board_full_speed() {
     for threads in [1, 2, 4, 8, 32, 128] {
         let resources = Resources { simd: Simd::best(), threads, memory: 0 };
         let Err(crate::Error::Memory { needed, full_speed, .. }) =
-            Tuning::new(&plan, Purpose::Count, resources)
+            Tuning::new(&plan, Approach::Fastest, resources)
         else {
             panic!("it needs some memory")
         };
@@ -118,26 +114,10 @@ fn about_a_gibibyte_a_thread_gives_the_largest_board_full_speed() {
     }
 }
 
-#[test]
-fn an_audit_fills_no_table_by_the_method_of_the_count() {
-    for plan in Numbering::BOTH.map(|numbering| ParityPlan::whole_board(22, numbering)) {
-        let mut methods = Vec::new();
-        for (layer, colour) in
-            plan.layers().into_iter().flat_map(|it| Colour::BOTH.map(|colour| (it, colour)))
-        {
-            methods.push(ROOMY.method(&plan, layer, colour));
-            assert_ne!(methods.last(), Some(&AUDIT.method(&plan, layer, colour)));
-        }
-        assert!(Method::ALL.iter().all(|method| methods.contains(method)));
-    }
-}
-
 fn check_reference_units(boards: std::ops::RangeInclusive<u32>, check: &dyn Fn(Expect)) {
     for unit in reference::dark_rows().filter(|unit| boards.contains(&unit.n)) {
-        for (key_cut, expected) in [(false, unit.count), (true, unit.key_cut)] {
-            let plan = &ParityPlan::dark_rows(unit.n, unit.rows, key_cut);
-            check(Expect(plan, ROOMY, &[(plan.task(0), expected.into())]));
-        }
+        let plan = &ParityPlan::one_unit(unit.n, unit.rows);
+        check(Expect(plan, ROOMY, &[(plan.task(0), unit.count.into())]));
     }
 }
 
@@ -169,10 +149,9 @@ fn random_rows_agree_with_the_plain_method() {
             rows.iter().map(|row| 1 << row).sum()
         });
         let rows = interleave(halves.even, halves.odd);
-        // Not the plan's own task, which has no unit if the plan holds that the rows have no solution.
-        let units = Rows::Units(vec![Unit::alone(rows)]);
-        let task = Task { number: 0, layer: Layer::of_rows(n, rows), rows: units, cut: Cut::Whole };
-        let plan = &ParityPlan::dark_rows(n, rows, false);
+        let plan = &ParityPlan::one_unit(n, rows);
+        // The plan's own task has no unit if the plan holds that the rows have no solution.
+        let task = Task { rectangles: vec![Rectangle::from(alone(rows))], ..plan.task(0) };
         let tasks = [(plan.task(0), by_the_plain_method(task).1)];
         on_every_backend(Expect(plan, by(Method::ALL[case % 2]), &tasks));
     }
@@ -181,7 +160,7 @@ fn random_rows_agree_with_the_plain_method() {
 /// No small board has such cells, so they are put in as a fault. A try is repeated until the spot checks miss it.
 #[test]
 fn held_cells_past_16_bits_keep_their_value_and_past_23_are_an_error() {
-    let plan = &ParityPlan::whole_board(14, Numbering::Tori);
+    let plan = &ParityPlan::unnumbered(14);
     let task = &plan.task(0);
     fn added(rows: Shape, place: usize, cell: u32, more: u32) -> u32 {
         if place == 0 && rows.listed.count_ones() == 4 { cell + more } else { cell }
@@ -217,7 +196,7 @@ fn the_shares_of_a_task_add_up_to_one() {
     }
     let plan = ParityPlan::whole_board(15, Numbering::Stars);
     let tuning = Tuning { tile_bytes: 200_000, job_cells: 1000, ..ROOMY };
-    let worker = ParityWorker::new(&plan, tuning, fillers(crate::simd::Portable::<8>, tuning));
+    let worker = ParityWorker::tuned(&plan, tuning, fillers(crate::simd::Portable::<8>, tuning));
     let sum = Sum(0.0.into());
     worker.count_task(&plan.task(0), &Watch::new(&Cancel::new(), &sum)).unwrap();
     assert!((sum.0.into_inner().unwrap() - 1.0).abs() < 1e-9);

@@ -5,18 +5,19 @@ mod frozen;
 mod methods;
 mod worked_example;
 
-use super::fill::{Fillers, Limits, Method};
-use super::plan::{Numbering, ParityPlan, Task};
-use super::work::{ParityWorker, Purpose, Tuning};
+use super::ParityWorker;
+use super::plan::{Numbering, ParityPlan, Task, Unit};
+use super::tiles::Tuning;
+use crate::engine::approach::Approach;
 use crate::engine::cancel::Cancel;
+use crate::engine::tables::{Fillers, Limits, Method};
 use crate::engine::watch::Watch;
 use crate::engine::worker::Counted;
 use crate::error::Result;
 use crate::simd::{Backend, OnBackend, Simd};
 
 const ROOMY: Tuning = Tuning {
-    purpose: Purpose::Count,
-    method: None,
+    approach: Approach::Fastest,
     tasks_at_once: 1,
     tile_bytes: 1 << 30,
     job_cells: 1 << 30,
@@ -24,10 +25,14 @@ const ROOMY: Tuning = Tuning {
     likely_bytes: 0,
     fault: None,
 };
-const AUDIT: Tuning = Tuning { purpose: Purpose::Audit, ..ROOMY };
+const AUDIT: Tuning = Tuning { approach: Approach::Mirrored, ..ROOMY };
 
 fn by(method: Method) -> Tuning {
-    Tuning { method: Some(method), ..ROOMY }
+    Tuning { approach: Approach::Forced(method), ..ROOMY }
+}
+
+fn alone(dark_rows: u32) -> Unit {
+    Unit { dark_rows, weight: 1 }
 }
 
 fn watched<R>(work: impl FnOnce(&Watch) -> R) -> R {
@@ -41,5 +46,5 @@ fn fillers<B: Backend>(backend: B, tuning: Tuning) -> Fillers {
 fn count(plan: &ParityPlan, task: &Task, tuning: Tuning) -> Result<Counted> {
     let fillers =
         Simd::best().dispatch(Fillers::on(rayon::current_num_threads(), tuning.limits))?;
-    watched(|watch| ParityWorker::new(plan, tuning, fillers).count_task(task, watch))
+    watched(|watch| ParityWorker::tuned(plan, tuning, fillers).count_task(task, watch))
 }

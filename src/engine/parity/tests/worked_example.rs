@@ -1,54 +1,57 @@
 //! The task that `docs/parity.md` opens with.
 
-use std::collections::BTreeMap;
-
 use super::super::check::plain;
-use super::super::plan::sets::split;
-use super::super::plan::{Colour, Unit};
+use super::super::plan::{ByParity, Colour};
 use super::*;
-use crate::engine::bits::{full, members};
+use crate::engine::bits::{full, interleave, members};
 
-const N: u32 = 8;
+const N: u32 = 7;
 
-/// For each set of dark columns that has any: the dark placements, and the light ones on the rest.
-fn tables(unit: Unit) -> BTreeMap<u32, [u32; 2]> {
-    let mut cells: BTreeMap<u32, [u32; 2]> = BTreeMap::new();
-    for (place, (colour, flipped)) in
-        [(Colour::Dark, 0), (Colour::Light, full(N))].iter().enumerate()
-    {
-        let mut found = |columns: u32| cells.entry(columns ^ flipped).or_default()[place] += 1;
-        let classes = Unit::alone(unit.dark_rows).classes(N, *colour);
-        watched(|watch| plain::placements(classes, full(N), watch, &mut found)).unwrap();
-    }
-    cells
+fn names(lines: u32) -> String {
+    Vec::from_iter(members(lines).map(|line| line.to_string())).join(" ")
+}
+
+fn cell(unit: Unit, colour: Colour, columns: u32) -> u32 {
+    let mut found = 0;
+    watched(|watch| {
+        plain::placements(unit.classes(N, colour), columns, watch, &mut |_| found += 1)
+    })
+    .unwrap();
+    found
 }
 
 #[test]
-fn the_worked_task_has_the_programs_units_tables_weights_and_count() {
+fn the_worked_task_has_the_programs_tables_weights_and_count() {
     let page = include_str!("../../../../docs/parity.md");
-    let plan = ParityPlan::whole_board(N, Numbering::Tori);
+    let plan = ParityPlan::whole_board(N, Numbering::Stars);
     let task = plan.task(1);
-    let [first, second] = task.units()[..] else { panic!("it has two units") };
-    assert_eq!([first, second].map(|unit| (unit.dark_rows, unit.weight)), [(0x33, 2), (0x99, 2)]);
-
-    let [first, second] = [first, second].map(tables);
-    let mut rows = Vec::new();
-    let mut sums = [0; 2];
-    for columns in (0..=full(N)).filter(|set| first.contains_key(set) || second.contains_key(set)) {
-        assert_eq!(task.cut.column_weight(N, split(columns)), 2);
-        let names: Vec<String> = members(columns).map(|column| column.to_string()).collect();
-        let mut row = format!("| {} |", names.join(" "));
-        for (table, sum) in [&first, &second].into_iter().zip(&mut sums) {
-            let [dark, light] = table.get(&columns).copied().unwrap_or_default();
-            row += &format!(" {dark} x {light} = {} |", dark * light);
-            *sum += dark * light;
+    let mut columns = Vec::new();
+    for &even in task.cut.even_halves {
+        for odd in task.cut.odd_halves(task.layer, even) {
+            assert_eq!(
+                task.cut.row_weight(0, even) * task.cut.column_weight(ByParity { even, odd }),
+                2
+            );
+            columns.push(interleave(even, odd));
         }
-        rows.push(row);
     }
-    rows.push(format!("| sum | {} | {} |", sums[0], sums[1]));
-    assert!(page.contains(&format!("| --- |\n{}\n", rows.join("\n"))), "{}", rows.join("\n"));
-
-    let counts = [0, 1, 2, 3].map(|it| count(&plan, &plan.task(it), ROOMY).unwrap().count);
-    assert_eq!(counts, [24, 68, 0, 0]);
-    assert!(page.contains("2 x 2 x (8 + 9) = 68") && page.contains("count 24, 0 and 0"));
+    let heading: String = columns.iter().map(|&set| format!(" {} |", names(set))).collect();
+    let mut table = format!("| dark rows |{heading}\n|{}\n", " --- |".repeat(1 + columns.len()));
+    for unit in task.units() {
+        let product = |&set: &u32| {
+            format!(
+                " {} x {} |",
+                cell(unit, Colour::Dark, set),
+                cell(unit, Colour::Light, set ^ full(N))
+            )
+        };
+        table += &format!(
+            "| {} |{}\n",
+            names(unit.dark_rows),
+            String::from_iter(columns.iter().map(product))
+        );
+    }
+    assert!(page.contains(&table), "{table}");
+    assert_eq!([0, 1].map(|it| count(&plan, &plan.task(it), ROOMY).unwrap().count), [32, 8]);
+    assert!(page.contains("2 x 2 x 2 = 8") && page.contains("counts 32"));
 }

@@ -1,0 +1,193 @@
+//! The tables of the colour that is filled first.
+
+use std::ops::Range;
+use std::sync::Mutex;
+
+use crate::engine::parity::tiles::{ColourTables, Filled, ListedSets};
+use crate::engine::tables::batch::{self, SLOTS, Shorts, SlotContent, padded};
+use crate::simd::prefetch;
+
+const PREFETCHED_CELLS: usize = 1536;
+
+/// It keeps so many bytes of each cell.
+const CELL_BYTES: usize = 3;
+
+/// The tables that have one listed set of rows, on one listed set of columns. Each byte of the cells is kept
+/// apart, and only if some cell needs it.
+pub struct TableGroup<'a> {
+    low: &'a mut [u8],
+    /// Unless `has_middle`, its bytes are those of an earlier tile, or its pages are untouched.
+    middle: &'a mut [u8],
+    has_middle: bool,
+    high: Vec<u8>,
+    /// The room of a table.
+    table_len: usize,
+}
+
+impl<'a> TableGroup<'a> {
+    fn new([low, middle]: [&'a mut [u8]; 2], table_len: usize) -> Self {
+        Self { low, middle, has_middle: false, high: Vec::new(), table_len }
+    }
+
+    fn range(&self, table: usize) -> Range<usize> {
+        table * self.table_len..(table + 1) * self.table_len
+    }
+
+    pub fn table_len(&self) -> usize {
+        self.table_len
+    }
+
+    /// Asks for the start of a table. The CPU fetches the rest by itself.
+    pub fn prefetch(&self, table: usize) {
+        prefetch(self.low[self.range(table)].as_ptr(), self.table_len.min(PREFETCHED_CELLS));
+    }
+
+    /// No cell has more bytes than this.
+    pub fn cell_bytes(&self) -> usize {
+        if self.high.is_empty() { 1 + usize::from(self.has_middle) } else { CELL_BYTES }
+    }
+
+    /// One byte of each cell of a table, unless no table has any.
+    pub fn bytes(&self, byte: usize, table: usize) -> Option<&[u8]> {
+        match byte {
+            0 => Some(&self.low[self.range(table)]),
+            1 => self.has_middle.then(|| &self.middle[self.range(table)]),
+            _ => self.high.get(self.range(table)),
+        }
+    }
+
+    pub fn cell(&self, table: usize, place: usize) -> u32 {
+        let byte = |byte: usize| Some(u32::from(self.bytes(byte, table)?[place]) << (8 * byte));
+        (0..CELL_BYTES).filter_map(byte).sum()
+    }
+
+    /// Every table needs its byte 0. Its others are zero unless they are kept.
+    fn keep(&mut self, byte: usize, table: usize, bytes: &[u8]) {
+        let range = self.range(table);
+        if byte == 1 && !std::mem::replace(&mut self.has_middle, true) {
+            self.middle.fill(0);
+        } else if byte == 2 {
+            self.high.resize(self.low.len(), 0);
+        }
+        [&mut *self.low, self.middle, &mut self.high][byte][range].copy_from_slice(bytes);
+    }
+}
+
+/// While the tables are filled, each group has a lock. Only the pieces of one job share it.
+pub type Holder<'a> = Groups<Mutex<TableGroup<'a>>>;
+pub type Held<'a> = Groups<TableGroup<'a>>;
+
+pub struct Groups<S> {
+    groups: Vec<S>,
+    /// Where each group's low bytes are, so that they can be asked for before its lock is taken.
+    addresses: Vec<usize>,
+    listed_columns: usize,
+}
+
+impl<S> Groups<S> {
+    pub fn group(&self, rows: usize, columns: usize) -> &S {
+        &self.groups[self.number(rows, columns)]
+    }
+
+    fn number(&self, rows: usize, columns: usize) -> usize {
+        rows * self.listed_columns + columns
+    }
+}
+
+impl<'a> Holder<'a> {
+    /// What it needs, unless a cell passes 16 bits.
+    pub fn bytes(colour: &ColourTables) -> usize {
+        2 * colour.rows.lengths().sum::<usize>()
+            * colour.columns.lengths().map(padded).sum::<usize>()
+    }
+
+    /// It keeps the low and the middle bytes in the two halves of `buffer`, which it grows if need be.
+    pub fn new(colour: &ColourTables, buffer: &'a mut Vec<u8>) -> Self {
+        if buffer.len() < Self::bytes(colour) {
+            // The old one goes first, and the new one has no pages until they are written.
+            *buffer = Vec::new();
+            *buffer = vec![0; Self::bytes(colour)];
+        }
+        let half = buffer.len() / 2;
+        let mut rooms: [&mut [u8]; 2] = buffer.split_at_mut(half).into();
+        let mut groups = Vec::new();
+        let mut addresses = Vec::new();
+        for tables in colour.rows.lengths() {
+            for table_len in colour.columns.lengths().map(padded) {
+                let bytes = rooms.each_mut().map(|room| {
+                    room.split_off_mut(..tables * table_len).expect("the buffer has every cell")
+                });
+                addresses.push(bytes[0].as_ptr().addr());
+                groups.push(Mutex::new(TableGroup::new(bytes, table_len)));
+            }
+        }
+        Self { groups, addresses, listed_columns: colour.columns.lengths().count() }
+    }
+
+    /// It keeps 24 bits of each cell.
+    pub fn keep(&self, kernels: &dyn batch::Kernels, filled: Filled, scratch: &mut Vec<u8>) {
+        let Filled { listed, batch } = filled;
+        let table_len = padded(batch.cells());
+        for SlotContent { table, list, .. } in batch.contents() {
+            let ListedSets { rows, columns } = listed[list];
+            let address = self.addresses[self.number(rows, columns)] + table * table_len;
+            prefetch(address as *const u8, table_len.min(PREFETCHED_CELLS));
+        }
+        scratch.resize(SLOTS * table_len, 0);
+        // It returns whether any of these digits passes a byte.
+        let mut keep_byte = |digits: &[Shorts], byte: usize| {
+            let shift = 8 * (byte as u32 % 2);
+            let bits = &kernels.to_bytes(digits, shift, scratch).0[..batch.slots()];
+            batch.contents().for_each(|SlotContent { slot, table, list }| {
+                if byte == 0 || bits[slot] >> shift != 0 {
+                    let group = self.group(listed[list].rows, listed[list].columns);
+                    let bytes = &scratch[slot * table_len..][..table_len];
+                    group.lock().expect("another thread panicked").keep(byte, table, bytes);
+                }
+            });
+            bits.iter().any(|bits| bits >> 8 != 0)
+        };
+        for (digits, shift) in batch.digits() {
+            let byte = shift as usize / 8;
+            if keep_byte(digits, byte) && byte + 1 < CELL_BYTES {
+                keep_byte(digits, byte + 1);
+            }
+        }
+    }
+
+    pub fn finish(self) -> Held<'a> {
+        let groups =
+            self.groups.into_iter().map(|group| group.into_inner().expect("no thread panicked"));
+        let Self { addresses, listed_columns, .. } = self;
+        Held { groups: groups.collect(), addresses, listed_columns }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_group_gives_back_cells_of_every_size_in_a_used_buffer() {
+        let tables: [[u32; 2]; 5] =
+            [[0, 255], [7, 256], [9, 1], [65_536, 3], [65_535, (1 << 24) - 1]];
+        for order in [[0, 1, 2, 3, 4], [2, 3, 0, 4, 1], [3, 4, 2, 1, 0]] {
+            let [mut low, mut middle] = [[0xaa; 10]; 2];
+            let mut group = TableGroup::new([&mut low, &mut middle], 2);
+            for (step, &table) in order.iter().enumerate() {
+                for byte in 0..CELL_BYTES {
+                    let bytes = tables[table].map(|cell| (cell >> (8 * byte)) as u8);
+                    if byte == 0 || bytes != [0; 2] {
+                        group.keep(byte, table, &bytes);
+                    }
+                }
+                let kept = &order[..=step];
+                let largest = kept.iter().flat_map(|&table| tables[table]).fold(0, u32::max);
+                assert_eq!(group.cell_bytes(), largest.ilog2() as usize / 8 + 1);
+                for &table in kept {
+                    assert_eq!([0, 1].map(|place| group.cell(table, place)), tables[table]);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! Tables by [stars](super::stars).
+
+use super::batch::Take;
+use super::filler::{Filler, Job, Limits, Request};
+use super::list::{self, Searched};
+use super::shapes::Shapes;
+use super::stars::{Cores, Kernels, Lattice, StarFiller, StarKernels, State};
+use crate::engine::bits::choose;
+use crate::engine::parallel;
+use crate::engine::scratch::Scratch;
+use crate::engine::watch::{Stage, Watch};
+use crate::error::Result;
+use crate::simd::{Backend, OnBackend};
+
+/// A job has about ten lists. With fewer states than this in each, they fit a plane or two of 256 bits, and
+/// wider vectors would only add to the work of transposing.
+const FEW_STATES: f64 = 20.0;
+
+/// What a slot costs even when it is empty, in states of a last set.
+const SLOT_IN_STATES: f64 = 4.0;
+
+/// Cells that are filled in vain are held too, so even the shortest lists need this share of a group's sets.
+const LEAST_SHARE: f64 = 0.35;
+
+/// About what the levels need, for each state of the last and each set of a board's columns.
+const LEVEL_BYTES: f64 = 40.0;
+
+/// The kernels of one back end, and each thread's buffers.
+pub struct StarTools {
+    kernels: Box<dyn Kernels>,
+    /// For lists that are too short to fill the widest vectors.
+    narrow_kernels: Box<dyn Kernels>,
+    fillers: Scratch<StarFiller>,
+    limits: Limits,
+}
+
+pub struct ByStars<'a> {
+    tools: &'a StarTools,
+    kernels: &'a dyn Kernels,
+    /// For each group of rows.
+    cores: Vec<Cores>,
+    /// For each group of columns.
+    lattices: Vec<Lattice>,
+}
+
+/// About how many states one list has in a set of the last level.
+fn states(Request { queens, widths, .. }: Request) -> f64 {
+    let core = queens.searched.saturating_sub(2);
+    let free = (1.0 - 1.95 / f64::from(widths.listed.max(2))).powi((queens.listed * core) as i32);
+    list::length(queens.listed, widths.listed) * list::length(core, widths.searched) * free
+}
+
+impl StarTools {
+    pub fn new<B: Backend>(backend: B, threads: usize, limits: Limits) -> Self {
+        let narrow = || StarKernels.run(backend.narrow());
+        // Split vectors are no faster than narrow ones, their planes are emptier and their counters twice
+        // as large. On Zen 4, narrow ones take 11% to 16% less time from N = 26 on.
+        let kernels = if backend.splits_vectors() { narrow() } else { StarKernels.run(backend) };
+        Self { kernels, narrow_kernels: narrow(), fillers: Scratch::new(threads), limits }
+    }
+
+    fn kernels(&self, request: Request) -> &dyn Kernels {
+        let is_narrow = states(request) < FEW_STATES && !request.is_forced;
+        &**if is_narrow { &self.narrow_kernels } else { &self.kernels }
+    }
+
+    /// How many lists a job should have, and what share of a group's sets earns a list a spare slot.
+    pub fn slots_and_least_share(&self, request: Request) -> (usize, f64) {
+        let states = states(request);
+        // Levels that outgrow their room go in parts, which costs more than emptier planes do.
+        let sets = choose(request.widths.searched, request.queens.searched) as f64;
+        let fitting = self.limits.level_bytes as f64 / (LEVEL_BYTES * sets * states);
+        let slots = self.kernels(request).slots_for(states);
+        // A list in a spare slot pays for its states in all the group's sets. In a group of its own, it pays
+        // for a slot too, but only in the sets that it needs. With this share, both cost the same.
+        let least_share = (states / (states + SLOT_IN_STATES)).max(LEAST_SHARE);
+        (slots.min(1 << (fitting as usize).max(1).ilog2()), least_share)
+    }
+
+    pub fn prepare(
+        &self,
+        request: Request,
+        [rows, columns]: [&Shapes; 2],
+        watch: &Watch,
+    ) -> Result<ByStars<'_>> {
+        let kernels = self.kernels(request);
+        let cells = columns.lengths().max().unwrap_or(1);
+        let most_tables = (self.limits.counter_bytes / (4 * kernels.lanes() * cells)).max(1);
+        let cores = |number: usize| {
+            let group = &rows.groups[number];
+            let free = list::free_shares(&group.listed, request.widths.searched);
+            watch.check().map(|()| Cores::new(&group.searched, &free, most_tables, &Searched))
+        };
+        let lattice = |number: usize| {
+            watch.check().map(|()| Lattice::new(&columns.groups[number].searched, &Searched))
+        };
+        Ok(ByStars {
+            tools: self,
+            kernels,
+            cores: parallel::map(rows.groups.len(), |number| {
+                watch.work(Stage::Plans, || cores(number))
+            })?,
+            lattices: parallel::map(columns.groups.len(), |number| {
+                watch.work(Stage::Plans, || lattice(number))
+            })?,
+        })
+    }
+}
+
+impl Filler for ByStars<'_> {
+    fn fill(&self, job: &Job, lists: &[Vec<State>], watch: &Watch, take: Take) -> Result<()> {
+        let cores = &self.cores[job.row_group];
+        let cores = cores.piece(job.piece_of(cores.len()));
+        let lattice = &self.lattices[job.column_group];
+        self.tools.fillers.with(
+            || StarFiller::new(self.tools.limits.level_bytes),
+            |filler| filler.fill(self.kernels, cores, lattice, lists, watch.cancel(), take),
+        )
+    }
+}
