@@ -28,6 +28,6 @@ if ((status == 3 && $# == 3)); then
     printf 'Submit next, with your sbatch options:\nARRAY=%s submit.sh %s %s %q\n' "${said##*--array=}" "$2" "$3" "$PWD"
 elif ((status == 0 && $# == 4)); then
     "$program" report . >report.md
-    echo "report.md says how many tasks are audited. If an element failed, submit the same audit again."
+    echo "report.md says how many tasks are audited. If an element failed, submit again with AUDIT='$4'."
 fi
 exit $status

@@ -7,7 +7,8 @@
 # DIR/merge.log says what to submit next.
 #   QUEENS          the program, if it is not `queens` on the PATH
 #   ARRAY           the shards to run, if not all, as sbatch's --array takes them; that works too
-#   AUDIT           options of `queens audit`, such as "--share 2%", to audit instead of counting
+#   AUDIT           options of `queens audit`, such as "--share 2%", to audit instead of counting.
+#                   A sample with no --seed gets a random one, which all its shards share
 #   MERGE_OPTIONS   more sbatch options for the merge job
 set -euo pipefail
 
@@ -21,6 +22,11 @@ shift 3
 scripts=$(dirname "$(realpath "$0")")
 program=$(command -v "${QUEENS:-queens}") || usage "cannot find ${QUEENS:-queens}: put it on the PATH, or set QUEENS"
 program=$(realpath "$program")
+
+if [[ -n ${AUDIT:-} && ! " $AUDIT " =~ [[:space:]]--(seed|all|task)[=[:space:]] ]]; then
+    AUDIT+=" --seed $(od -An -N8 -tu8 /dev/urandom | tr -d ' ')"
+    echo "To run shards of this audit again, give AUDIT='$AUDIT'" >&2
+fi
 
 # The merge job is small, so it gets only the options that say where it may run and who pays.
 shared=(account partition qos reservation clusters constraint wckey comment mail-user mail-type)

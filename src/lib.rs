@@ -59,6 +59,7 @@ mod named;
 #[cfg(test)]
 #[path = "../tests/all/common/reference.rs"]
 mod reference;
+mod report;
 mod run;
 mod sequence;
 mod simd;
@@ -84,10 +85,11 @@ pub use engine::textbook::Step;
 pub use error::{Error, Result};
 pub use evidence::published::{Agreement, check_published};
 pub use evidence::{
-    Audit, AuditReport, Balance, Caveats, Checks, ContributorStatus, Difference, HostReport,
-    Published, Report, Status, Verdict, WorkerStatus,
+    Audit, AuditReport, Balance, Caveats, ContributorStatus, Difference, Published, Status,
+    Verdict, WorkerStatus,
 };
 pub use listing::{List, solutions, trace};
+pub use report::{AuditSummary, Checks, HostReport, Report};
 pub use run::progress::Progress;
 pub use sequence::Sequence;
 pub use simd::Simd;

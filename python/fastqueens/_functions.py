@@ -123,10 +123,11 @@ def status(*folders: Path) -> dict[str, Any]:
     return dict(json.loads(_waiting.answer(_native.status(folders))))
 
 
-def report(*folders: Path) -> dict[str, Any]:
+def report(*folders: Path, hosts: bool = False, export: Path | None = None) -> dict[str, Any]:
     """The evidence for a checkpoint's total, as `queens report` has it.
 
-    Its "count" is None while a task is missing or a check fails.
+    Its "count" is None while a task is missing or a check fails. Hosts are numbered, unless `hosts`
+    asks for their names. `export` names a new folder for the page and a copy of the checkpoint.
     """
-    total, evidence = json.loads(_waiting.answer(_native.report(folders)))
-    return {**evidence, "count": total}
+    total, term, evidence = json.loads(_waiting.answer(_native.report(folders, hosts, export)))
+    return {**evidence, "count": total, "term": term}

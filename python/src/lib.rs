@@ -192,12 +192,19 @@ fn status(folders: Vec<PathBuf>) -> PyResult<Job> {
     Job::start(move |link| json(serde_json::to_string(&open(&folders, link)?.status().or_raise()?)))
 }
 
-/// Its JSON has the count and then the report.
+/// Its JSON has the count, the term and then the report.
 #[pyfunction]
-fn report(folders: Vec<PathBuf>) -> PyResult<Job> {
+fn report(folders: Vec<PathBuf>, hosts: bool, export: Option<PathBuf>) -> PyResult<Job> {
     Job::start(move |link| {
-        let report = open(&folders, link)?.report(&link.cancel).or_raise()?;
-        json(serde_json::to_string(&(report.count, &report)))
+        let checkpoint = open(&folders, link)?;
+        let report = match (export, hosts) {
+            (Some(_), true) => return Err(invalid("an export never has the hosts' names")),
+            (Some(folder), false) => checkpoint.export(folder, &link.cancel),
+            (None, true) => checkpoint.report_with_host_names(&link.cancel),
+            (None, false) => checkpoint.report(&link.cancel),
+        };
+        let report = report.or_raise()?;
+        json(serde_json::to_string(&(report.count, report.term, &report)))
     })
 }
 

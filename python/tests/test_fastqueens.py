@@ -56,6 +56,14 @@ def test_a_term_takes_threads_shards_and_a_checkpoint(tmp_path: Path) -> None:
         fq.sequence("A032522", [4, 5], checkpoint=tmp_path)
 
 
+def test_a_report_numbers_its_hosts_and_exports(tmp_path: Path) -> None:
+    fq.count(12, checkpoint=tmp_path / "c")
+    assert fq.report(tmp_path / "c", hosts=True)["hosts"][0]["host"] != "host 1"
+    exported = fq.report(tmp_path / "c", export=tmp_path / "e")
+    assert (exported["hosts"][0]["host"], exported["term"]) == ("host 1", 14200)
+    assert exported == fq.report(tmp_path / "c") == fq.report(tmp_path / "e")
+
+
 def test_shards_status_and_report(tmp_path: Path) -> None:
     assert fq.count(12, checkpoint=tmp_path, shard=(0, 2)) is None
     assert 0 < fq.status(tmp_path)["tasks_done"] < 12 and fq.report(tmp_path)["count"] is None

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::ledger::Ledger;
+use super::loading::Loading;
 use super::subject::Subject;
 use crate::engine::Engine;
 use crate::engine::cancel::Cancel;
@@ -44,9 +45,9 @@ impl Checkpoint {
 
     /// The same, but it gives up with [`Error::Stopped`] soon after `cancel` is cancelled.
     pub fn open_unless_cancelled(folders: &[impl AsRef<Path>], cancel: &Cancel) -> Result<Self> {
-        let mut ledger = Ledger::read(folders, cancel)?;
+        let Loading { ledger, subject, .. } = Loading::read(folders, cancel)?;
         let paths: Vec<PathBuf> = folders.iter().map(|folder| folder.as_ref().into()).collect();
-        let Some(subject) = ledger.subject.take() else {
+        let Some(subject) = subject else {
             let warnings: String =
                 ledger.warnings.iter().map(|warning| format!("\n  {warning}")).collect();
             return Err(Error::Checkpoint(format!(
@@ -83,6 +84,12 @@ impl Checkpoint {
         let headers = headers.filter(|header| header.chosen_tasks.is_none());
         let latest = headers.max_by_key(|header| (&header.started, &header.writer));
         latest.map_or(1, |header| header.shards)
+    }
+
+    /// Whether the latest count was one of several shards, and not a whole count or a part of a split.
+    pub(crate) fn was_last_sharded(&self) -> bool {
+        let latest = self.ledger.counters().max_by_key(|process| &process.header.started);
+        latest.is_some_and(|process| process.header.shards > 1)
     }
 
     /// Its folders, as a command would name them.

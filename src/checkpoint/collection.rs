@@ -4,9 +4,12 @@ use std::path::Path;
 
 use super::checkpoint::Checkpoint;
 use super::copier::Copier;
-use super::entry::{Entry, of_task};
+use super::entry::Entry;
+use super::header::Header;
 use super::ledger::Ledger;
-use super::sources::Sources;
+use super::listing::Listing;
+use super::loading::{Loading, MAX_FILE_BYTES, too_large};
+use super::stray::UnreadAudit;
 use crate::engine::cancel::Cancel;
 use crate::error::{Error, Result};
 
@@ -28,7 +31,8 @@ pub struct Collection {
     pub replacements_taken: u64,
     /// The records that were left out, because the folder had them from the same writer.
     pub records_known: u64,
-    /// The lines of audits, which are all left out.
+    /// The lines of audits, none of which can confirm a record. They are kept only to dispute any that they
+    /// contradict.
     pub audits_left_out: u64,
     /// The lines and files that were passed over, each with its place.
     pub warnings: Vec<String>,
@@ -36,8 +40,8 @@ pub struct Collection {
 
 impl Checkpoint {
     /// Takes the counts in `sources`, which are files or folders of any depth, into the folder `target`.
-    /// It makes that if need be, and labels them with `contributor`. Audits are left out, and a
-    /// replacement comes in as a plain record. After an error in a source, nothing has been written.
+    /// It makes that if need be, and labels them with `contributor`. Their audits can dispute a record but never
+    /// confirm one, and a replacement comes in as a plain record. After an error in a source, nothing has been written.
     ///
     /// ```
     /// use queens::{Cancel, Checkpoint, Count};
@@ -59,42 +63,68 @@ impl Checkpoint {
             let rule = format!("a contributor's name has 1 to {MAX_NAME_CHARACTERS} characters");
             return Err(Error::Invalid(rule));
         }
-        let ours = Ledger::read_own_folder(target, cancel)?;
-        let Sources { files, warnings, .. } = Sources::find(sources, target)?;
-        let mut theirs = Ledger::read_with_warnings(&files, warnings, cancel)?;
-        let Some(subject) = &theirs.subject else {
-            let warnings = theirs.warnings;
-            return Ok(Collection { warnings, ..Collection::default() });
+        let Loading { ledger: ours, subject: known, .. } =
+            Loading::read_own_folder(target, cancel)?;
+        let listing = Listing::of_sources(sources, target, cancel)?;
+        for file in &listing.to_read {
+            let metadata = file.metadata().map_err(Error::file(file))?;
+            if !metadata.is_file() || metadata.len() > MAX_FILE_BYTES as u64 {
+                return Err(too_large(file));
+            }
+        }
+        let Loading { ledger: mut theirs, subject, .. } =
+            Loading::default().with_listing(listing, cancel)?;
+        if !theirs.unread_audits.is_empty() {
+            return Err(Error::Checkpoint(format!(
+                "{}. It may contradict the records, so nothing is taken: mend it, or remove it \
+                 and run `queens audit --all` once they are in",
+                UnreadAudit::describe(&Vec::from_iter(&theirs.unread_audits))
+            )));
+        }
+        let Some(subject) = subject else {
+            return Ok(Collection { warnings: theirs.warnings, ..Collection::default() });
         };
-        if let Some(known) = &ours.subject {
+        if let Some(known) = &known {
             known.require(subject.scheme, &subject.first_file.display().to_string())?;
         }
         check_values(&theirs)?;
 
-        let mut records = std::mem::take(&mut theirs.records);
-        let all = records.len();
-        records.retain(|record| !has(&ours, record, &theirs.header(record).writer));
+        let [mut records, mut audits] =
+            [&mut theirs.records, &mut theirs.audits].map(std::mem::take);
+        [&mut records, &mut audits]
+            .into_iter()
+            .for_each(|lines| lines.dedup_by(|a, b| a.is_a_copy_of(b)));
+        let [all, all_audits] = [records.len(), audits.len()];
+        for (lines, known) in [(&mut records, &ours.records), (&mut audits, &ours.audits)] {
+            lines.retain(|line| {
+                !ours.has(known, &theirs.header(line).writer, line.task, line.counted())
+            });
+        }
         cancel.check()?;
-        let mut copier = Copier::new(target);
-        copier.copy(&theirs, &records, contributor)?;
-        if let (None, [], Some(first)) = (&ours.subject, &records[..], theirs.counters().next()) {
-            copier.copy_header(&first.header, contributor)?;
+        let labelled = |header: &Header| Header {
+            contributor: contributor.map(String::from),
+            ..header.clone()
+        };
+        let taken = |audit: &Entry| Header {
+            taken_from: Some(theirs.file(audit).display().to_string()),
+            ..labelled(theirs.header(audit))
+        };
+        // The audits go first, so that a kill never leaves a record without one that contradicts it.
+        Copier::for_audits(target).copy(&theirs, &audits, &taken, &|_| false)?;
+        let mut copier = Copier::for_records(target);
+        copier.copy(&theirs, &records, &|record| labelled(theirs.header(record)), &|_| false)?;
+        if let (None, [], Some(first)) = (&known, &records[..], theirs.counters().next()) {
+            copier.copy_header(&labelled(&first.header))?;
         }
         let replacements = records.iter().filter(|record| theirs.voided_by(record).is_some());
         Ok(Collection {
             records_taken: records.len() as u64,
             replacements_taken: replacements.count() as u64,
             records_known: (all - records.len()) as u64,
-            audits_left_out: theirs.audits.len() as u64,
+            audits_left_out: all_audits as u64,
             warnings: theirs.warnings,
         })
     }
-}
-
-fn has(ledger: &Ledger, record: &Entry, writer: &str) -> bool {
-    let is_the_same =
-        |ours: &Entry| ours.counted() == record.counted() && ledger.header(ours).writer == writer;
-    of_task(&ledger.records, record.task).iter().any(is_the_same)
 }
 
 fn is_too_long(name: &str) -> bool {
@@ -111,6 +141,7 @@ fn check_values(ledger: &Ledger) -> Result<()> {
             let header = &process.header;
             let names = [&header.host, &header.cpu, &header.simd, &header.program, &header.writer];
             is_a_time(process.wall_seconds)
+                && is_a_time(process.paused_seconds)
                 && header.start_time().is_some()
                 && !names.into_iter().chain(&header.commit).any(|name| is_too_long(name))
         })
@@ -120,7 +151,7 @@ fn check_values(ledger: &Ledger) -> Result<()> {
             && is_a_time(record.cpu_seconds)
             && is_sound_process[record.process as usize]
     };
-    match ledger.records.iter().find(|record| !is_sound(record)) {
+    match ledger.records.iter().chain(&ledger.audits).find(|record| !is_sound(record)) {
         Some(record) => Err(Error::Invalid(format!(
             "{}: this line or its header has an impossible count, time or name: move the file away",
             ledger.source(record)

@@ -1,56 +1,58 @@
-//! Writes other processes' records into a folder, as plain records under their own headers.
+//! Writes other processes' lines into a folder, under their own headers.
 
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::entry::Entry;
-use super::files::{self, COUNT_EXTENSION};
+use super::files::{self, AUDIT_EXTENSION, COUNT_EXTENSION};
 use super::header::{Header, new_writer_name, now};
 use super::ledger::Ledger;
-use super::record::{Record, Voided};
 use super::seal::seal;
 use crate::error::{Error, Result};
 
 /// Its one file is only appended to, so a kill leaves at worst a torn last line.
 pub struct Copier {
     folder: PathBuf,
+    extension: &'static str,
     /// `None` until there is something to write.
     file: Option<(File, PathBuf)>,
 }
 
 impl Copier {
-    pub fn new(folder: &Path) -> Self {
-        Self { folder: folder.into(), file: None }
+    pub fn for_records(folder: &Path) -> Self {
+        Self { folder: folder.into(), extension: COUNT_EXTENSION, file: None }
     }
 
-    /// The records are on the disk when this returns. They make nothing void, and belong to
-    /// `contributor` whatever their headers said.
+    pub fn for_audits(folder: &Path) -> Self {
+        Self { extension: AUDIT_EXTENSION, ..Self::for_records(folder) }
+    }
+
+    /// The lines are on the disk when this returns. Each process's come under the `header` that is made for its
+    /// first. A repair becomes a plain record, unless it is one to keep.
     pub fn copy(
         &mut self,
         ledger: &Ledger,
-        records: &[Entry],
-        contributor: Option<&str>,
+        lines: &[Entry],
+        header: &dyn Fn(&Entry) -> Header,
+        keeps_repair: &dyn Fn(&Entry) -> bool,
     ) -> Result<()> {
-        let mut records: Vec<&Entry> = records.iter().collect();
-        records.sort_by_key(|record| record.process);
-        let mut lines =
-            records.chunk_by(|it, next| it.process == next.process).flat_map(|records| {
-                let process = &ledger.processes[records[0].process as usize];
-                let salt = process.header.salt();
-                let line = move |record: &&Entry| {
-                    seal(&salt, &Record::of_entry(record, process.wall_seconds, Voided::default()))
-                };
-                [header_line(&process.header, contributor)]
-                    .into_iter()
-                    .chain(records.iter().map(line))
+        let mut lines: Vec<&Entry> = lines.iter().collect();
+        lines.sort_by_key(|line| line.process);
+        let mut text = lines.chunk_by(|it, next| it.process == next.process).flat_map(|lines| {
+            let text = lines.iter().map(|line| {
+                ledger
+                    .process(line)
+                    .line(line, ledger.voided_by(line).filter(|_| keeps_repair(line)))
             });
-        self.append(&mut lines)
+            [seal("", &header(lines[0]))].into_iter().chain(text)
+        });
+        self.append(&mut text)
     }
 
     /// A header alone says what a folder is for.
-    pub fn copy_header(&mut self, header: &Header, contributor: Option<&str>) -> Result<()> {
-        self.append(&mut [header_line(header, contributor)].into_iter())
+    pub fn copy_header(&mut self, header: &Header) -> Result<()> {
+        self.append(&mut [seal("", header)].into_iter())
     }
 
     fn append(&mut self, lines: &mut dyn Iterator<Item = String>) -> Result<()> {
@@ -62,7 +64,7 @@ impl Copier {
             Some(open) => open,
             None => {
                 let time = files::time_in_a_name(&now());
-                let name = format!("{time}-taken-{}.{COUNT_EXTENSION}", new_writer_name());
+                let name = format!("{time}-taken-{}.{}", new_writer_name(), self.extension);
                 files::create(&self.folder, &name)?
             }
         };
@@ -79,8 +81,4 @@ impl Copier {
         }
         Ok(())
     }
-}
-
-fn header_line(header: &Header, contributor: Option<&str>) -> String {
-    seal("", &Header { contributor: contributor.map(String::from), ..header.clone() })
 }

@@ -1,5 +1,6 @@
 //! The line of a record or an audit, as a ledger keeps it.
 
+use crate::engine::tables::Method;
 use crate::engine::worker::Counted;
 
 #[derive(Clone, Copy, Debug)]
@@ -9,6 +10,12 @@ pub struct Entry {
     pub task: u64,
     pub cpu_seconds: f64,
     pub spot_checked: bool,
+    /// What filled the dark tables and the light ones, if the record says.
+    pub methods: Option<[Method; 2]>,
+    /// Whether it is of somebody else's audit, which may dispute a record but never confirms one.
+    pub is_taken: bool,
+    /// If a repair wrote it: the place in the ledger of what it would make void.
+    pub(super) repair: Option<u32>,
     pub(super) line: u64,
     /// Its writer's place in the ledger.
     pub process: u32,
@@ -18,6 +25,12 @@ pub struct Entry {
 impl Entry {
     pub fn counted(&self) -> Counted {
         Counted { count: self.count, balance: self.balance }
+    }
+
+    /// Whether both are one line, perhaps in two folders.
+    pub fn is_a_copy_of(&self, other: &Self) -> bool {
+        (self.task, self.process, self.counted(), self.repair)
+            == (other.task, other.process, other.counted(), other.repair)
     }
 
     /// A balance that one side lacks is no difference.

@@ -44,6 +44,33 @@ pub struct Header {
     /// Whom the lines came from, if they were taken into this folder under a label.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub contributor: Option<String>,
+    /// If the count was asked for as a term of a sequence: its A-number and its index.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub term: Option<(String, u32)>,
+    /// If the lines are of somebody else's audit: the file that they were taken from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub taken_from: Option<String>,
+    /// How an audit came by its tasks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub choice: Option<Choice>,
+    /// The fingerprints of the files that looked like audits and were not read, when this audit began.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub despite: Vec<String>,
+}
+
+/// How an audit came by its tasks.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Choice {
+    /// `all`, `chosen`, or such as `sample 8` or `share 2%`.
+    pub way: String,
+    /// That of a sample, in decimal.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed: Option<String>,
+    /// Whether the program drew the seed, and was not given it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub random: bool,
+    /// How many tasks had a record then.
+    pub among: u64,
 }
 
 pub fn new_writer_name() -> String {
@@ -76,12 +103,11 @@ impl Header {
             audit: None,
             chosen_tasks: None,
             contributor: None,
+            term: None,
+            taken_from: None,
+            choice: None,
+            despite: Vec::new(),
         }
-    }
-
-    /// The same for an audit, by plain backtracking or else by the mirrored method.
-    pub fn of_an_audit(self, is_plain: bool) -> Self {
-        Self { audit: Some(if is_plain { "plain" } else { "mirrored" }.into()), ..self }
     }
 
     /// Whether the lines under it are those of an audit by plain backtracking.
@@ -109,7 +135,12 @@ impl Header {
     /// What a record's checksum covers besides its own text, so that it counts under no header of
     /// another count, and an audit's line never passes for a count's.
     pub fn salt(&self) -> String {
-        let kind = if self.audit.is_some() { "audit " } else { "" };
+        self.salt_of(self.audit.is_some())
+    }
+
+    /// The same for an audit of this count, or else for the count.
+    pub fn salt_of(&self, is_audit: bool) -> String {
+        let kind = if is_audit { "audit " } else { "" };
         format!("{kind}{} {} {} ", self.n, self.engine, self.scheme)
     }
 

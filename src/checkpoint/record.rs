@@ -5,10 +5,10 @@ use std::time::Duration;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::entry::Entry;
+use crate::engine::tables::Method;
 use crate::engine::worker::Counted;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Record {
     pub task: u64,
     /// Counts pass 2^53, so JSON has them as strings.
@@ -17,6 +17,9 @@ pub struct Record {
     pub cpu_seconds: f64,
     /// Since the writer started.
     pub wall_seconds: f64,
+    /// The part of that in which the writer was suspended.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub paused_seconds: f64,
     /// The writers whose records of this task are void.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub replaces: Vec<String>,
@@ -29,43 +32,55 @@ pub struct Record {
     /// Whether the count passed spot checks against plain backtracking.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub spot_checked: bool,
+    /// What filled the dark tables and the light ones, so that an audit can take the others.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub methods: Option<[Method; 2]>,
 }
 
-/// The writers whose lines for a task a repair has made void.
-#[derive(Clone, Debug, Default)]
+/// How long a task took, and how long its writer had then run.
+#[derive(Clone, Copy, Default)]
+pub struct Times {
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub paused: Duration,
+}
+
+/// The writers whose lines for a task a repair would make void.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Voided {
     pub records: Vec<String>,
     pub audits: Vec<String>,
 }
 
 impl Record {
-    pub fn new(task: u64, counted: Counted, cpu: Duration, wall: Duration) -> Self {
+    pub fn new(task: u64, counted: Counted, times: Times) -> Self {
         let seconds = |time: Duration| time.as_micros() as f64 / 1e6;
         Self {
             task,
             count: counted.count,
-            cpu_seconds: seconds(cpu),
-            wall_seconds: seconds(wall),
-            replaces: Vec::new(),
-            overrules: Vec::new(),
+            cpu_seconds: seconds(times.cpu),
+            wall_seconds: seconds(times.wall),
+            paused_seconds: seconds(times.paused),
             balance: counted.balance,
-            spot_checked: false,
+            ..Self::default()
         }
     }
 
-    /// The line of an entry again. An entry keeps no wall time of its own.
-    pub fn of_entry(entry: &Entry, wall_seconds: f64, voided: Voided) -> Self {
-        let Entry { task, count, cpu_seconds, balance, spot_checked, .. } = *entry;
-        let Voided { records: replaces, audits: overrules } = voided;
-        Self { task, count, cpu_seconds, wall_seconds, replaces, overrules, balance, spot_checked }
+    /// As `new`, for a count. The parity engine, which alone has `methods`, makes spot checks in every task
+    /// that has cells to multiply. One that counts 0 may have had none.
+    pub fn of_a_count(
+        task: u64,
+        counted: Counted,
+        times: Times,
+        methods: Option<[Method; 2]>,
+    ) -> Self {
+        let spot_checked = methods.is_some() && counted.count > 0;
+        Self { spot_checked, methods, ..Self::new(task, counted, times) }
     }
+}
 
-    /// As `new`, for a count. The parity engine, which alone gives a balance, makes spot checks in
-    /// every task that has cells to multiply. One that counts 0 may have had none.
-    pub fn of_a_count(task: u64, counted: Counted, cpu: Duration, wall: Duration) -> Self {
-        let spot_checked = counted.balance.is_some() && counted.count > 0;
-        Self { spot_checked, ..Self::new(task, counted, cpu, wall) }
-    }
+fn is_zero(seconds: &f64) -> bool {
+    *seconds == 0.0
 }
 
 fn write_decimal<S: Serializer>(count: &u128, serializer: S) -> Result<S::Ok, S::Error> {

@@ -3,7 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 /// `,"crc":"12345678"}`
-const SEAL_BYTES: usize = 18;
+pub const SEAL_BYTES: usize = 18;
+pub const SEAL_START: &[u8] = b",\"crc\":\"";
+
+/// Whether some text has anything like one, sound or not.
+pub fn has_a_seal(text: &[u8]) -> bool {
+    text.windows(SEAL_START.len()).any(|part| part == SEAL_START)
+}
 
 fn seal_of(salt: &str, body: &[u8]) -> String {
     let mut crc = crc32fast::Hasher::new();

@@ -13,6 +13,7 @@ use super::entry::Entry;
 use super::files::{self, AUDIT_EXTENSION, COUNT_EXTENSION};
 use super::header::Header;
 use super::ledger::Ledger;
+use super::process::Process;
 use super::record::{Record, Voided};
 use super::seal::seal;
 use crate::error::{Error, Result};
@@ -42,8 +43,7 @@ struct Written {
 /// Records that this process builds on, from one earlier file and header.
 struct Inherited {
     source: PathBuf,
-    header: Header,
-    wall_seconds: f64,
+    process: Process,
     entries: Vec<Entry>,
     /// What those that are replacements make void, by task.
     voided: HashMap<u64, Voided>,
@@ -52,11 +52,8 @@ struct Inherited {
 impl Inherited {
     /// The header and the records, as a file has them.
     fn text(&self) -> String {
-        let line = |entry: &Entry| {
-            let voided = self.voided.get(&entry.task).cloned().unwrap_or_default();
-            seal(&self.header.salt(), &Record::of_entry(entry, self.wall_seconds, voided))
-        };
-        seal("", &self.header) + &self.entries.iter().map(line).collect::<String>()
+        let line = |entry: &Entry| self.process.line(entry, self.voided.get(&entry.task));
+        seal("", &self.process.header) + &self.entries.iter().map(line).collect::<String>()
     }
 }
 
@@ -83,8 +80,7 @@ impl<'a> Writer<'a> {
         entries.sort_by_key(|entry| (entry.file, entry.process));
         let inherited = |entries: &[Entry]| Inherited {
             source: ledger.file(&entries[0]).into(),
-            header: ledger.header(&entries[0]).clone(),
-            wall_seconds: ledger.processes[entries[0].process as usize].wall_seconds,
+            process: ledger.process(&entries[0]).clone(),
             entries: entries.to_vec(),
             voided: entries
                 .iter()
@@ -95,6 +91,10 @@ impl<'a> Writer<'a> {
             .chunk_by(|a, b| (a.file, a.process) == (b.file, b.process))
             .map(inherited)
             .collect();
+    }
+
+    pub fn header(&self) -> &Header {
+        &self.header
     }
 
     fn written(&self) -> MutexGuard<'_, Written> {
@@ -212,7 +212,6 @@ impl<'a> Writer<'a> {
 #[cfg(test)]
 mod tests {
     use std::io::ErrorKind;
-    use std::time::Duration;
 
     use super::*;
     use crate::engine::parity::plan::Numbering;
@@ -250,8 +249,9 @@ mod tests {
             let header = Header::new(scheme, scheme.plan().tasks(), Shard::WHOLE, resources);
             Writer::create(folder.path(), header, &|_| {}).unwrap()
         };
-        let read = || Ledger::read(&[&folder], &crate::Cancel::new()).unwrap();
-        let mut record = Record::new(0, 8.into(), Duration::ZERO, Duration::ZERO);
+        let read =
+            || super::super::Loading::read(&[&folder], &crate::Cancel::new()).unwrap().ledger;
+        let mut record = Record::new(0, 8.into(), Default::default());
         record.replaces.push("a".into());
         record.overrules.push("b".into());
         record.spot_checked = true;

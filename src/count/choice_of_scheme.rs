@@ -4,7 +4,7 @@ use super::count::Count;
 use crate::board::check_size;
 use crate::board::piece::{Piece, Rules};
 use crate::board::position::Position;
-use crate::checkpoint::Ledger;
+use crate::checkpoint::Subject;
 use crate::engine::Engine;
 use crate::engine::folding;
 use crate::engine::folding::Turn;
@@ -16,9 +16,8 @@ use crate::engine::shard::Shard;
 use crate::error::{Error, Result};
 
 impl Count {
-    /// The scheme and the plan of this request, which must be those of the ledger if that has any.
-    pub(super) fn subject(&self, ledger: &mut Ledger) -> Result<(Scheme, Plan)> {
-        let recorded = ledger.subject.take();
+    /// The scheme and the plan of this request, which must be the `recorded` ones if there are any.
+    pub(super) fn subject(&self, recorded: Option<Subject>) -> Result<(Scheme, Plan)> {
         let scheme = self.scheme_for(recorded.as_ref().map(|subject| subject.scheme))?;
         match recorded {
             Some(subject) => subject.require(scheme, "this count").map(|()| (scheme, subject.plan)),
@@ -27,7 +26,7 @@ impl Count {
     }
 
     /// Refuses options that make no sense. A `recorded` scheme fills in those left open.
-    pub(super) fn scheme_for(&self, recorded: Option<Scheme>) -> Result<Scheme> {
+    pub(crate) fn scheme_for(&self, recorded: Option<Scheme>) -> Result<Scheme> {
         if let Some(turn) = self.turn {
             return self.folded_scheme(turn);
         }

@@ -8,7 +8,7 @@ use super::count::Count;
 use super::outcome::{Ending, Outcome};
 use super::workload::Workload;
 use crate::board::symmetry::Symmetries;
-use crate::checkpoint::{Checkpoint, Header, Ledger, Record, Rivals, Writer};
+use crate::checkpoint::{Checkpoint, Header, Loading, Record, Rivals, Times, Writer};
 use crate::engine::cancel::Cancel;
 use crate::engine::parity::plan::{Numbering, ParityPlan};
 use crate::engine::plan::Plan;
@@ -105,12 +105,13 @@ impl Count {
         start: Instant,
         relay: &Relay,
     ) -> Result<(Outcome, Progress)> {
-        let (mut ledger, checkpoint_was_read) = match self.read_checkpoint(stop) {
-            Err(Error::Stopped) => (Ledger::default(), false),
-            ledger => (ledger?, true),
-        };
-        let is_new = ledger.subject.is_none();
-        let (scheme, plan) = self.subject(&mut ledger)?;
+        let (Loading { ledger, subject, .. }, checkpoint_was_read) =
+            match self.read_checkpoint(stop) {
+                Err(Error::Stopped) => (Loading::default(), false),
+                loaded => (loaded?, true),
+            };
+        let is_new = subject.is_none();
+        let (scheme, plan) = self.subject(subject)?;
         let plan = &plan;
         let resources = self.resources(scheme.engine())?;
         let worker = self.worker(scheme, plan, resources)?;
@@ -118,11 +119,18 @@ impl Count {
         let place = self.checkpoint.as_ref().map(|folder| folder.display().to_string());
         let weighing = weigh(&ledger, scheme, plan, place);
         let verdict_before = weighing.verdict()?;
-        verdict_before.check_tasks()?;
+        verdict_before.check_lines()?;
         let workload = Workload::new(&weighing, self)?;
         let tasks_before = workload.finished().tasks;
         // Even a count with no tasks leaves a header, so that it can be merged.
         let has_work = checkpoint_was_read && (is_new || !workload.is_finished());
+        // An audit that is not read withholds the total, but the counting can go on.
+        match verdict_before.check_tasks() {
+            Err(error) if has_work || self.is_partial() => {
+                self.options.on_warning.call(&error.to_string())
+            }
+            checked => checked?,
+        }
         if has_work
             && !is_new
             && scheme == (Scheme::Parity { n: self.n, numbering: Numbering::Tori })
@@ -183,13 +191,13 @@ impl Count {
         Ok((outcome, workload.resumed))
     }
 
-    pub(super) fn read_checkpoint(&self, stop: &Cancel) -> Result<Ledger> {
+    pub(super) fn read_checkpoint(&self, stop: &Cancel) -> Result<Loading> {
         let Some(folder) = &self.checkpoint else {
-            return Ok(Ledger::default());
+            return Ok(Loading::default());
         };
-        let ledger = Ledger::read_own_folder(folder, stop)?;
-        ledger.warnings.iter().for_each(|warning| self.options.on_warning.call(warning));
-        Ok(ledger)
+        let loaded = Loading::read_own_folder(folder, stop)?;
+        loaded.ledger.warnings.iter().for_each(|warning| self.options.on_warning.call(warning));
+        Ok(loaded)
     }
 }
 
@@ -203,6 +211,7 @@ impl Counting<'_> {
         let shard = self.workload.shard;
         let mut header = Header::new(self.scheme, self.plan.tasks(), shard, self.resources);
         header.chosen_tasks = self.request.tasks.as_ref().map(|_| self.workload.tasks);
+        header.term = self.request.term.map(|(sequence, index)| (sequence.into(), index));
         let rivals = Rivals::new(folder, &header, &weighing.ledger.files);
         let writer = Writer::create(folder, header, warn)?;
         let ours = weighing
@@ -253,7 +262,7 @@ impl Counting<'_> {
             Some(folder) if has_total => weigh_again(folder),
             _ => {
                 let sum = has_total.then(|| self.workload.finished().sum);
-                Ok(Verdict::new(self.scheme, sum, &lock(&self.book), None, before.caveats))
+                Ok(Verdict::new(self.scheme, sum, &lock(&self.book), [None, None], before.caveats))
             }
         }
     }
@@ -265,9 +274,9 @@ impl Counting<'_> {
     ) -> Result<Option<Duration>> {
         let workload = &self.workload;
         let host = machine::host_name();
-        let finish = |task: u64, counted: Counted, cpu: Duration| {
+        let finish = |task: u64, counted: Counted, times: Times| {
             if let Some(writer) = writer {
-                writer.append(&Record::of_a_count(task, counted, cpu, self.start.elapsed()))?;
+                writer.append(&Record::of_a_count(task, counted, times, worker.methods(task)))?;
             }
             workload.add(counted.count)?;
             let mut book = lock(&self.book);
@@ -275,7 +284,8 @@ impl Counting<'_> {
             let failure = if book.fails_at(task) { book.failure() } else { None };
             failure.map_or(Ok(()), |message| Err(Error::Balance(message)))
         };
-        let runner = Runner { plan: self.plan, worker, stop: self.stop, finish: &finish };
+        let runner =
+            Runner { plan: self.plan, worker, stop: self.stop, finish: &finish, start: self.start };
         let mut pending = workload.pending();
         runner.run(&mut pending, |cost| self.report(workload.share_after(cost)))
     }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::count::Count;
 use super::workload::Workload;
-use crate::checkpoint::{Copier, Ledger};
+use crate::checkpoint::{Copier, Entry, Header, Loading};
 use crate::engine::plan::Plan;
 use crate::engine::scheme::Scheme;
 use crate::error::{Error, Result};
@@ -38,10 +38,10 @@ impl Dispatcher {
         let folder: PathBuf = request.checkpoint.clone().ok_or_else(|| {
             Error::Invalid("parts need a checkpoint folder to record their tasks in".into())
         })?;
-        let mut ledger = request.read_checkpoint(&request.options.cancel)?;
-        let (scheme, plan) = request.subject(&mut ledger)?;
+        let Loading { ledger, subject, .. } = request.read_checkpoint(&request.options.cancel)?;
+        let (scheme, plan) = request.subject(subject)?;
         let weighing = weigh(&ledger, scheme, &plan, Some(folder.display().to_string()));
-        weighing.verdict()?.check_tasks()?;
+        weighing.verdict()?.check_lines()?;
         let workload = Workload::new(&weighing, request)?;
         let waiting: VecDeque<u64> = workload.pending().collect();
         let waiting_cost = waiting.iter().map(|&task| plan.cost(task)).sum();
@@ -49,7 +49,7 @@ impl Dispatcher {
         Ok(Self {
             scheme,
             plan,
-            copier: Copier::new(&folder),
+            copier: Copier::for_records(&folder),
             book,
             waiting,
             waiting_cost,
@@ -97,8 +97,9 @@ impl Dispatcher {
     /// then fails is an error.
     pub fn take(&mut self, part: &[u64], records: &str) -> Result<Vec<u64>> {
         let part = TaskSet::new(part.iter().map(|&task| task..=task));
-        let ledger = Ledger::of_text(Path::new("a worker's records"), records)?;
-        if let Some(subject) = &ledger.subject {
+        let Loading { ledger, subject, .. } =
+            Loading::of_text(Path::new("a worker's records"), records)?;
+        if let Some(subject) = &subject {
             subject.require(self.scheme, "this count")?;
         }
         let records = &ledger.records;
@@ -106,7 +107,8 @@ impl Dispatcher {
         if !is_each_once || !records.iter().all(|record| part.contains(record.task)) {
             return Err(Error::Check(format!("a worker sent other records than those of {part}")));
         }
-        self.copier.copy(&ledger, records, None)?;
+        let header = |record: &Entry| Header { contributor: None, ..ledger.header(record).clone() };
+        self.copier.copy(&ledger, records, &header, &|_| false)?;
         for record in records {
             self.book.enter(record.task, record.balance, &ledger.header(record).origin());
             self.workload.add(record.count)?;

@@ -19,7 +19,7 @@ use crate::run::timers::alongside;
 use crate::simd::Simd;
 
 /// A task's line in a checkpoint, without the digits of its count.
-const LINE_BYTES: f64 = 138.0;
+const LINE_BYTES: f64 = 168.0;
 
 /// The share of the sampling time that goes to the count.
 const COUNT_SHARE: f64 = 0.1;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::count::Count;
 use super::workload::Workload;
-use crate::checkpoint::Ledger;
+use crate::checkpoint::Loading;
 use crate::engine::plan::Plan;
 use crate::engine::scheme::Scheme;
 use crate::error::{Error, Result};
@@ -15,6 +15,9 @@ use crate::task_set::TaskSet;
 /// The longest list of tasks in a command. With the rest, that fits Windows's 32,767 characters, and
 /// Linux's 128 KiB for one argument even after `ssh` and GNU parallel have quoted it.
 const MAX_LIST_BYTES: usize = 30_000;
+
+/// About what a part holds, with its command.
+const PART_BYTES: u64 = 400;
 
 /// Some tasks for one machine, as [`Count::split`] gives them.
 #[derive(Clone, Debug)]
@@ -45,10 +48,10 @@ impl Count {
                 "a split needs at least one part, and takes no distinct, dark rows or checkpoint";
             return Err(Error::Invalid(rule.into()));
         }
-        let mut ledger = Ledger::read(folders, &self.options.cancel)?;
+        let Loading { ledger, subject, .. } = Loading::read(folders, &self.options.cancel)?;
         ledger.warnings.iter().for_each(|warning| self.options.on_warning.call(warning));
         // Its lines have checkpoints, so they search even where a theorem would do.
-        let (scheme, plan) = self.clone().checkpoint("").subject(&mut ledger)?;
+        let (scheme, plan) = self.clone().checkpoint("").subject(subject)?;
         if !scheme.engine().is_fast() {
             return Err(scheme.engine().lacks("checkpoints", "parity or bitmask"));
         }
@@ -57,7 +60,9 @@ impl Count {
             let warning = "some tasks are disputed, and no part has them: `queens merge` names the audit that settles them";
             self.options.on_warning.call(warning);
         }
-        let missing = Missing::new(Workload::new(&weighing, self)?.pending().collect(), &plan);
+        let missing =
+            Missing::new(TaskSet::of_sorted(Workload::new(&weighing, self)?.pending()), &plan);
+        self.options.resources()?.require(parts.min(missing.len) as u64 * PART_BYTES)?;
         let Some(lists) = missing.cut(parts) else {
             return Err(Error::Invalid(format!(
                 "the missing tasks are too scattered for {parts} lines that a shell would take: {} parts would do",
@@ -91,47 +96,43 @@ impl Count {
     }
 }
 
-struct Missing {
-    tasks: Vec<u64>,
-    /// For each task, its cost and that of all before it.
-    costs_so_far: Vec<f64>,
+/// There may be a hundred million, so it holds nothing for each.
+struct Missing<'a> {
+    tasks: TaskSet,
+    plan: &'a Plan,
+    len: usize,
+    cost: f64,
 }
 
-impl Missing {
-    fn new(tasks: Vec<u64>, plan: &Plan) -> Self {
-        let add = |sum: &mut f64, &task: &u64| {
-            *sum += plan.cost(task);
-            Some(*sum)
-        };
-        Self { costs_so_far: tasks.iter().scan(0.0, add).collect(), tasks }
+impl<'a> Missing<'a> {
+    fn new(tasks: TaskSet, plan: &'a Plan) -> Self {
+        let cost = tasks.iter().map(|task| plan.cost(task)).sum();
+        Self { len: tasks.iter().count(), cost, tasks, plan }
     }
 
     /// Neighbours stay together, which keeps the lists short and lets them share work. `None` if a
     /// list is too long.
     fn cut(&self, parts: usize) -> Option<Vec<TaskSet>> {
-        let Self { tasks, costs_so_far } = self;
+        let mut tasks = self.tasks.iter().peekable();
+        let (mut tasks_left, mut cost_left) = (self.len, self.cost);
         let mut lists = Vec::new();
-        let mut start = 0;
-        for parts_left in (1..=parts.min(tasks.len())).rev() {
-            let before = if start == 0 { 0.0 } else { costs_so_far[start - 1] };
-            let goal = before + (costs_so_far[tasks.len() - 1] - before) / parts_left as f64;
-            // A part takes the tasks whose middle lies within its goal.
-            let within = costs_so_far.partition_point(|&cost| cost <= goal);
-            let takes_one_more = within > 0
-                && costs_so_far
-                    .get(within)
-                    .is_some_and(|next| next + costs_so_far[within - 1] < 2.0 * goal);
-            let latest = tasks.len() - (parts_left - 1);
-            let end = match parts_left {
-                1 => latest,
-                _ => (within + usize::from(takes_one_more)).clamp(start + 1, latest),
+        for parts_left in (1..=parts.min(self.len)).rev() {
+            let for_later_parts = cost_left - cost_left / parts_left as f64;
+            let at_the_start = tasks_left;
+            // A part takes the tasks whose middle lies within its share, but at least one.
+            let next = || {
+                let cost = self.plan.cost(*tasks.peek()?);
+                let is_within =
+                    cost_left - cost / 2.0 > for_later_parts && tasks_left >= parts_left;
+                (is_within || tasks_left == at_the_start || parts_left == 1).then_some(())?;
+                (tasks_left, cost_left) = (tasks_left - 1, cost_left - cost);
+                tasks.next()
             };
-            let list = TaskSet::of_sorted(tasks[start..end].iter().copied());
+            let list = TaskSet::of_sorted(std::iter::from_fn(next));
             if list.to_string().len() > MAX_LIST_BYTES {
                 return None;
             }
             lists.push(list);
-            start = end;
         }
         Some(lists)
     }

@@ -2,14 +2,17 @@
 
 use super::tables::Method;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Approach {
     #[default]
     Fastest,
     /// As a count does, but the parity engine fills its tables by this method, however slow.
     Forced(Method),
-    /// With the board reversed, and each table by the method that a count does not use.
-    Mirrored,
+    /// As a count does, with these methods for the dark tables and the light ones.
+    Recount([Method; 2]),
+    /// For the audit of a count that used these: with the other methods, the board reversed, and a
+    /// multiplication of its own.
+    Mirrored([Method; 2]),
     /// By backtracking that shares no search with the others.
     Plain,
 }

@@ -1,5 +1,6 @@
 //! What works out the tasks of a plan.
 
+use super::tables::Method;
 use super::watch::Watch;
 use crate::error::{self, Result};
 
@@ -35,6 +36,11 @@ impl From<u128> for Counted {
 /// Counts tasks, spreading the work over the current rayon pool as far as threads are idle.
 pub trait Worker: Sync {
     fn count(&self, task: u64, watch: &Watch) -> Result<Counted>;
+
+    /// What it fills a task's dark tables by, and its light ones, if it has such.
+    fn methods(&self, _task: u64) -> Option<[Method; 2]> {
+        None
+    }
 
     /// How many tasks fit the memory together.
     fn tasks_at_once(&self) -> usize {

@@ -1,17 +1,22 @@
 //! How each contributor or host is getting on, and when they will be done together.
 
 use std::collections::BTreeMap;
+use std::fmt::Write;
 use std::time::{Duration, SystemTime};
 
 use serde::{Serialize, Serializer};
 
+use super::task_evidence::TaskState;
 use super::weighing::Weighing;
-use crate::checkpoint::Entry;
+use crate::checkpoint::{Entry, Process};
 
 /// A contributor is quiet if the others have gone on without it for this long, and for this share of the
 /// whole count's time.
 const LEAST_SILENCE: Duration = Duration::from_secs(3600);
 const SILENT_SHARE: f64 = 0.25;
+
+/// Clocks that differ by less than this are not worth a warning.
+const CLOCK_TOLERANCE: Duration = Duration::from_secs(600);
 
 /// RFC 3339 has no later year than 9999.
 const FURTHEST_END: Duration = Duration::from_secs(5000 * 365 * 86400);
@@ -26,7 +31,8 @@ pub struct ContributorStatus {
     pub tasks_done: u64,
     /// Their share of the whole cost, from 0 to 1.
     pub share_done: f64,
-    /// That share for each day from its first start to when it was last heard from.
+    /// That share for each day from its first start to when it was last heard from, less any time that it
+    /// was suspended.
     pub share_a_day: Option<f64>,
     /// Those of its tasks that an audit confirms.
     pub tasks_audited: u64,
@@ -39,13 +45,21 @@ pub struct ContributorStatus {
     pub last_heard: Option<SystemTime>,
     /// Whether the others have long gone on without it.
     pub is_quiet: bool,
+    /// How far its last record lies in the future, if its clock is wrong. It then makes nobody quiet.
+    pub clock_ahead_seconds: Option<f64>,
 }
 
 pub fn write_time<S: Serializer>(
     time: &Option<SystemTime>,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    time.map(|time| humantime::format_rfc3339_seconds(time).to_string()).serialize(serializer)
+    time.and_then(rfc_3339).serialize(serializer)
+}
+
+/// `None` past the year 9999.
+pub fn rfc_3339(time: SystemTime) -> Option<String> {
+    let mut text = String::new();
+    write!(text, "{}", humantime::format_rfc3339_seconds(time)).ok().map(|()| text)
 }
 
 /// From a first start to a last record.
@@ -65,22 +79,42 @@ impl Span {
     }
 }
 
+/// What the clocks of one contributor's processes say.
+#[derive(Default)]
+struct Clock {
+    /// It is moved back so as to end by now.
+    span: Option<Span>,
+    ahead: Duration,
+    wall_seconds: f64,
+    awake_seconds: f64,
+}
+
+impl Clock {
+    fn add(&mut self, process: &Process, now: SystemTime) {
+        let Some(start) = process.header.start_time() else { return };
+        let time = Duration::try_from_secs_f64(process.wall_seconds).unwrap_or_default();
+        let end = start.checked_add(time).unwrap_or(now);
+        let ahead = end.duration_since(now).unwrap_or_default();
+        let span = Span { start: start.checked_sub(ahead).unwrap_or(start), end: end.min(now) };
+        self.span = Some(self.span.map_or(span, |known| known.joined(span)));
+        self.ahead = self.ahead.max(ahead);
+        self.wall_seconds += process.wall_seconds;
+        self.awake_seconds += process.awake_seconds();
+    }
+
+    fn is_wrong(&self) -> bool {
+        self.ahead > CLOCK_TOLERANCE
+    }
+}
+
 /// In the order of their names.
 pub fn contributors(weighing: &Weighing, now: SystemTime) -> Vec<ContributorStatus> {
     let Weighing { ledger, plan, .. } = weighing;
-    let mut spans: BTreeMap<&str, Option<Span>> = BTreeMap::new();
+    let mut clocks: BTreeMap<&str, Clock> = BTreeMap::new();
     for process in ledger.counters() {
-        let span = process.header.start_time().map(|start| {
-            let time = Duration::try_from_secs_f64(process.wall_seconds).unwrap_or_default();
-            // A clock that is ahead must not make all the others look quiet.
-            let end = start.checked_add(time).unwrap_or(now);
-            let ahead = end.duration_since(now).unwrap_or_default();
-            Span { start: start.checked_sub(ahead).unwrap_or(start), end: end.min(now) }
-        });
-        let known = spans.entry(process.header.owner()).or_default();
-        *known = known.iter().copied().chain(span).reduce(Span::joined);
+        clocks.entry(process.header.owner()).or_default().add(process, now);
     }
-    let names: Vec<&str> = spans.keys().copied().collect();
+    let names: Vec<&str> = clocks.keys().copied().collect();
     let row_of_process: Vec<usize> = (ledger.processes.iter())
         .map(|process| names.partition_point(|&name| name < process.header.owner()))
         .collect();
@@ -95,7 +129,7 @@ pub fn contributors(weighing: &Weighing, now: SystemTime) -> Vec<ContributorStat
         let first = &mut rows[row_of(&task.records[0])];
         first.tasks_done += 1;
         first.share_done += plan.cost(task.number()) / total_cost;
-        first.tasks_audited += u64::from(!is_disputed && !task.audits.is_empty());
+        first.tasks_audited += u64::from(task.state() == TaskState::Confirmed);
         for record in task.records.iter().filter(|_| is_disputed) {
             rows[row_of(record)].tasks_disputed += 1;
         }
@@ -104,16 +138,18 @@ pub fn contributors(weighing: &Weighing, now: SystemTime) -> Vec<ContributorStat
         rows[row_of(record)].tasks_replaced += 1;
     }
 
-    let Some(whole) = spans.values().flatten().copied().reduce(Span::joined) else {
-        return rows;
-    };
-    let silence = LEAST_SILENCE.max(whole.length().mul_f64(SILENT_SHARE));
-    for (row, span) in rows.iter_mut().zip(spans.into_values()) {
-        let Some(span) = span else { continue };
-        let days = span.length().as_secs_f64() / 86400.0;
+    let sound = clocks.values().filter(|clock| !clock.is_wrong());
+    let whole = sound.filter_map(|clock| clock.span).reduce(Span::joined);
+    for (row, clock) in rows.iter_mut().zip(clocks.values()) {
+        let Some(span) = clock.span else { continue };
+        let days = span.length().as_secs_f64() / 86400.0 * clock.awake_seconds / clock.wall_seconds;
         row.share_a_day = (days > 0.0).then(|| row.share_done / days);
         row.last_heard = Some(span.end);
-        row.is_quiet = Span { start: span.end, end: whole.end }.length() > silence;
+        row.clock_ahead_seconds = clock.is_wrong().then_some(clock.ahead.as_secs_f64());
+        row.is_quiet = whole.is_some_and(|whole| {
+            let silence = Span { start: span.end, end: whole.end }.length();
+            silence > LEAST_SILENCE.max(whole.length().mul_f64(SILENT_SHARE))
+        });
     }
     rows
 }

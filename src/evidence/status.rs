@@ -75,7 +75,7 @@ pub struct WorkerStatus {
     pub wall_seconds: f64,
     /// The share of its shard that is done, by any host.
     pub share_done: f64,
-    /// The time that the rest of its shard would take at its pace.
+    /// The time that the rest of its shard would take at its pace, less any time that it was suspended.
     pub seconds_left: Option<f64>,
 }
 
@@ -92,11 +92,11 @@ impl Checkpoint {
             work.cpu_seconds += record.cpu_seconds;
             work.cost += plan.cost(record.task);
         }
-        let mut workers: BTreeMap<(u32, u32, &str), (WorkerStatus, f64)> = BTreeMap::new();
+        let mut workers: BTreeMap<(u32, u32, &str), (WorkerStatus, f64, f64)> = BTreeMap::new();
         let processes = self.ledger.processes.iter().zip(&work_of_process);
         for (process, work) in processes.filter(|(process, _)| process.header.audit.is_none()) {
             let header = &process.header;
-            let (worker, cost_done) =
+            let (worker, awake_seconds, cost_done) =
                 workers.entry((header.shards, header.shard, &header.host)).or_default();
             worker.shard = header.shard;
             worker.shards = header.shards;
@@ -108,16 +108,17 @@ impl Checkpoint {
             worker.tasks_done += work.tasks;
             worker.cpu_seconds += work.cpu_seconds;
             worker.wall_seconds += process.wall_seconds;
+            *awake_seconds += process.awake_seconds();
             *cost_done += work.cost;
         }
         let mut costs_by_shards: BTreeMap<u32, Vec<ShardCost>> = BTreeMap::new();
-        let workers = workers.into_values().map(|(worker, cost_done)| {
+        let workers = workers.into_values().map(|(worker, awake_seconds, cost_done)| {
             let shards = worker.shards;
             let costs = costs_by_shards.entry(shards).or_insert_with(|| costs(&weighing, shards));
             let costs = costs[worker.shard as usize];
             WorkerStatus {
                 share_done: costs.share_done(),
-                seconds_left: costs.time_left(worker.wall_seconds, cost_done),
+                seconds_left: costs.time_left(awake_seconds, cost_done),
                 ..worker
             }
         });

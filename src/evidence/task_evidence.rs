@@ -6,7 +6,7 @@ use crate::engine::worker::Counted;
 /// The state of a task that has a record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TaskState {
-    /// Its records agree, and it has no audit.
+    /// Its records agree, and it has no audit of our own.
     Recorded,
     /// Its records and its audits all agree.
     Confirmed,
@@ -30,9 +30,14 @@ impl<'a> TaskEvidence<'a> {
     pub fn state(self) -> TaskState {
         match self.contradiction() {
             Some(_) => TaskState::Disputed,
-            None if self.audits.is_empty() => TaskState::Recorded,
+            None if self.own_audits().next().is_none() => TaskState::Recorded,
             None => TaskState::Confirmed,
         }
+    }
+
+    /// Those that were not taken from somebody else, and so can confirm it.
+    pub fn own_audits(self) -> impl Iterator<Item = &'a Entry> {
+        self.audits.iter().filter(|audit| !audit.is_taken)
     }
 
     /// The records, and then the audits.
@@ -53,7 +58,7 @@ impl<'a> TaskEvidence<'a> {
     pub fn balance_line(self) -> Option<&'a Entry> {
         let has_balance = |line: &&Entry| line.balance.is_some();
         let from_an_audit =
-            || self.audits.iter().find(has_balance).filter(|_| self.contradiction().is_none());
+            || self.own_audits().find(has_balance).filter(|_| self.contradiction().is_none());
         self.records.iter().find(has_balance).or_else(from_an_audit)
     }
 

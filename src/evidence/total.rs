@@ -25,8 +25,8 @@ impl Checkpoint {
         }
     }
 
-    /// An error if the balance fails, or if a task has two results, from counts or audits. It names
-    /// the tasks and the audit that settles them.
+    /// An error if the balance fails, or if a task has two results, from counts or audits, or if a file that
+    /// looks like an audit is not read whole. It names the cause and the audit that settles it.
     pub fn check(&self) -> Result<()> {
         self.verdict()?.check_tasks()
     }

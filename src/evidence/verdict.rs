@@ -52,6 +52,8 @@ pub struct Verdict {
 enum Failure {
     Balance(String),
     Dispute(String),
+    /// A file that looks like an audit is not read whole.
+    Unread(String),
     /// The total is not the published one.
     Unexpected(String),
     /// A total that nobody has published has the wrong remainder or size.
@@ -62,24 +64,28 @@ impl Failure {
     fn error(&self) -> Error {
         match self.clone() {
             Self::Balance(message) => Error::Balance(message),
-            Self::Dispute(message) => Error::Checkpoint(message),
+            Self::Dispute(message) | Self::Unread(message) => Error::Checkpoint(message),
             Self::Unexpected(message) | Self::Implausible(message) => Error::Check(message),
         }
     }
 }
 
 impl Verdict {
-    /// `sum` is of all tasks, if none is missing. `dispute` describes any that have two results.
+    /// `sum` is of all tasks, if none is missing. `dispute` describes any that have two results, and
+    /// `unread` any audits that could not be weighed.
     pub(crate) fn new(
         scheme: Scheme,
         sum: Option<u128>,
         book: &BalanceBook,
-        dispute: Option<String>,
+        [dispute, unread]: [Option<String>; 2],
         caveats: Caveats,
     ) -> Self {
         let imbalance = book.failure().map(Failure::Balance);
         let failures: Vec<Failure> =
-            imbalance.into_iter().chain(dispute.map(Failure::Dispute)).collect();
+            [imbalance, dispute.map(Failure::Dispute), unread.map(Failure::Unread)]
+                .into_iter()
+                .flatten()
+                .collect();
         let mut verdict = Self {
             published: Published::None,
             balance: book.balance(),
@@ -130,10 +136,18 @@ impl Verdict {
     }
 
     /// An error if the lines of the tasks contradict each other or the balance.
-    pub(crate) fn check_tasks(&self) -> Result<()> {
+    pub(crate) fn check_lines(&self) -> Result<()> {
         match self.failures.first() {
             Some(failure @ (Failure::Balance(_) | Failure::Dispute(_))) => Err(failure.error()),
             _ => Ok(()),
+        }
+    }
+
+    /// The same, or if an audit could not be weighed.
+    pub(crate) fn check_tasks(&self) -> Result<()> {
+        match self.failures.first() {
+            Some(failure @ Failure::Unread(_)) => Err(failure.error()),
+            _ => self.check_lines(),
         }
     }
 
@@ -188,7 +202,7 @@ mod tests {
             Scheme::Parity { n, numbering: Numbering::Stars },
             Some(sum),
             &book,
-            None,
+            [None, None],
             Caveats::default(),
         )
     }

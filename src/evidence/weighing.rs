@@ -1,16 +1,14 @@
 //! Weighs records against audits and repairs.
 //!
-//! A repair's record makes the lines that it names void. All other lines stand, and have equal
+//! A [repair](super::repairs) makes some lines void. All other lines stand, and have equal
 //! weight: a task is disputed as long as any two of them disagree.
-
-use std::borrow::Cow;
-use std::collections::HashSet;
 
 use super::balance_book::BalanceBook;
 use super::caveats::Caveats;
+use super::repairs::{self, Lines};
 use super::task_evidence::{TaskEvidence, TaskState};
 use super::verdict::Verdict;
-use crate::checkpoint::{Checkpoint, Entry, Ledger, Voided, of_task};
+use crate::checkpoint::{Checkpoint, Entry, Ledger, UnreadAudit, of_task};
 use crate::engine::plan::Plan;
 use crate::engine::scheme::Scheme;
 use crate::error::{self, Error, Result};
@@ -30,12 +28,6 @@ pub struct Weighing<'a> {
     pub caveats: Caveats,
 }
 
-/// Lines of one kind, by task.
-pub struct Lines<'a> {
-    pub standing: Cow<'a, [Entry]>,
-    pub void: Vec<Entry>,
-}
-
 /// `place` is the checkpoint as a command would name it, if there is one.
 pub fn weigh<'a>(
     ledger: &'a Ledger,
@@ -43,12 +35,11 @@ pub fn weigh<'a>(
     plan: &'a Plan,
     place: Option<String>,
 ) -> Weighing<'a> {
-    let records = Lines::new(ledger, &ledger.records, |voided| &voided.records);
-    let audits = Lines::new(ledger, &ledger.audits, |voided| &voided.audits);
+    let [records, audits] = repairs::apply(ledger);
     let mut book = BalanceBook::new(plan, place);
     let mut caveats = Caveats {
-        tasks_replaced: repaired_tasks(ledger, |voided| &voided.records),
-        tasks_overruled: repaired_tasks(ledger, |voided| &voided.audits),
+        tasks_replaced: records.repaired_tasks,
+        tasks_overruled: audits.repaired_tasks,
         ..Caveats::default()
     };
     for task in by_task(&records.standing, &audits.standing) {
@@ -65,15 +56,6 @@ pub fn weigh<'a>(
     Weighing { ledger, scheme, plan, records, audits, book, caveats }
 }
 
-/// Picks the writers of records, or those of audits.
-type Writers = fn(&Voided) -> &Vec<String>;
-
-/// How many tasks have a repair that names such a writer, even if that writer's file is gone.
-fn repaired_tasks(ledger: &Ledger, writers: Writers) -> u64 {
-    let repairs = ledger.replacements.iter().filter(|(_, voided)| !writers(voided).is_empty());
-    repairs.map(|(&(task, _), _)| task).collect::<HashSet<u64>>().len() as u64
-}
-
 fn by_task<'a>(
     records: &'a [Entry],
     audits: &'a [Entry],
@@ -81,24 +63,6 @@ fn by_task<'a>(
     records
         .chunk_by(|record, next| record.task == next.task)
         .map(|records| TaskEvidence { records, audits: of_task(audits, records[0].task) })
-}
-
-impl<'a> Lines<'a> {
-    fn new(ledger: &Ledger, lines: &'a [Entry], writers: Writers) -> Self {
-        let mut named: HashSet<(u64, &str)> = HashSet::new();
-        for (&(task, _), voided) in &ledger.replacements {
-            named.extend(writers(voided).iter().map(|writer| (task, writer.as_str())));
-        }
-        let is_void = |line: &&Entry| {
-            !named.is_empty() && named.contains(&(line.task, &ledger.header(line).writer))
-        };
-        let void: Vec<Entry> = lines.iter().filter(is_void).copied().collect();
-        let mut standing = Cow::Borrowed(lines);
-        if !void.is_empty() {
-            standing.to_mut().retain(|line| !is_void(&line));
-        }
-        Self { standing, void }
-    }
 }
 
 impl Checkpoint {
@@ -136,7 +100,33 @@ impl Weighing<'_> {
         let sum = self.tasks().try_fold(0, |sum, task| error::add(sum, task.counted().count))?;
         let pair = self.tasks().find_map(TaskEvidence::contradiction);
         let dispute = pair.map(|pair| self.describe_dispute(pair));
-        Ok(Verdict::new(self.scheme, is_complete.then_some(sum), &self.book, dispute, self.caveats))
+        let objections = [dispute, self.describe_unread_audits()];
+        Ok(Verdict::new(
+            self.scheme,
+            is_complete.then_some(sum),
+            &self.book,
+            objections,
+            self.caveats,
+        ))
+    }
+
+    /// Whether a task has been audited since this file was found, so that it no longer matters what that says.
+    pub fn is_audited_despite(&self, task: TaskEvidence, file: &UnreadAudit) -> bool {
+        task.own_audits().any(|audit| self.ledger.header(audit).despite.contains(&file.fingerprint))
+    }
+
+    /// A message about those that could still contradict a record, if any could.
+    pub fn describe_unread_audits(&self) -> Option<String> {
+        let matters =
+            |file: &&UnreadAudit| self.tasks().any(|task| !self.is_audited_despite(task, file));
+        let files: Vec<&UnreadAudit> = self.ledger.unread_audits.iter().filter(matters).collect();
+        (!files.is_empty()).then(|| {
+            format!(
+                "{}. It may contradict a record, so there is no total. Mend it and put it in the folder \
+                 itself, unpacked, or remove it, or run `queens audit --all` on the same folders",
+                UnreadAudit::describe(&files)
+            )
+        })
     }
 
     fn describe_dispute(&self, pair: [&Entry; 2]) -> String {
@@ -146,8 +136,14 @@ impl Weighing<'_> {
                 Some(balance) if !counts_differ => format!("{balance:016x}"),
                 _ => line.count.to_string(),
             };
-            let origin = self.ledger.header(line).origin();
-            format!("{value} in {} (from {})", self.ledger.source(line), origin.escape_debug())
+            let header = self.ledger.header(line);
+            let original = header.taken_from.iter().filter(|file| !file.is_empty());
+            let original: String = original.map(|file| format!(", a copy of {file}")).collect();
+            format!(
+                "{value} in {}{original} (from {})",
+                self.ledger.source(line),
+                header.origin().escape_debug()
+            )
         });
         let others = match self.caveats.tasks_disputed - 1 {
             0 => String::new(),

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::pauses::Pauses;
 use super::timers::alongside;
+use crate::checkpoint::Times;
 use crate::engine::cancel::Cancel;
 use crate::engine::plan::Plan;
 use crate::engine::watch::{Observer, Watch};
@@ -15,8 +16,8 @@ use crate::error::{Error, Result};
 
 pub const TICK: Duration = Duration::from_millis(100);
 
-/// Gets each task's number, result and CPU time.
-pub type Finish<'a> = &'a (dyn Fn(u64, Counted, Duration) -> Result<()> + Sync);
+/// Gets each task's number, result and times.
+pub type Finish<'a> = &'a (dyn Fn(u64, Counted, Times) -> Result<()> + Sync);
 
 pub struct Runner<'a> {
     pub plan: &'a Plan,
@@ -24,6 +25,8 @@ pub struct Runner<'a> {
     /// The runner sets it too, after an error or a panic.
     pub stop: &'a Cancel,
     pub finish: Finish<'a>,
+    /// When the process began its work.
+    pub start: Instant,
 }
 
 type Tasks<'a> = &'a mut (dyn Iterator<Item = u64> + Send);
@@ -32,6 +35,7 @@ struct Queue<'a> {
     tasks: Tasks<'a>,
     finished_cost: f64,
     failure: Option<Error>,
+    pauses: Pauses,
 }
 
 /// The progress of one task after another. It has a cache line of its own.
@@ -65,13 +69,17 @@ impl Runner<'_> {
     /// gets the cost done, ten times a second. If it is stopped before any task ends, it returns
     /// how long the first would have taken, if it can tell.
     pub fn run(&self, tasks: Tasks, mut tick: impl FnMut(f64) + Send) -> Result<Option<Duration>> {
-        let queue = Mutex::new(Queue { tasks, finished_cost: 0.0, failure: None });
+        let queue = Mutex::new(Queue {
+            tasks,
+            finished_cost: 0.0,
+            failure: None,
+            pauses: Pauses::default(),
+        });
         let at_once = self.worker.tasks_at_once().min(rayon::current_num_threads());
         let under_way: Vec<TaskProgress> = (0..at_once).map(|_| TaskProgress::default()).collect();
         let start = Instant::now();
-        let mut pauses = Pauses::default();
         let report = || {
-            pauses.tick(start.elapsed());
+            self.paused(&queue);
             let cost = lock(&queue).finished_cost
                 + under_way.iter().map(TaskProgress::cost_done).sum::<f64>();
             tick(cost);
@@ -83,10 +91,9 @@ impl Runner<'_> {
             });
             Ok(())
         })?;
+        let awake = start.elapsed().saturating_sub(self.paused(&queue));
         let mut queue = lock(&queue);
         let furthest = under_way.iter().map(TaskProgress::share).fold(0.0, f64::max);
-        let elapsed = start.elapsed();
-        let awake = elapsed.saturating_sub(pauses.tick(elapsed));
         let first_task = Duration::try_from_secs_f64(awake.as_secs_f64() / furthest).ok();
         queue.failure.take().map_or(Ok(first_task.filter(|_| queue.finished_cost == 0.0)), Err)
     }
@@ -102,7 +109,7 @@ impl Runner<'_> {
             let Some(task) = lock(queue).tasks.next().filter(|_| !self.stop.is_cancelled()) else {
                 return;
             };
-            match catch_unwind(AssertUnwindSafe(|| self.work_out(task, progress))) {
+            match catch_unwind(AssertUnwindSafe(|| self.work_out(task, progress, queue))) {
                 Ok(Ok(cost)) => {
                     let mut state = lock(queue);
                     state.finished_cost += cost;
@@ -123,8 +130,13 @@ impl Runner<'_> {
         });
     }
 
+    /// How long the process has been suspended so far.
+    fn paused(&self, queue: &Mutex<Queue>) -> Duration {
+        lock(queue).pauses.tick(self.start.elapsed())
+    }
+
     /// Returns the task's cost.
-    fn work_out(&self, task: u64, progress: &TaskProgress) -> Result<f64> {
+    fn work_out(&self, task: u64, progress: &TaskProgress, queue: &Mutex<Queue>) -> Result<f64> {
         let cost = self.plan.cost(task);
         let watch = Watch::new(self.stop, progress);
         progress.cost.store(cost.to_bits(), Relaxed);
@@ -135,7 +147,9 @@ impl Runner<'_> {
             )),
             error => error,
         })?;
-        (self.finish)(task, counted, watch.cpu())?;
+        let times =
+            Times { cpu: watch.cpu(), paused: self.paused(queue), wall: self.start.elapsed() };
+        (self.finish)(task, counted, times)?;
         Ok(cost)
     }
 }
@@ -169,7 +183,13 @@ mod tests {
         let plan = Scheme::Parity { n: 12, numbering: Numbering::Stars }.plan();
         let stop = Cancel::new();
         let finish = |_, _, _| Err(Error::Invalid("a task was recorded".into()));
-        let runner = Runner { plan: &plan, worker: &Faulty(fault), stop: &stop, finish: &finish };
+        let runner = Runner {
+            plan: &plan,
+            worker: &Faulty(fault),
+            stop: &stop,
+            finish: &finish,
+            start: Instant::now(),
+        };
         new_pool(2)?.install(|| runner.run(&mut (0..5), |_| {}))
     }
 

@@ -6,11 +6,13 @@ use crate::board::MAX_N;
 use crate::board::board::Board;
 use crate::board::piece::Piece;
 use crate::board::symmetry::Symmetries;
+use crate::checkpoint::Checkpoint;
 use crate::count::{Count, Outcome};
 use crate::engine::Engine;
 use crate::engine::cancel::Cancel;
 use crate::engine::folding::Turn;
 use crate::engine::rows::tree_nodes;
+use crate::engine::scheme::Scheme;
 use crate::engine::textbook::{Step, array};
 use crate::error::{Error, Result};
 use crate::evidence::published;
@@ -122,6 +124,13 @@ impl Sequence {
         }
     }
 
+    /// The index of the term whose count has this scheme, if there is one.
+    pub(crate) fn index_of(&self, scheme: Scheme) -> Option<u32> {
+        self.indexes().filter(|&index| self.board(index) == scheme.n()).find(|&index| {
+            self.count(index).and_then(|count| count.scheme_for(Some(scheme))).ok() == Some(scheme)
+        })
+    }
+
     /// The engine that does most of the work, and its instruction set.
     pub(crate) fn method(&self) -> (Engine, Simd) {
         match self.counts {
@@ -218,7 +227,7 @@ impl Sequence {
     }
 
     /// The term whose count has this `total`.
-    fn complete(&self, index: u32, total: u128, options: &RunOptions) -> Result<u128> {
+    pub(crate) fn complete(&self, index: u32, total: u128, options: &RunOptions) -> Result<u128> {
         let n = self.board(index);
         let unchanged = |piece: Piece, turn: Turn| {
             let resources = options.resources()?;
@@ -243,6 +252,23 @@ impl Sequence {
             Counts::Kinds(None) => kinds(unchanged(Piece::Queen, Turn::Half)?, 8),
             _ => Ok(total),
         }
+    }
+}
+
+impl Checkpoint {
+    /// The sequence and the index that it was last counted for, or else those whose term is its total. A board
+    /// with a given queen is taken for a term only if it was counted as one.
+    pub(crate) fn term(&self) -> Option<(&'static Sequence, u32)> {
+        let newest_first = self.ledger.oldest_first().into_iter().rev();
+        let named =
+            newest_first.filter_map(|process| self.ledger.processes[process].header.term.as_ref());
+        let named = named.filter_map(|(name, _)| Sequence::named(name).ok()).take(1);
+        let plain = ALL.iter().filter(|it| {
+            matches!(it.counts, Counts::All(..) | Counts::OddTorus(_) | Counts::Unchanged(_))
+        });
+        named
+            .chain(plain)
+            .find_map(|sequence| Some((sequence, sequence.index_of(self.subject.scheme)?)))
     }
 }
 

@@ -194,15 +194,14 @@ fn labels_and_hosts_stay_text() {
         let text = saved.run(command).ok();
         assert!(!text.contains('\u{1b}') && !text.contains("host\n"), "{text}");
     }
-    let report = saved.run("report d").ok();
+    let report = saved.run("report d --hosts").ok();
     assert!(["<i>", "<b>", "[a](b)"].iter().all(|markup| !report.contains(markup)), "{report}");
 }
 
 #[test]
 fn status_names_the_quiet_the_shards_that_never_began_and_the_end() {
     let mut saved = Saved::of("14 --shard 0/4");
-    saved.lines[0] = resealed("", &saved.lines[0], "started", "2020-01-01T00:00:00Z");
-    saved.write(saved.lines.concat());
+    saved.change_header("started", "2020-01-01T00:00:00Z");
     saved.run("count 14 --shard 2/4 --checkpoint recent").ok();
     saved.run("merge --into d --from Ada c").fails(3, &["queens split"]);
     saved.run("merge --into d --from Bob recent").fails(3, &[]);
@@ -211,4 +210,60 @@ fn status_names_the_quiet_the_shards_that_never_began_and_the_end() {
     assert!(lines[1].contains("Ada") && lines[1].ends_with("quiet"), "{text}");
     assert!(lines[2].contains("Bob") && lines[2].ends_with("ago"), "{text}");
     assert!(text.contains("never began: 1,3\nLikely end: 2"), "{text}");
+}
+
+#[test]
+fn a_clock_that_is_ahead_gets_a_warning_and_makes_nobody_quiet() {
+    let mut ada = Saved::of("14 --shard 0/4");
+    ada.change_header("started", "2020-01-01T00:00:00Z");
+    let mut eve = Saved::of("14 --shard 1/4");
+    eve.change_header("started", "2999-01-01T00:00:00Z");
+    ada.run("merge --into d --from Ada c");
+    ada.run(&format!("merge --into d --from Eve {}", eve.folder().display()));
+    let status = ada.run("status d");
+    assert!(
+        status.err.contains("the clock of Eve is at least") && !status.err.contains("Ada"),
+        "{status:?}"
+    );
+    assert_eq!(contributors(&ada, "is_quiet"), serde_json::json!([false, false]));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_suspension_does_not_slow_the_pace() {
+    let root = tempfile::tempdir().unwrap();
+    let script = "$0 count 22 -j 1 --shard 0/2 --checkpoint c -q &
+        until grep -qs '\"task\"' c/*; do sleep 0.05; done; kill -STOP $!; sleep 3; kill -CONT $!
+        until grep -qs paused c/* || ((SECONDS > 100)); do sleep 0.05; done; kill $!; wait";
+    crate::common::in_a_shell(&root, script);
+    let text = fs::read_to_string(&files(root.path().join("c"))[0]).unwrap();
+    let last = crate::common::json_lines(&text).pop().unwrap();
+    let [wall, paused] =
+        ["wall_seconds", "paused_seconds"].map(|name| last[name].as_f64().unwrap());
+    let worker = queens::Checkpoint::open(&[root.path().join("c")])
+        .unwrap()
+        .status()
+        .unwrap()
+        .workers
+        .remove(0);
+    let at_that_pace = (wall - paused) * (1.0 - worker.share_done) / worker.share_done;
+    assert!(paused >= 2.9 && (worker.seconds_left.unwrap() / at_that_pace - 1.0).abs() < 1e-6);
+}
+
+#[test]
+fn a_split_takes_its_count_from_the_folder_and_merge_then_advises_a_split() {
+    for count in
+        ["count 13", "count 10 --engine bitmask", "count 9 --block 1,1", "sequence A260319 21"]
+    {
+        let root = tempfile::tempdir().unwrap();
+        let run = |line: &str| crate::common::run_in(&root, line);
+        run(&format!("{count} --task 1,3-4 --checkpoint c")).ok();
+        let named = count.replace("count ", "").replace("sequence", "--sequence");
+        assert_eq!(run("split c --parts 3").ok(), run(&format!("split {named} c --parts 3")).ok());
+        let merge = run("merge c");
+        merge.fails(3, &["`queens split c --parts"]);
+        assert!(!merge.err.contains("--array"));
+    }
+    run("split nowhere --parts 2").fails(1, &["nowhere"]);
+    run("split -3 --parts 2").fails(2, &["whole number"]);
 }

@@ -170,7 +170,7 @@ fn the_report_claims_only_what_the_lines_prove() {
     let fields = ["tasks_audited", "tasks_audited_elsewhere", "tasks_counted_twice_elsewhere"];
     assert_eq!(fields.map(|field| &report[field]), [2, 1, 1]);
     let hosts = report["hosts"].as_array().unwrap();
-    assert_eq!(hosts.iter().map(|host| host["tasks_audited"].as_u64().unwrap()).sum::<u64>(), 2);
+    assert_eq!(hosts.iter().map(|host| host["audits_made"].as_u64().unwrap()).sum::<u64>(), 2);
 
     // A balance is no sign of a spot check.
     assert_eq!(spot_checked(&Saved::fixture("format-1-repaired")), 0);

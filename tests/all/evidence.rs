@@ -89,16 +89,18 @@ fn an_audit_spreads_over_shards_and_resumes() {
     let tasks = |line: &str| -> Vec<u64> {
         serde_json::from_value(saved.json(line).1["tasks"].clone()).unwrap()
     };
-    let mut shards =
-        [tasks("audit c --share 50% --shard 0/2"), tasks("audit c --share 50% --shard 1/2")]
-            .concat();
+    let mut shards = [
+        tasks("audit c --share 50% --seed 1 --shard 0/2"),
+        tasks("audit c --share 50% --seed 1 --shard 1/2"),
+    ]
+    .concat();
     shards.sort_unstable();
-    let whole = saved.json("audit c --share 50%").1;
+    let whole = saved.json("audit c --share 50% --seed 1").1;
     assert_eq!(
         (shards.len(), &whole["tasks"], &whole["tasks_counted"]),
         (15, &json!(shards), &json!(0))
     );
-    assert_eq!(saved.json("audit c --share 50% --plain").1["tasks_counted"], 15);
+    assert_eq!(saved.json("audit c --share 50% --seed 1 --plain").1["tasks_counted"], 15);
     assert_eq!(saved.json("status c").1["tasks_audited"], 15);
     saved.run("audit c --task 30").fails(2, &["no task 30"]);
     saved.run("audit c --share 2").fails(2, &["such as 2%"]);
@@ -139,7 +141,7 @@ fn a_sample_has_a_task_of_every_host_and_layer() {
                 && audit["tasks"][2].as_u64() >= second_layer
         );
     }
-    assert!(saved.run("report c").clean().contains("n\\|7"));
+    assert!(saved.run("report c --hosts").clean().contains("n\\|7"));
     assert_eq!(saved.json("report c").1["tasks_audited_elsewhere"], 1);
 }
 

@@ -1,4 +1,4 @@
-//! Random histories of a checkpoint: counts, wrong lines, audits, repairs, copies and torn files.
+//! Random histories of a checkpoint: counts, wrong lines, audits, repairs, copies, torn files, and meddling.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -15,6 +15,9 @@ use crate::common::{files, json_lines};
 struct Line {
     writer: String,
     is_audit: bool,
+    is_taken: bool,
+    /// The unread files that its audit answers for.
+    despite: usize,
     record: Value,
 }
 
@@ -22,17 +25,37 @@ struct Line {
 struct Model {
     /// The counts and the balances in the standing lines of each task that has a standing record.
     results: BTreeMap<u64, [BTreeSet<String>; 2]>,
+    /// The tasks that have been audited while some file was not read.
+    audited_despite: BTreeSet<u64>,
+}
+
+impl Line {
+    fn agrees_with(&self, other: &Self) -> bool {
+        let balances = self.record.get("balance").zip(other.record.get("balance"));
+        self.record["count"] == other.record["count"] && balances.is_none_or(|(a, b)| a == b)
+    }
+
+    fn names(&self, other: &Self) -> bool {
+        let field = if other.is_audit { "overrules" } else { "replaces" };
+        let mut writers = self.record[field].as_array().into_iter().flatten();
+        !self.is_audit
+            && self.record["task"] == other.record["task"]
+            && !self.agrees_with(other)
+            && writers.any(|writer| *writer == *other.writer)
+    }
 }
 
 impl Model {
     fn read(folder: &Path) -> Self {
         let lines: Vec<Line> = files(folder).iter().flat_map(|it| sound_lines(it)).collect();
-        let is_void = |line: &Line| {
-            let field = if line.is_audit { "overrules" } else { "replaces" };
-            let of_task = lines.iter().filter(|it| it.record["task"] == line.record["task"]);
-            let mut named = of_task.filter_map(|it| it.record[field].as_array()).flatten();
-            named.any(|writer| *writer == *line.writer)
+        let is_named = |line: &Line| lines.iter().any(|repair| repair.names(line));
+        let holds = |repair: &Line| {
+            let mut own_audits =
+                lines.iter().filter(|it| it.is_audit && !it.is_taken && !is_named(it));
+            own_audits
+                .any(|it| it.record["task"] == repair.record["task"] && it.agrees_with(repair))
         };
+        let is_void = |line: &Line| lines.iter().any(|repair| repair.names(line) && holds(repair));
         let mut standing: Vec<&Line> = lines.iter().filter(|line| !is_void(line)).collect();
         standing.sort_by_key(|line| line.is_audit);
         let mut results: BTreeMap<u64, [BTreeSet<String>; 2]> = BTreeMap::new();
@@ -44,7 +67,10 @@ impl Model {
                 balances.extend(line.record["balance"].as_str().map(String::from));
             }
         }
-        Self { results }
+        let despite =
+            lines.iter().filter(|line| line.despite > 0 && !line.is_taken && !is_void(line));
+        let audited_despite = despite.filter_map(|line| line.record["task"].as_u64()).collect();
+        Self { results, audited_despite }
     }
 
     fn has_a_contradiction(&self) -> bool {
@@ -58,14 +84,25 @@ impl Model {
 }
 
 fn sound_lines(file: &Path) -> Vec<Line> {
-    let text = fs::read_to_string(file).unwrap();
-    let mut values = text.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
-    let Some(header) = values.next() else {
-        return Vec::new();
-    };
-    let writer = header["writer"].as_str().unwrap();
-    let is_audit = header.get("audit").is_some();
-    values.map(|record| Line { writer: writer.into(), is_audit, record }).collect()
+    let is_read = file.extension().is_some_and(|it| it == "jsonl" || it == "audit");
+    let text = fs::read_to_string(file).ok().filter(|_| is_read).unwrap_or_default();
+    let values = text.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
+    let mut header = Value::Null;
+    let mut lines = Vec::new();
+    for value in values {
+        if value.get("queens_checkpoint").is_some() {
+            header = value;
+            continue;
+        }
+        lines.push(Line {
+            writer: header["writer"].as_str().unwrap().into(),
+            is_audit: header.get("audit").is_some(),
+            is_taken: header.get("taken_from").is_some(),
+            despite: header["despite"].as_array().map_or(0, Vec::len),
+            record: value,
+        });
+    }
+    lines
 }
 
 /// A board, with the lines of an honest count of it.
@@ -91,11 +128,13 @@ struct History<'a> {
     truth: &'a Truth,
     folder: TempDir,
     random: fastrand::Rng,
+    /// Whether a file that looks like an audit is not read.
+    is_hiding: bool,
 }
 
 impl History<'_> {
     fn step(&mut self) {
-        match self.random.u8(..10) {
+        match self.random.u8(..12) {
             // An honest command may well refuse.
             0 | 1 => drop(self.count().shard(self.random.u32(..2), 2).run()),
             2 => {
@@ -103,8 +142,10 @@ impl History<'_> {
                 let repair = self.random.bool();
                 self.audit(audit.repair(repair));
             }
-            3..=7 => self.forge(),
+            3..=7 => self.forge(self.folder.path().into()),
             8 => self.copy_a_file(),
+            9 => self.hide_an_audit(),
+            10 => self.take_in(),
             _ => self.tear_a_file(),
         }
     }
@@ -118,7 +159,7 @@ impl History<'_> {
     }
 
     /// A record, an audit or a replacement from another process, which may be right or wrong.
-    fn forge(&mut self) {
+    fn forge(&mut self, folder: PathBuf) {
         // Few tasks, so that lines meet.
         let mut record = self.truth.records[self.random.usize(..3)].clone();
         let count: u128 = record["count"].as_str().unwrap().parse().unwrap();
@@ -147,21 +188,49 @@ impl History<'_> {
             _ => {}
         }
         let text = seal("", &header, "queens_checkpoint") + &seal(&salt, &record, "task");
-        fs::write(self.new_name(extension), text).unwrap();
+        fs::write(folder.join(format!("{:x}.{extension}", self.random.u64(..))), text).unwrap();
     }
 
     fn new_name(&mut self, extension: &str) -> PathBuf {
         self.folder.path().join(format!("{:x}.{extension}", self.random.u64(..)))
     }
 
+    fn read_files(&self) -> Vec<PathBuf> {
+        let is_read =
+            |file: &PathBuf| file.extension().is_some_and(|it| it == "jsonl" || it == "audit");
+        files(&self.folder).into_iter().filter(is_read).collect()
+    }
+
+    /// Somebody else's forgeries, through `merge --into`.
+    fn take_in(&mut self) {
+        let theirs = tempfile::tempdir().unwrap();
+        (0..2).for_each(|_| self.forge(theirs.path().into()));
+        Checkpoint::collect(&self.folder, &[&theirs], None, &queens::Cancel::new()).unwrap();
+    }
+
+    /// Compresses an audit, or damages it and puts it below or under another name.
+    fn hide_an_audit(&mut self) {
+        let has_an_audit = |file: &PathBuf| sound_lines(file).iter().any(|line| line.is_audit);
+        let Some(file) = self.read_files().into_iter().find(has_an_audit) else { return };
+        let text = fs::read_to_string(&file).unwrap().replacen("{\"task\":", "{\"task\":1", 1);
+        let hidden = match self.random.u8(..3) {
+            0 => self.new_name("audit.gz"),
+            1 => self.new_name("txt"),
+            _ => self.new_name("d").join("below/a.jsonl"),
+        };
+        fs::create_dir_all(hidden.parent().unwrap()).unwrap();
+        fs::write(hidden, text).and_then(|()| fs::remove_file(file)).unwrap();
+        self.is_hiding = true;
+    }
+
     fn copy_a_file(&mut self) {
-        if let Some(file) = self.random.choice(files(&self.folder)) {
+        if let Some(file) = self.random.choice(self.read_files()) {
             fs::copy(file, self.new_name("jsonl")).unwrap();
         }
     }
 
     fn tear_a_file(&mut self) {
-        if let Some(file) = self.random.choice(files(&self.folder)) {
+        if let Some(file) = self.random.choice(self.read_files()) {
             let text = fs::read(&file).unwrap();
             let kept = (self.random.f64() * text.len() as f64) as usize;
             fs::write(file, &text[..kept]).unwrap();
@@ -178,14 +247,17 @@ impl History<'_> {
         match checkpoint.total() {
             Ok(total) => {
                 assert!(!model.has_a_contradiction());
+                let is_answered = |task: &u64| model.audited_despite.contains(task);
+                assert!(!self.is_hiding || model.results.keys().all(is_answered));
                 let is_complete = model.results.len() == self.truth.records.len();
                 assert_eq!(total, is_complete.then(|| model.sum()));
             }
             Err(queens::Error::Balance(_)) => {}
-            Err(error) => assert!(model.has_a_contradiction(), "{error}"),
+            Err(error) => assert!(model.has_a_contradiction() || self.is_hiding, "{error}"),
         }
-        let mut shuffled = files(&self.folder);
+        let mut shuffled = self.read_files();
         self.random.shuffle(&mut shuffled);
+        shuffled.push(self.folder.path().into());
         assert_eq!(findings(&Checkpoint::open(&shuffled).unwrap()), findings(&checkpoint));
         model.has_a_contradiction()
     }
@@ -219,7 +291,7 @@ fn findings(checkpoint: &Checkpoint) -> String {
     });
     let report = checkpoint.report(&queens::Cancel::new()).map(|mut report| {
         report.failures.iter_mut().for_each(String::clear);
-        report
+        (report.count, serde_json::to_string(&report).unwrap())
     });
     format!("{:?}", (checkpoint.total().map_err(kind), status.map_err(kind), report.map_err(kind)))
 }
@@ -229,12 +301,13 @@ fn no_contradicted_total_passes_in_any_order_and_an_honest_repair_ends_in_the_ri
     let boards = [Board::new(10).unwrap(), Board::new(5).unwrap().block(1, 1).unwrap()];
     let truths = boards.map(|board| Truth::new(&board));
     let mut contradictions = 0;
-    for seed in 0..120 {
+    for seed in 0..160 {
         println!("seed {seed}");
         let mut history = History {
             truth: &truths[seed % truths.len()],
             folder: tempfile::tempdir().unwrap(),
             random: fastrand::Rng::with_seed(seed as u64),
+            is_hiding: false,
         };
         if history.random.bool() {
             history.count().run().unwrap();

@@ -78,7 +78,7 @@ fn a_full_disk_is_an_error_and_keeps_what_was_written() {
         .current_dir(&root)
         .output();
     Ran::from(output.unwrap()).fails(1, &["cannot use", ".jsonl"]);
-    assert!(tasks_done(root.path()) > 10);
+    assert!(tasks_done(root.path()) > 5);
     assert_eq!(run_in(&root, "count 14 --checkpoint .").clean(), total_line(14));
 }
 

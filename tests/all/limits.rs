@@ -144,3 +144,20 @@ fn the_budget_that_a_refusal_names_does() {
         );
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_split_of_millions_of_tasks_holds_nothing_for_each() {
+    let script = "ulimit -v 100000; exec $0 split 25 --engine bitmask --split-depth 6 --parts 10";
+    assert_eq!(in_a_shell(".", script).ok().lines().count(), 10);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn endless_nul_bytes_end_in_a_refusal_or_at_a_signal() {
+    run("merge /dev/zero").fails(2, &["/dev/zero", "512 MiB"]);
+    let root = tempfile::tempdir().unwrap();
+    std::fs::File::create(root.path().join("a.jsonl")).unwrap().set_len(1 << 40).unwrap();
+    let script = "$0 merge . & until ls -l /proc/$!/fd | grep -q jsonl; do sleep 0.01; done; kill $!; wait $!";
+    in_a_shell(&root, script).fails(143, &["SIGTERM"]);
+}

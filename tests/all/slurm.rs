@@ -203,9 +203,27 @@ fn the_merge_says_what_to_submit_next_and_an_audit_ends_in_a_report() {
     let merge = site.run("bash cluster/merge.sbatch $0 12 2");
     assert!(merge.code == Some(3) && merge.out.contains("ARRAY=0 submit.sh 12 2 /"), "{merge:?}");
     site.run("SLURM_ARRAY_TASK_ID=0 bash cluster/count.sbatch $0 12 2").ok();
-    site.run("bash cluster/count.sbatch $0 12 3 0 '--share 50%' && bash cluster/merge.sbatch $0 12 3 '--share 50%'").ok();
+    site.run("bash cluster/count.sbatch $0 12 3 0 '--share 50% --seed 0' && bash cluster/merge.sbatch $0 12 3 '--share 50% --seed 0'").ok();
     assert_eq!(site.run("cat total.txt").ok(), total_line(12));
     assert!(site.run("cat report.md").ok().contains("confirm 6 of 30 tasks"));
+}
+
+#[test]
+fn the_shards_of_an_audit_share_one_seed_that_is_drawn_once() {
+    let seeds = |audit: &str| {
+        let site = Site::new();
+        site.run(&format!("AUDIT='{audit}' cluster/submit.sh 26 1500 q")).ok();
+        Vec::from_iter(
+            site.calls("sbatch").iter().map(|call| call.split_once(audit).unwrap().1.to_owned()),
+        )
+    };
+    let [first, second] = ["--share 2%"; 2].map(seeds);
+    assert!(
+        first.len() == 3
+            && first.iter().all(|seed| *seed == first[0] && seed.starts_with(" --seed "))
+    );
+    assert_ne!(first, second);
+    assert_eq!(["--share 2% --seed=5", "--all", "--task 4"].map(seeds), [[""; 3]; 3]);
 }
 
 #[test]

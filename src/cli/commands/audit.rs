@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use queens::{Audit, AuditReport, Difference};
 use serde_json::json;
 
-use crate::cli::exit::Exit;
+use crate::cli::exit::{Exit, refuse};
 use crate::cli::options::folders::Folders;
 use crate::cli::options::parse;
 use crate::cli::options::resources::Resources;
@@ -23,7 +23,8 @@ use crate::cli::signals::Signals;
 Examples:
   queens audit q23
   queens audit q22 --all
-  queens audit q26 --share 2% --shard 0/8 --time-limit 3h50m
+  queens audit q26 --share 2% --time-limit 3h50m
+  queens audit q26 --share 2% --seed 8316094275 --shard 0/8
   queens audit q26 --task 17,40-52 --repair")]
 pub struct Arguments {
     #[command(flatten)]
@@ -47,11 +48,11 @@ pub struct Arguments {
     #[arg(long, group = "choice", conflicts_with = "seed")]
     all: bool,
 
-    /// Fixes the choice of tasks [default: 0 with --share, --shard or --time-limit; else random]
+    /// Fixes the choice of tasks [default: random, or that of an unfinished audit]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
 
-    /// Do only share I of M of the chosen tasks, with I from 0
+    /// Do only share I of M of the chosen tasks, with I from 0; a sample needs --seed
     #[arg(long, value_name = "I/M", value_parser = parse::shard)]
     shard: Option<(u32, u32)>,
 
@@ -80,24 +81,24 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    /// An audit that may be resumed or spread must choose the same tasks each time.
-    fn seed(&self) -> Option<u64> {
-        let is_repeated = self.share.is_some() || self.shard.is_some() || self.time_limit.is_some();
-        let by_default = || if is_repeated { 0 } else { fastrand::u32(..).into() };
-        (!self.all && self.task.is_empty()).then(|| self.seed.unwrap_or_else(by_default))
-    }
-
     pub fn run(&self, signals: &Signals, quiet: bool) -> anyhow::Result<Exit> {
         let start = Instant::now();
-        let seed = self.seed();
+        if self.shard.is_some() && self.seed.is_none() && !self.all && self.task.is_empty() {
+            return refuse(
+                "the shards of an audit must share one sample, so --shard needs --seed: give them all the \
+                 same number, drawn after the records were in",
+            );
+        }
         let meter = Arc::new(Meter::new(quiet));
         let checkpoint = self.folders.open(&signals.cancel)?;
         let display = Arc::clone(&meter);
-        let mut audit = match (seed, self.share) {
+        let mut audit = match (self.seed, self.share) {
+            _ if self.all => Audit::all(),
+            _ if !self.task.is_empty() => Audit::tasks(self.task.iter().cloned().flatten()),
             (Some(seed), Some(share)) => Audit::share(share, seed),
             (Some(seed), None) => Audit::sample(self.sample, seed),
-            (None, _) if self.all => Audit::all(),
-            (None, _) => Audit::tasks(self.task.iter().cloned().flatten()),
+            (None, Some(share)) => Audit::random_share(share),
+            (None, None) => Audit::random_sample(self.sample),
         };
         self.resources.apply(&mut audit.options);
         let report = audit
@@ -116,8 +117,8 @@ impl Arguments {
         meter.clear();
         let report = report?;
         let printed = match self.format {
-            TextOrJson::Text => print(self.text(&report, seed)).map_err(Into::into),
-            TextOrJson::Json => print_json(&json(&report, seed)),
+            TextOrJson::Text => print(self.text(&report)).map_err(Into::into),
+            TextOrJson::Json => print_json(&json(&report)),
         };
         // What is wrong comes first, since standard output may be on the disk that is full.
         let unprinted = printed.as_ref().err().map(|error| format!("{error:#}"));
@@ -132,20 +133,19 @@ impl Arguments {
             false => ("met its time limit".into(), Exit::Unfinished),
         };
         let without = if self.again { " but without --again" } else { "" };
-        let seed = seed.map_or(String::new(), |seed| format!(", with --seed {seed},"));
         tell(format_args!(
-            "The audit {why} with {} of {} tasks done. Run it again{seed}{without} to go on from what it recorded.",
+            "The audit {why} with {} of {} tasks done. Run it again{without} to go on from what it recorded.",
             report.tasks.len(),
             report.tasks_total
         ));
         Ok(exit)
     }
 
-    fn text(&self, report: &AuditReport, seed: Option<u64>) -> String {
+    fn text(&self, report: &AuditReport) -> String {
         let mut text: String = report.differences.iter().map(difference_line).collect();
         let audited = plural(report.tasks.len(), "task");
         text += &format!("{audited} audited, {} wrong", report.differences.len());
-        match (seed, self.share) {
+        match (report.seed, self.share) {
             (Some(seed), Some(share)) => {
                 text += &format!(" (seed {seed}, a sample of {}%)", (100.0 * share) as f32)
             }
@@ -192,7 +192,7 @@ fn standing(report: &AuditReport) -> Option<String> {
     })
 }
 
-fn json(report: &AuditReport, seed: Option<u64>) -> serde_json::Value {
+fn json(report: &AuditReport) -> serde_json::Value {
     let differences = report.differences.iter().map(|wrong| {
         json!({
             "task": wrong.task,
@@ -206,7 +206,7 @@ fn json(report: &AuditReport, seed: Option<u64>) -> serde_json::Value {
         })
     });
     json!({
-        "seed": seed.map(|seed| seed.to_string()),
+        "seed": report.seed.map(|seed| seed.to_string()),
         "tasks": report.tasks,
         "tasks_total": report.tasks_total,
         "tasks_counted": report.tasks.len() - report.confirmed_before,

@@ -64,7 +64,7 @@ impl Arguments {
         }
         if !quiet {
             tell(format_args!(
-                "note: took {} into {}; left out {} that it had, and {} of audits",
+                "note: took {} into {}; left out {} that it had. {} of audits can dispute them, but confirm none",
                 plural(taken.records_taken, "record"),
                 target.display(),
                 taken.records_known,
@@ -119,13 +119,22 @@ pub fn say_what_is_missing(
     all: u64,
     shards: Option<u32>,
 ) -> anyhow::Result<Exit> {
-    let shards = shards.unwrap_or(checkpoint.shards());
-    tell(format_args!(
-        "{} of {all} tasks are missing, so there is no total yet. `queens split` shares them out anew. Or, of {}, run these again:\n--array={}",
+    let mut advice = format!(
+        "{} of {all} tasks are missing, so there is no total yet. `queens split {} --parts K` shares them out",
         all - done,
-        plural(shards, "shard"),
-        ranges(checkpoint.missing_shards(shards)?.into_iter().map(u64::from))
-    ));
+        checkpoint.place()
+    );
+    match shards.or(checkpoint.was_last_sharded().then(|| checkpoint.shards())) {
+        Some(shards) => {
+            let missing = ranges(checkpoint.missing_shards(shards)?.into_iter().map(u64::from));
+            advice += &format!(
+                ". Or, of {}, run these again:\n--array={missing}",
+                plural(shards, "shard")
+            );
+        }
+        None => advice += ", and a count with that checkpoint does them all.",
+    }
+    tell(advice);
     Ok(Exit::Unfinished)
 }
 

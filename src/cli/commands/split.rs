@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use queens::Part;
+use queens::{Checkpoint, Part};
 use serde_json::json;
 
-use crate::cli::exit::Exit;
+use crate::cli::exit::{Exit, refuse};
 use crate::cli::options::numbering::Numbering;
 use crate::cli::options::parse;
 use crate::cli::options::subject::{Named, Subject};
@@ -18,13 +18,12 @@ use crate::cli::signals::Signals;
 Examples:
   queens split 24 --parts 10
   queens split --sequence A032522 41 --parts 10
-  queens split 24 q24 --parts 200 > lines
+  queens split q24 --parts 200 > lines
   queens split 20 --parts 8 | parallel; queens merge --into q20 q20-parts")]
 pub struct Arguments {
-    /// The size of the board, 0 to 30, or up to 64 for another piece or board
-    #[arg(value_parser = |text: &str| parse::whole(text, 0..=parse::LAST_INDEX))]
-    #[arg(allow_negative_numbers = true, required_unless_present = "board")]
-    n: Option<u32>,
+    /// The size of the board, or else the first checkpoint, which then gives it
+    #[arg(value_name = "N", allow_negative_numbers = true, required_unless_present = "board")]
+    first: Option<PathBuf>,
 
     /// Checkpoint folders, or files from them, whose tasks are left out
     #[arg(value_name = "DIR")]
@@ -47,10 +46,21 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, signals: &Signals, quiet: bool) -> anyhow::Result<Exit> {
-        let Named { count, name, .. } = self.subject.count(self.n, quiet)?;
+        let is_a_number =
+            |word: &&str| word.trim_start_matches('-').bytes().all(|it| it.is_ascii_digit());
+        let n = self.first.as_ref().and_then(|word| word.to_str()).filter(is_a_number);
+        let first_folder = self.first.iter().filter(|_| n.is_none());
+        let folders: Vec<&PathBuf> = first_folder.chain(&self.folders).collect();
+        let Named { count, name, .. } = match n.map(|n| parse::whole(n, 0..=parse::LAST_INDEX)) {
+            Some(Err(rule)) => return refuse(format!("N is out of range: {rule}")),
+            None if !folders.is_empty() => self
+                .subject
+                .count_of(&Checkpoint::open_unless_cancelled(&folders, &signals.cancel)?, quiet)?,
+            n => self.subject.count(n.and_then(Result::ok), quiet)?,
+        };
         let count = self.numbering.apply(count);
         let count = count.cancel_with(&signals.cancel).on_warning(|warning| warn(warning));
-        let parts = count.split(&self.folders, self.parts)?;
+        let parts = count.split(&folders, self.parts)?;
         for Part { command, folder, share, .. } in &parts {
             match self.format {
                 TextOrJson::Text => print(command)?,

@@ -8,7 +8,7 @@ use crate::cli::exit::Exit;
 use crate::cli::options::folders::Folders;
 use crate::cli::output::table::Table;
 use crate::cli::output::{
-    TextOrJson, duration, figure, percent, plural, print, print_json, ranges,
+    TextOrJson, duration, figure, percent, plural, print, print_json, ranges, warn,
 };
 
 /// A longer table of shards is shown only if it is asked for.
@@ -40,6 +40,15 @@ impl Arguments {
         match self.format {
             TextOrJson::Text => print(text(&status, self.by_shard))?,
             TextOrJson::Json => print_json(&status)?,
+        }
+        for one in &status.contributors {
+            if let Some(ahead) = one.clock_ahead_seconds {
+                warn(format_args!(
+                    "the clock of {} is at least {} ahead of this one, so its dates mean little",
+                    one.name.escape_debug(),
+                    duration(ahead)
+                ));
+            }
         }
         checkpoint.check()?;
         Ok(Exit::Done)

@@ -2,8 +2,9 @@
 
 use std::sync::Mutex;
 
+use super::check::plain_products::PlainProducts;
 use super::check::spot::Spot;
-use super::multiply::{Buffers, Held, Holder, Products};
+use super::multiply::{Buffers, Held, Holder, Multiplier, Products};
 use super::plan::{ByColour, Colour, ParityPlan, Task};
 use super::tiles::sampling::{draw_job, draw_task};
 use super::tiles::{ColourTables, Filled, Tile, Tuning};
@@ -11,7 +12,7 @@ use crate::engine::approach::Approach;
 use crate::engine::parallel;
 use crate::engine::resources::Resources;
 use crate::engine::tables::stars::Lattice;
-use crate::engine::tables::{Fillers, Job};
+use crate::engine::tables::{Fillers, Job, Method};
 use crate::engine::watch::{Stage, Watch};
 use crate::engine::worker::{Counted, Sample, Worker};
 use crate::error::Result;
@@ -147,7 +148,12 @@ impl<'a> ParityWorker<'a> {
         watch: &Watch,
     ) -> Result<Counted> {
         let kernels = &*self.fillers.batch_kernels;
-        let products = watch.work(Stage::Setup, || Products::new(tile, colours, held, kernels));
+        let products = watch.work(Stage::Setup, || -> Box<dyn Multiplier> {
+            match self.tuning.approach {
+                Approach::Mirrored(_) => Box::new(PlainProducts::new(tile, colours, held)),
+                _ => Box::new(Products::new(tile, colours, held, kernels)),
+            }
+        });
         let spot = Spot::new(tile, fresh);
         let filler = fresh.prepare(&self.fillers, watch)?;
         let of_job = |job: &Job| {
@@ -203,6 +209,10 @@ impl<'a> ParityWorker<'a> {
 impl Worker for ParityWorker<'_> {
     fn count(&self, task: u64, watch: &Watch) -> Result<Counted> {
         self.count_task(&watch.work(Stage::Setup, || self.plan.task(task)), watch)
+    }
+
+    fn methods(&self, task: u64) -> Option<[Method; 2]> {
+        Some(Colour::BOTH.map(|colour| self.tuning.method(self.plan.layer_of(task), colour)))
     }
 
     fn tasks_at_once(&self) -> usize {

@@ -8,7 +8,10 @@ use crate::engine::watch::Watch;
 use crate::error::Result;
 
 /// A way to fill a table.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
+#[serde(rename_all = "lowercase")]
 pub enum Method {
     Stars,
     Search,

@@ -1,6 +1,6 @@
 //! A request to audit.
 
-use super::selection::Selection;
+use super::selection::{Selection, Size};
 use crate::engine::shard::Shard;
 use crate::run::run_options::{RunOptions, run_option_setters};
 
@@ -36,18 +36,29 @@ impl Audit {
 
     /// Every recorded task.
     pub fn all() -> Self {
-        Self::sample(usize::MAX, 0)
+        Self::new(Selection::All)
     }
 
     /// `size` recorded tasks chosen by `seed` and spread over contributors, hosts and layers, and any that has
     /// two results.
     pub fn sample(size: usize, seed: u64) -> Self {
-        Self::new(Selection::Sample { size, seed })
+        Self::new(Selection::Sample { size: Size::Tasks(size), seed: Some(seed) })
     }
 
     /// A sample of this share of the recorded tasks: above 0, up to 1.
     pub fn share(share: f64, seed: u64) -> Self {
-        Self::new(Selection::Share { share, seed })
+        Self::new(Selection::Sample { size: Size::Share(share), seed: Some(seed) })
+    }
+
+    /// As [`sample`](Self::sample), with a seed that nobody can foresee. If the last such audit of the same
+    /// records is unfinished, it goes on with that one's seed. It takes no shard.
+    pub fn random_sample(size: usize) -> Self {
+        Self::new(Selection::Sample { size: Size::Tasks(size), seed: None })
+    }
+
+    /// The same for a share.
+    pub fn random_share(share: f64) -> Self {
+        Self::new(Selection::Sample { size: Size::Share(share), seed: None })
     }
 
     /// These tasks, even if an earlier audit has confirmed them.
@@ -75,7 +86,7 @@ impl Audit {
     }
 
     /// Whether to count each contradicted task once more, and to record that if it agrees with the
-    /// audit. No file is edited: the new record makes the wrong records and audits void.
+    /// audit. No file is edited: each folder with a wrong record or audit gets a new record that makes it void.
     pub fn repair(self, repair: bool) -> Self {
         Self { repair, ..self }
     }

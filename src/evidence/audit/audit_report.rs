@@ -6,6 +6,8 @@
 pub struct AuditReport {
     /// The chosen tasks that have been done again, in order.
     pub tasks: Vec<u64>,
+    /// The seed of a sample.
+    pub seed: Option<u64>,
     /// How many of them an earlier audit had confirmed, so that this one passed over them.
     pub confirmed_before: usize,
     /// How many tasks were chosen.

@@ -1,6 +1,6 @@
 //! Runs an audit: does the chosen tasks again, records them, and replaces what is wrong.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, btree_map};
 use std::path::Path;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
@@ -9,11 +9,15 @@ use super::super::task_evidence::{TaskEvidence, TaskState};
 use super::super::weighing::Weighing;
 use super::audit::Audit;
 use super::audit_report::{AuditReport, Difference};
+use super::counted_by::counted_by;
 use super::selection::{Selection, shard_of};
-use crate::checkpoint::{Checkpoint, Entry, Header, Record, Writer};
+use crate::checkpoint::{
+    Checkpoint, Choice, Entry, Header, Record, Times, Writer, folder_of, of_task,
+};
 use crate::engine::approach::Approach;
 use crate::engine::cancel::Cancel;
 use crate::engine::resources::Resources;
+use crate::engine::tables::Method;
 use crate::engine::worker::{Counted, Worker};
 use crate::error::{Error, Result};
 use crate::run::keeping::keeping;
@@ -33,6 +37,7 @@ struct Auditing<'a> {
     request: &'a Audit,
     checkpoint: &'a Checkpoint,
     weighing: &'a Weighing<'a>,
+    choice: Choice,
     resources: Resources,
     start: Instant,
     stop: &'a Cancel,
@@ -50,7 +55,17 @@ impl Audit {
     pub fn run(&self, checkpoint: &Checkpoint) -> Result<AuditReport> {
         let shard = self.shard.check()?;
         let weighing = &checkpoint.weigh();
-        let mut chosen = self.selection.tasks(weighing)?;
+        if shard.of > 1 && matches!(self.selection, Selection::Sample { seed: None, .. }) {
+            return Err(Error::Invalid(
+                "the shards of an audit must share one sample: give them all the same seed, drawn after the \
+                 records were in"
+                    .into(),
+            ));
+        }
+        let is_done = |task: TaskEvidence| self.thorough_audits(task, weighing).next().is_some();
+        let choice = self.selection.choice(weighing, (!self.again).then_some(&is_done))?;
+        let seed = choice.seed.as_ref().and_then(|seed| seed.parse().ok());
+        let mut chosen = self.selection.tasks(weighing, seed)?;
         chosen.retain(|task| shard_of(task.number(), shard.of) == shard.index);
         let (confirmed, pending): (Vec<_>, Vec<_>) =
             chosen.iter().partition(|&&task| self.may_pass_over(task, weighing));
@@ -65,6 +80,7 @@ impl Audit {
             request: self,
             checkpoint,
             weighing,
+            choice,
             resources: self.options.resources()?,
             start: Instant::now(),
             stop,
@@ -102,6 +118,7 @@ impl Audit {
         Ok(AuditReport {
             finished: tasks.len() == chosen.len() && failure.is_none(),
             tasks,
+            seed,
             confirmed_before: confirmed.len(),
             tasks_total: chosen.len(),
             differences,
@@ -109,13 +126,27 @@ impl Audit {
         })
     }
 
-    /// Whether an earlier audit will do. It will not where the balance shows that a line is wrong.
+    /// The earlier audits of a task that are as thorough as this one.
+    fn thorough_audits<'a>(
+        &self,
+        task: TaskEvidence<'a>,
+        weighing: &Weighing,
+    ) -> impl Iterator<Item = &'a Entry> {
+        task.own_audits().filter(|audit| !self.plain || weighing.ledger.header(audit).is_plain())
+    }
+
+    /// Whether an earlier audit will do. It will not where the balance shows that a line is wrong, or where a
+    /// file that is not read may say so.
     fn may_pass_over(&self, task: TaskEvidence, weighing: &Weighing) -> bool {
-        let is_thorough = |audit: &Entry| !self.plain || weighing.ledger.header(audit).is_plain();
         !self.again
             && !matches!(self.selection, Selection::Tasks(_))
             && task.state() == TaskState::Confirmed
-            && task.audits.iter().any(is_thorough)
+            && self.thorough_audits(task, weighing).next().is_some()
+            && weighing
+                .ledger
+                .unread_audits
+                .iter()
+                .all(|file| weighing.is_audited_despite(task, file))
             && !weighing.book.fails_at(task.number())
     }
 }
@@ -124,80 +155,89 @@ impl Auditing<'_> {
     /// `tick` gets the cost done.
     fn recount(&self, tasks: &[TaskEvidence], tick: &(dyn Fn(f64) + Sync)) -> Result<()> {
         let mut cost_before = 0.0;
-        for approach in [Approach::Mirrored, Approach::Plain] {
-            let ours = tasks.iter().filter(|&&task| self.approach_to(task) == approach);
-            let numbers: Vec<u64> = ours.map(|task| task.number()).collect();
-            if !numbers.is_empty() {
-                self.recount_by(approach, &numbers, &|cost| tick(cost_before + cost))?;
-            }
-            cost_before += numbers.iter().map(|&task| self.weighing.plan.cost(task)).sum::<f64>();
+        let mut writer: Option<(bool, Option<Writer>)> = None;
+        let warn = |warning: &str| self.request.options.on_warning.call(warning);
+        for (approach, tasks) in
+            Self::by_approach(tasks.iter().copied(), |task| self.approach_to(task))
+        {
+            let worker = self.worker(approach)?;
+            let is_plain = approach == Approach::Plain;
+            // A file has one kind of audit.
+            writer.take_if(|(was_plain, _)| *was_plain != is_plain);
+            let (_, writer) = writer.get_or_insert_with(|| {
+                let writer = Writer::create(self.folder(), self.audit_header(is_plain), &warn);
+                let go_on = |error: &Error| {
+                    warn(&format!("{error}; the audit goes on, but leaves no record"))
+                };
+                (is_plain, writer.inspect_err(go_on).ok())
+            });
+            let finish = |task: u64, counted: Counted, times: Times| {
+                lock(&self.found).insert(task, counted);
+                if self.wrong_lines(task, counted).next().is_some() {
+                    lock(&self.untold).push(task);
+                }
+                let record =
+                    Record { methods: worker.methods(task), ..Record::new(task, counted, times) };
+                writer.as_ref().map_or(Ok(()), |writer| writer.append(&record))
+            };
+            self.work_out(&tasks, &*worker, writer.as_ref(), &finish, &|cost| {
+                tick(cost_before + cost)
+            })?;
+            cost_before += tasks.iter().map(|&task| self.weighing.plan.cost(task)).sum::<f64>();
         }
         Ok(())
+    }
+
+    fn by_approach<'t>(
+        tasks: impl Iterator<Item = TaskEvidence<'t>>,
+        approach: impl Fn(TaskEvidence) -> Approach,
+    ) -> BTreeMap<Approach, Vec<u64>> {
+        let mut by_approach: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        tasks.for_each(|task| by_approach.entry(approach(task)).or_default().push(task.number()));
+        by_approach
+    }
+
+    /// The methods of a task's first record, if its engine has any.
+    fn counted_by(&self, task: TaskEvidence) -> Option<[Method; 2]> {
+        let layer = self.weighing.plan.parity()?.layer_of(task.number());
+        Some(counted_by(self.weighing.ledger, &task.records[0], layer))
     }
 
     /// Only the plain method may settle a dispute that it is part of, since the others could share a
     /// faulty kernel.
     fn approach_to(&self, task: TaskEvidence) -> Approach {
         let is_plain = |audit: &Entry| self.weighing.ledger.header(audit).is_plain();
-        let plain_disputes =
-            task.state() == TaskState::Disputed && task.audits.iter().any(is_plain);
-        if self.request.plain || plain_disputes || self.weighing.plan.parity().is_none() {
-            Approach::Plain
-        } else {
-            Approach::Mirrored
-        }
+        let plain_disputes = task.state() == TaskState::Disputed && task.own_audits().any(is_plain);
+        let methods = self.counted_by(task).filter(|_| !self.request.plain && !plain_disputes);
+        methods.map_or(Approach::Plain, Approach::Mirrored)
     }
 
-    fn recount_by(
-        &self,
-        approach: Approach,
-        tasks: &[u64],
-        tick: &(dyn Fn(f64) + Sync),
-    ) -> Result<()> {
-        let worker = self.worker(approach)?;
-        let warn = |warning: &str| self.request.options.on_warning.call(warning);
-        let header = self.header().of_an_audit(approach == Approach::Plain);
-        let writer = Writer::create(self.folder(), header, &warn)
-            .inspect_err(|error| warn(&format!("{error}; the audit goes on, but leaves no record")))
-            .ok();
-        let finish = |task: u64, counted: Counted, cpu: Duration| {
-            lock(&self.found).insert(task, counted);
-            if self.wrong_lines(task, counted).next().is_some() {
-                lock(&self.untold).push(task);
-            }
-            let record = Record::new(task, counted, cpu, self.start.elapsed());
-            writer.as_ref().map_or(Ok(()), |writer| writer.append(&record))
-        };
-        self.work_out(tasks, &*worker, writer.as_ref(), &finish, tick)
-    }
-
-    /// Counts each task with a difference once more. If that agrees with this audit, it is recorded,
-    /// and makes every line that disagrees void.
+    /// Counts each task with a difference once more, by the methods of its record. If that agrees with this
+    /// audit, it is recorded, and makes every line that disagrees void.
     fn repair(&self) -> Result<()> {
         let found = lock(&self.found).clone();
         let has_difference = |task: &u64| self.wrong_lines(*task, found[task]).next().is_some();
-        let tasks: Vec<u64> = found.keys().copied().filter(has_difference).collect();
-        if tasks.is_empty() || self.stop.is_cancelled() {
-            return Ok(());
-        }
-        let worker = self.worker(Approach::Fastest)?;
-        let warn = |warning: &str| self.request.options.on_warning.call(warning);
-        // It goes by the deal of the latest count, which `merge` takes for its own.
-        let header = Header { shard: 0, shards: self.checkpoint.shards(), ..self.header() };
-        let writer = Writer::create(self.folder(), header, &warn)?;
-        let written = Mutex::new(BTreeSet::new());
+        let tasks =
+            found.keys().copied().filter(has_difference).filter_map(|it| self.weighing.task(it));
+        let recount =
+            |task: TaskEvidence| self.counted_by(task).map_or(Approach::Fastest, Approach::Recount);
         let unsettled = Mutex::new(BTreeSet::new());
-        let finish = |task: u64, counted: Counted, cpu: Duration| {
-            if counted == found[&task] {
-                writer.append(&self.replacement(task, counted, cpu))?;
-                lock(&written).insert(task);
-            } else {
-                lock(&unsettled).insert(task);
-            }
-            Ok(())
-        };
-        self.work_out(&tasks, &*worker, Some(&writer), &finish, &|_| {})?;
-        lock(&self.repaired).append(&mut lock(&written));
+        let writers = Mutex::new(BTreeMap::new());
+        let warn = |warning: &str| self.request.options.on_warning.call(warning);
+        for (approach, tasks) in Self::by_approach(tasks, recount) {
+            let worker = self.worker(approach)?;
+            let finish = |task: u64, counted: Counted, times: Times| {
+                if counted != found[&task] {
+                    lock(&unsettled).insert(task);
+                    return Ok(());
+                }
+                let record = Record::of_a_count(task, counted, times, worker.methods(task));
+                self.replace(record, &mut lock(&writers), &warn)?;
+                lock(&self.repaired).insert(task);
+                Ok(())
+            };
+            self.work_out(&tasks, &*worker, None, &finish, &|_| {})?;
+        }
         let unsettled = lock(&unsettled);
         if unsettled.is_empty() {
             return Ok(());
@@ -209,15 +249,40 @@ impl Auditing<'_> {
         )))
     }
 
-    fn replacement(&self, task: u64, counted: Counted, cpu: Duration) -> Record {
-        let mut record = Record::of_a_count(task, counted, cpu, self.start.elapsed());
-        for line in self.wrong_lines(task, counted) {
-            let header = self.weighing.ledger.header(line);
-            let writers =
-                if header.audit.is_some() { &mut record.overrules } else { &mut record.replaces };
-            writers.push(header.writer.clone());
+    /// Writes a task's right `record` into each folder that has a wrong line, since it can make no others void.
+    fn replace<'w>(
+        &self,
+        mut record: Record,
+        writers: &mut BTreeMap<u32, Writer<'w>>,
+        warn: &'w (dyn Fn(&str) + Sync),
+    ) -> Result<()> {
+        let ledger = self.weighing.ledger;
+        let right = Counted { count: record.count, balance: record.balance };
+        let mut folders = BTreeMap::new();
+        // Lines that an earlier repair made void are named too, in case this one overrules that one's audit.
+        for (lines, names) in
+            [(&ledger.records, &mut record.replaces), (&ledger.audits, &mut record.overrules)]
+        {
+            for line in of_task(lines, record.task).iter().filter(|line| !line.agrees_with(right)) {
+                folders.insert(ledger.folder(line), ledger.folder_path(line));
+                names.push(ledger.header(line).writer.clone());
+            }
+            names.dedup();
         }
-        record
+        // It goes by the deal of the latest count, which `merge` takes for its own.
+        let header = || Header { shard: 0, shards: self.checkpoint.shards(), ..self.header() };
+        for (number, folder) in folders {
+            let known = writers.values().next().map(|writer| writer.header().clone());
+            let writer = match writers.entry(number) {
+                btree_map::Entry::Occupied(writer) => writer.into_mut(),
+                btree_map::Entry::Vacant(room) => {
+                    room.insert(Writer::create(folder, known.unwrap_or_else(header), warn)?)
+                }
+            };
+            writer.append(&record)?;
+            writer.secure(true)?;
+        }
+        Ok(())
     }
 
     fn worker(&self, approach: Approach) -> Result<Box<dyn Worker + '_>> {
@@ -233,7 +298,8 @@ impl Auditing<'_> {
         finish: Finish,
         tick: &(dyn Fn(f64) + Sync),
     ) -> Result<()> {
-        let runner = Runner { plan: self.weighing.plan, worker, stop: self.stop, finish };
+        let runner =
+            Runner { plan: self.weighing.plan, worker, stop: self.stop, finish, start: self.start };
         let work = || runner.run(&mut tasks.iter().copied(), tick).map(drop);
         match writer {
             Some(writer) => keeping(writer, self.stop, || {}, work),
@@ -287,10 +353,19 @@ impl Auditing<'_> {
         Header::new(*scheme, plan.tasks(), self.request.shard, self.resources)
     }
 
+    fn audit_header(&self, is_plain: bool) -> Header {
+        let unread = &self.weighing.ledger.unread_audits;
+        Header {
+            audit: Some(if is_plain { "plain" } else { "mirrored" }.into()),
+            choice: Some(self.choice.clone()),
+            despite: unread.iter().map(|file| file.fingerprint.clone()).collect(),
+            ..self.header()
+        }
+    }
+
     /// The first folder that was named, or that of the first file.
     fn folder(&self) -> &Path {
         let first = self.checkpoint.paths[0].as_path();
-        let beside = first.parent().filter(|folder| !folder.as_os_str().is_empty());
-        if first.is_file() { beside.unwrap_or(Path::new(".")) } else { first }
+        if first.is_file() { folder_of(first) } else { first }
     }
 }

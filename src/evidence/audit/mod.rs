@@ -4,6 +4,7 @@
 mod audit;
 mod audit_report;
 mod auditing;
+mod counted_by;
 mod selection;
 
 pub use audit::Audit;

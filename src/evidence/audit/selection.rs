@@ -1,18 +1,29 @@
 //! Which tasks an audit does again, and which of its shards has each.
 
 use std::collections::BTreeMap;
+use std::hash::{BuildHasher, RandomState};
 
 use super::super::task_evidence::{TaskEvidence, TaskState};
 use super::super::weighing::Weighing;
-use crate::checkpoint::{Entry, Header, of_task};
+use crate::checkpoint::{Choice, Entry, Header, of_task};
 use crate::engine::parity::plan::sets::mix;
 use crate::error::{Error, Result};
 
 #[derive(Clone, Debug)]
 pub enum Selection {
-    Sample { size: usize, seed: u64 },
-    Share { share: f64, seed: u64 },
+    All,
+    /// With no seed, one is drawn.
+    Sample {
+        size: Size,
+        seed: Option<u64>,
+    },
     Tasks(Vec<u64>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Size {
+    Tasks(usize),
+    Share(f64),
 }
 
 /// It depends on the task's number alone, since disputes come and go while the shards run. Each round
@@ -23,18 +34,66 @@ pub fn shard_of(task: u64, shards: u32) -> u32 {
 }
 
 impl Selection {
-    /// The tasks, in order. A sample also has every task that is disputed.
-    pub fn tasks<'a>(&self, weighing: &'a Weighing) -> Result<Vec<TaskEvidence<'a>>> {
-        let mut numbers = match *self {
-            Self::Tasks(ref tasks) => tasks.clone(),
-            Self::Sample { size, seed } => sample(weighing, size, seed),
-            Self::Share { share, seed } if share > 0.0 && share <= 1.0 => {
-                sample(weighing, (share * weighing.tasks().count() as f64).ceil() as usize, seed)
+    /// How it chooses, with its seed. A seed that was drawn serves again only for the rest of its own sample:
+    /// once it is in a file, anybody may know it. `is_done` says whether a task needs no more auditing.
+    pub fn choice(
+        &self,
+        weighing: &Weighing,
+        is_done: Option<&dyn Fn(TaskEvidence) -> bool>,
+    ) -> Result<Choice> {
+        let among = weighing.tasks().count() as u64;
+        let way = |way: &str| Choice { way: way.into(), seed: None, random: false, among };
+        let (size, seed) = match *self {
+            Self::All => return Ok(way("all")),
+            Self::Tasks(_) => return Ok(way("chosen")),
+            Self::Sample { size, seed } => (size, seed),
+        };
+        let choice = match size {
+            Size::Tasks(tasks) => way(&format!("sample {tasks}")),
+            Size::Share(share) if share > 0.0 && share <= 1.0 => {
+                way(&format!("share {}%", (100.0 * share) as f32))
             }
-            Self::Share { share, .. } => {
+            Size::Share(share) => {
                 return Err(Error::Invalid(format!(
                     "a share of {share} is out of range: it is above 0, up to 1"
                 )));
+            }
+        };
+        let unfinished = || {
+            let ours = weighing
+                .ledger
+                .processes
+                .iter()
+                .filter(|it| it.folder == 0 && it.header.taken_from.is_none());
+            let choices =
+                ours.filter_map(|it| Some((&it.header.started, it.header.choice.as_ref()?)));
+            let (_, latest) = choices.filter(|(_, it)| it.random && it.way == choice.way).max()?;
+            let seed = latest.seed.as_ref()?.parse().ok().filter(|_| latest.among == among)?;
+            let mut tasks =
+                sample(weighing, size, seed).into_iter().filter_map(|task| weighing.task(task));
+            (!tasks.all(is_done?)).then_some(seed)
+        };
+        // The standard library keys this hash from the system's randomness.
+        let drawn = || RandomState::new().hash_one(());
+        let used = seed.or_else(unfinished).unwrap_or_else(drawn);
+        Ok(Choice { seed: Some(used.to_string()), random: seed.is_none(), ..choice })
+    }
+
+    /// The tasks, in order. A sample also has every task that is disputed.
+    pub fn tasks<'a>(
+        &self,
+        weighing: &'a Weighing,
+        seed: Option<u64>,
+    ) -> Result<Vec<TaskEvidence<'a>>> {
+        let mut numbers = match *self {
+            Self::All => weighing.tasks().map(TaskEvidence::number).collect(),
+            Self::Tasks(ref tasks) => tasks.clone(),
+            Self::Sample { size, .. } => {
+                let disputed = weighing.tasks_in(TaskState::Disputed).map(TaskEvidence::number);
+                sample(weighing, size, seed.unwrap_or_default())
+                    .into_iter()
+                    .chain(disputed)
+                    .collect()
             }
         };
         let all = weighing.plan.tasks();
@@ -67,7 +126,11 @@ struct Ranked {
 
 /// First a task of each contributor, then one of each host, then one of each host's every layer, and then more of each in
 /// proportion to their number.
-fn sample(weighing: &Weighing, size: usize, seed: u64) -> Vec<u64> {
+fn sample(weighing: &Weighing, size: Size, seed: u64) -> Vec<u64> {
+    let size = match size {
+        Size::Tasks(tasks) => tasks,
+        Size::Share(share) => (share * weighing.tasks().count() as f64).ceil() as usize,
+    };
     let lot = |task: u64| mix(mix(seed) ^ task);
     let mut layers_by_host: BTreeMap<_, BTreeMap<_, Vec<u64>>> = BTreeMap::new();
     let mut first_of_owner: BTreeMap<&str, u64> = BTreeMap::new();
@@ -97,8 +160,7 @@ fn sample(weighing: &Weighing, size: usize, seed: u64) -> Vec<u64> {
         }
     }
     ranked.sort_by(|a, b| a.depth.total_cmp(&b.depth).then(a.lot.cmp(&b.lot)));
-    let disputed = weighing.tasks_in(TaskState::Disputed).map(TaskEvidence::number);
-    ranked.iter().take(size).map(|ranked| ranked.task).chain(disputed).collect()
+    ranked.iter().take(size).map(|ranked| ranked.task).collect()
 }
 
 /// The header of the process that first counted a task, even if its record is replaced: a repair must not change the

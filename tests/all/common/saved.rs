@@ -80,12 +80,35 @@ impl Saved {
         self.add(&format!("{writer}.audit"), header + &line);
     }
 
+    /// Gives one string of the first file's header another value.
+    pub fn change_header(&mut self, field: &str, value: &str) {
+        self.lines[0] = resealed("", &self.lines[0], field, value);
+        self.write(self.lines.concat());
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.root.path().join(name)
+    }
+
+    /// Writes a file anywhere, and the folders on its way.
+    pub fn put(&self, name: &str, text: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), text).unwrap();
+    }
+
+    /// One more process, whose record of a task has these further fields.
+    pub fn repair_by(&self, writer: &str, record: &str, fields: &str) -> String {
+        resealed("", &self.lines[0], "writer", writer)
+            + &sealed(&self.salt(), &format!("{},{fields}", body(record)))
+    }
+
+    pub fn audits(&self) -> Vec<PathBuf> {
+        let is_audit = |file: &PathBuf| file.extension().is_some_and(|it| it == "audit");
+        files(self.folder()).into_iter().filter(is_audit).collect()
+    }
+
     pub fn remove_audits(&self) {
-        for file in files(self.folder()) {
-            if file.extension().is_some_and(|extension| extension == "audit") {
-                fs::remove_file(file).unwrap();
-            }
-        }
+        self.audits().iter().for_each(|file| fs::remove_file(file).unwrap());
     }
 
     pub fn run(&self, line: &str) -> Ran {

@@ -12,4 +12,4 @@ mod products;
 mod weights;
 
 pub use held::{Held, Holder};
-pub use products::{Buffers, Products};
+pub use products::{Buffers, Multiplier, Products};

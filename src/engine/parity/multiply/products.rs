@@ -11,6 +11,11 @@ use crate::engine::worker::Counted;
 /// Stands in for a held table, in a slot that has none.
 static NO_CELLS: [u8; 1 << 16] = [0; _];
 
+pub trait Multiplier: Sync {
+    /// Adds the weighted products of a batch to `total`.
+    fn add(&self, fresh: Filled, buffers: &mut Buffers, total: &mut Counted);
+}
+
 pub struct Products<'a> {
     held: &'a Held<'a>,
     kernels: &'a dyn batch::Kernels,
@@ -36,37 +41,6 @@ impl<'a> Products<'a> {
         let partners = Partners::new(tile, &fresh.rows, &held.rows);
         let columns = ColumnPairs::all(tile, &fresh.columns, &held.columns);
         Self { held: tables, kernels, partners, columns }
-    }
-
-    /// Adds the weighted products of a batch to `total`.
-    pub fn add(&self, fresh: Filled, buffers: &mut Buffers, total: &mut Counted) {
-        let Filled { listed, batch } = fresh;
-        let Buffers { partners, sums } = buffers;
-        let listed = &listed[batch.lists()];
-        let mut first_slot = 0;
-        // Only lists on the same columns can be multiplied together.
-        for lists in listed.chunk_by(|a, b| a.columns == b.columns && a.rows + 1 == b.rows) {
-            let rows = lists[0].rows..lists[0].rows + lists.len();
-            partners.clear();
-            for (first, &table) in (first_slot..).step_by(listed.len()).zip(batch.tables()) {
-                let of_table = self.partners.of(rows.clone(), table);
-                partners.extend(of_table.map(|(place, &partner)| (first + place, partner)));
-            }
-            first_slot += lists.len();
-            let by_held_set = self.columns[lists[0].columns].chunk_by(|a, b| a.held == b.held);
-            // Asking any earlier than this gains nothing.
-            for columns in by_held_set.clone() {
-                for (_, partner) in &*partners {
-                    self.group(partner, columns).prefetch(partner.held.searched as usize);
-                }
-            }
-            for sum in 0..partners.iter().map(|(_, partner)| partner.sum + 1).max().unwrap_or(0) {
-                let addends = partners.iter().filter(|(_, partner)| partner.sum == sum);
-                for columns in by_held_set.clone() {
-                    self.multiply(batch, addends.clone(), columns, sums, total);
-                }
-            }
-        }
     }
 
     /// The `columns` have one held listed set.
@@ -109,6 +83,38 @@ impl<'a> Products<'a> {
                         shift + 8 * byte as u32,
                         products,
                     ));
+                }
+            }
+        }
+    }
+}
+
+impl Multiplier for Products<'_> {
+    fn add(&self, fresh: Filled, buffers: &mut Buffers, total: &mut Counted) {
+        let Filled { listed, batch } = fresh;
+        let Buffers { partners, sums } = buffers;
+        let listed = &listed[batch.lists()];
+        let mut first_slot = 0;
+        // Only lists on the same columns can be multiplied together.
+        for lists in listed.chunk_by(|a, b| a.columns == b.columns && a.rows + 1 == b.rows) {
+            let rows = lists[0].rows..lists[0].rows + lists.len();
+            partners.clear();
+            for (first, &table) in (first_slot..).step_by(listed.len()).zip(batch.tables()) {
+                let of_table = self.partners.of(rows.clone(), table);
+                partners.extend(of_table.map(|(place, &partner)| (first + place, partner)));
+            }
+            first_slot += lists.len();
+            let by_held_set = self.columns[lists[0].columns].chunk_by(|a, b| a.held == b.held);
+            // Asking any earlier than this gains nothing.
+            for columns in by_held_set.clone() {
+                for (_, partner) in &*partners {
+                    self.group(partner, columns).prefetch(partner.held.searched as usize);
+                }
+            }
+            for sum in 0..partners.iter().map(|(_, partner)| partner.sum + 1).max().unwrap_or(0) {
+                let addends = partners.iter().filter(|(_, partner)| partner.sum == sum);
+                for columns in by_held_set.clone() {
+                    self.multiply(batch, addends.clone(), columns, sums, total);
                 }
             }
         }

@@ -65,6 +65,12 @@ impl Layer {
         self.dark_queens().max(self.n - self.dark_queens())
     }
 
+    /// A colour's share of the queens, rounded down.
+    pub fn percent_of(self, colour: Colour) -> u32 {
+        let queens = self.queens()[colour];
+        100 * (queens.even + queens.odd) / self.n.max(1)
+    }
+
     /// How many more queens that colour has than the other.
     pub fn lead(self) -> u32 {
         2 * self.crowded_queens() - self.n

@@ -25,7 +25,8 @@ const ROOMY: Tuning = Tuning {
     likely_bytes: 0,
     fault: None,
 };
-const AUDIT: Tuning = Tuning { approach: Approach::Mirrored, ..ROOMY };
+const AUDIT: Tuning =
+    Tuning { approach: Approach::Mirrored([Method::Search, Method::Stars]), ..ROOMY };
 
 fn by(method: Method) -> Tuning {
     Tuning { approach: Approach::Forced(method), ..ROOMY }

@@ -60,7 +60,7 @@ impl ColourTables {
             true => (filling_slots, Grouping::Exact),
             false => (Grouping::Exact, filling_slots),
         };
-        let backwards = tuning.approach == Approach::Mirrored;
+        let backwards = matches!(tuning.approach, Approach::Mirrored(_));
 
         let flip = ByParity::from_fn(
             |parity| if colour == Colour::Dark { 0 } else { full(widths[parity]) },

@@ -10,7 +10,7 @@ use crate::engine::tables::{Limits, Method, Searcher};
 use crate::error::Result;
 
 /// A count fills a colour with so many percent of the queens or more by search. With 64% to 67%, stars take from
-/// 16% less to 38% more, by the board.
+/// 16% less to 38% more, by the board. Records say which method they had, so this may change.
 const SEARCHED_PERCENT: u32 = 63;
 
 /// Spoils a cell as it leaves its method, given the shape of its rows and its place.
@@ -147,13 +147,12 @@ impl Tuning {
     }
 
     pub fn method(&self, layer: Layer, colour: Colour) -> Method {
-        let queens = layer.queens()[colour];
-        let is_crowded = 100 * (queens.even + queens.odd) >= SEARCHED_PERCENT * layer.n.max(1);
-        let fastest = if is_crowded { Method::Search } else { Method::Stars };
         match self.approach {
             Approach::Forced(method) => method,
-            Approach::Mirrored => fastest.other(),
-            Approach::Fastest | Approach::Plain => fastest,
+            Approach::Recount(methods) => methods[colour as usize],
+            Approach::Mirrored(methods) => methods[colour as usize].other(),
+            _ if layer.percent_of(colour) >= SEARCHED_PERCENT => Method::Search,
+            _ => Method::Stars,
         }
     }
 }

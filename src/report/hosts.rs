@@ -1,11 +1,11 @@
 //! Who did the work that a checkpoint records.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
-use super::weighing::Weighing;
 use crate::checkpoint::{Entry, Header};
+use crate::evidence::{TaskState, Weighing};
 
 /// The work of one build on one host and instruction set.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -13,7 +13,7 @@ use crate::checkpoint::{Entry, Header};
 pub struct HostReport {
     /// Whom its records came from, if they were taken in under a label.
     pub contributor: Option<String>,
-    /// The host's name.
+    /// Such as "host 1", or the host's name if that was asked for.
     pub host: String,
     /// Its CPU.
     pub cpu: String,
@@ -25,8 +25,10 @@ pub struct HostReport {
     pub tasks: u64,
     /// The CPU time of all its records, even of those that are repeated or replaced.
     pub cpu_seconds: f64,
-    /// The tasks in which an audit of its own stands.
+    /// The tasks that it was the first to record, and that an audit confirms.
     pub tasks_audited: u64,
+    /// The tasks in which an audit of its own stands.
+    pub audits_made: u64,
     /// The CPU time of all its audits.
     pub audit_cpu_seconds: f64,
     /// The tasks in which a repair has replaced its record.
@@ -49,26 +51,31 @@ fn name(header: &Header) -> Name {
     )
 }
 
+/// In the order that they began.
 pub fn hosts(weighing: &Weighing) -> Vec<HostReport> {
     let Weighing { ledger, records, audits, .. } = weighing;
-    let mut processes_by_name: BTreeMap<Name, Vec<usize>> = BTreeMap::new();
-    for (number, process) in ledger.processes.iter().enumerate() {
-        processes_by_name.entry(name(&process.header)).or_default().push(number);
-    }
     let mut rows = Vec::new();
+    let mut row_of_name = HashMap::new();
     let mut row_of_process = vec![0; ledger.processes.len()];
-    for ((contributor, [host, cpu, simd, build]), processes) in processes_by_name {
-        for process in processes {
-            row_of_process[process] = rows.len();
-        }
-        rows.push(HostReport { contributor, host, cpu, simd, build, ..HostReport::default() });
+    for process in ledger.oldest_first() {
+        let name = name(&ledger.processes[process].header);
+        row_of_process[process] = *row_of_name.entry(name).or_insert_with_key(|name| {
+            let (contributor, [host, cpu, simd, build]) = name.clone();
+            rows.push(HostReport { contributor, host, cpu, simd, build, ..HostReport::default() });
+            rows.len() - 1
+        });
     }
     let row_of = |line: &Entry| row_of_process[line.process as usize];
 
-    for record in &ledger.records {
+    for record in records.standing.iter().chain(&records.void) {
         rows[row_of(record)].cpu_seconds += record.cpu_seconds;
     }
-    for audit in &ledger.audits {
+    for task in weighing.tasks_in(TaskState::Confirmed) {
+        rows[row_of(&task.records[0])].tasks_audited += 1;
+    }
+    let own_audits =
+        Vec::from_iter(audits.standing.iter().copied().filter(|audit| !audit.is_taken));
+    for audit in own_audits.iter().chain(&audits.void) {
         rows[row_of(audit)].audit_cpu_seconds += audit.cpu_seconds;
     }
     // A task counts once in a row, however often that host did it.
@@ -81,8 +88,8 @@ pub fn hosts(weighing: &Weighing) -> Vec<HostReport> {
     };
     count_tasks(&records.standing, |row| &mut row.tasks);
     count_tasks(&records.void, |row| &mut row.tasks_replaced);
-    count_tasks(&audits.standing, |row| &mut row.tasks_audited);
+    count_tasks(&own_audits, |row| &mut row.audits_made);
     count_tasks(&audits.void, |row| &mut row.tasks_overruled);
-    rows.retain(|row| row.tasks + row.tasks_replaced + row.tasks_audited + row.tasks_overruled > 0);
+    rows.retain(|row| row.tasks + row.tasks_replaced + row.audits_made + row.tasks_overruled > 0);
     rows
 }

@@ -1,93 +1,27 @@
-//! The evidence for a checkpoint's total.
+//! Makes the checks of a report.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
 
-use serde::Serialize;
-
-use super::balance_book::Balance;
-use super::caveats::Caveats;
-use super::hosts::{HostReport, hosts};
-use super::size::SampledSize;
-use super::task_evidence::{TaskEvidence, TaskState};
-use super::weighing::Weighing;
-use crate::checkpoint::{Checkpoint, Entry};
-use crate::engine::Engine;
+use super::audits::audits;
+use super::hosts::hosts;
+use super::report::{Checks, Report};
+use crate::checkpoint::{Checkpoint, Entry, Ledger, Process};
 use crate::engine::cancel::Cancel;
 use crate::engine::parity::check::plan_test;
 use crate::engine::parity::plan::{ParityPlan, Task};
 use crate::error::{Error, Result};
+use crate::evidence::published::check_term;
+use crate::evidence::size::SampledSize;
+use crate::evidence::{Balance, Published, TaskEvidence, TaskState, Weighing, weigh};
 use crate::run::run_options::RunOptions;
 
 const PROGRESS_STEPS: u64 = 500;
 
-/// The evidence for a checkpoint's total: what to publish with it.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Report {
-    /// The size of the board.
-    pub n: u32,
-    /// The engine that counted.
-    pub engine: Engine,
-    /// How its tasks are numbered.
-    pub scheme: String,
-    /// Q(N), if no task is missing and no check fails.
-    #[serde(skip)]
-    pub count: Option<u128>,
-    /// SHA-256 of a line `TASK COUNT` for each recorded task, in order. It does not depend on
-    /// files, shards or hosts.
-    pub digest: String,
-    /// The result of each check.
-    pub checks: Checks,
-    /// What each failed check says.
-    pub failures: Vec<String>,
-    /// The recorded tasks.
-    pub tasks_done: u64,
-    /// All tasks.
-    pub tasks_total: u64,
-    /// The tasks with a record which says that it passed spot checks.
-    pub tasks_spot_checked: u64,
-    /// The tasks that an audit confirms, and none contradicts.
-    pub tasks_audited: u64,
-    /// Those of them that it confirmed on a host which did not count them.
-    pub tasks_audited_elsewhere: u64,
-    /// Those of them that it confirmed by plain backtracking.
-    pub tasks_audited_plainly: u64,
-    /// The tasks that two processes counted alike, and that no audit contradicts.
-    pub tasks_counted_twice: u64,
-    /// Those of them that two hosts counted.
-    pub tasks_counted_twice_elsewhere: u64,
-    /// Where the evidence is weaker than usual.
-    #[serde(flatten)]
-    pub caveats: Caveats,
-    /// The groups of tasks whose balance holds.
-    pub groups_balanced: usize,
-    /// All groups.
-    pub groups_total: usize,
-    /// The size of Q(N), from random paths down the search tree. Other boards have none.
-    pub sampled_count: Option<f64>,
-    /// Who did the work.
-    pub hosts: Vec<HostReport>,
-}
-
-/// The result of each check, as a word.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Checks {
-    /// `agrees` or `differs`, or `none` if there is no total or no published one. A total that does
-    /// not fit the published symmetric counts modulo 8 `differs`.
-    pub published: &'static str,
-    /// The balance.
-    pub balance: Balance,
-    /// The plan's own test: `holds`, `fails`, or `unavailable` for the bitmask engine and folding.
-    pub plan: &'static str,
-    /// The total against the sampled count: `holds`, `fails`, `incomplete` while there is no total,
-    /// or `unavailable`.
-    pub size: &'static str,
-}
-
 impl Checkpoint {
     /// Makes every check that needs no task to be done again. For N = 30 that takes some seconds,
     /// on every usable CPU. A failed check is in the report; two records that disagree are an error.
+    /// Hosts are "host 1", "host 2" and so on.
     ///
     /// ```
     /// let folder = tempfile::tempdir().unwrap();
@@ -97,16 +31,22 @@ impl Checkpoint {
     /// # Ok::<(), queens::Error>(())
     /// ```
     pub fn report(&self, cancel: &Cancel) -> Result<Report> {
-        self.report_with_progress(cancel, &|_| {})
+        self.report_of(&self.ledger.with_numbered_hosts(), cancel, &|_| {})
+    }
+
+    /// The same with the hosts' names.
+    pub fn report_with_host_names(&self, cancel: &Cancel) -> Result<Report> {
+        self.report_of(&self.ledger, cancel, &|_| {})
     }
 
     /// `on_progress` gets the share of the plan's own test that is done, which is most of the work.
-    pub(crate) fn report_with_progress(
+    pub(crate) fn report_of(
         &self,
+        ledger: &Ledger,
         cancel: &Cancel,
         on_progress: &(dyn Fn(f64) + Sync),
     ) -> Result<Report> {
-        let weighing = self.weigh();
+        let weighing = weigh(ledger, self.subject.scheme, &self.subject.plan, Some(self.place()));
         let verdict = weighing.verdict()?;
         let mut failures = verdict.failures();
         let mut holds_or_fails = |checked: Result<()>| {
@@ -134,7 +74,32 @@ impl Checkpoint {
             (None, _) => "unavailable",
         };
 
-        let ledger = weighing.ledger;
+        let sequence = self.term();
+        let mut published = verdict.published;
+        let mut term = None;
+        if let Some(((sequence, index), total)) =
+            sequence.zip(verdict.total().filter(|_| failures.is_empty()))
+        {
+            let found = sequence.complete(index, total, &RunOptions::until(cancel))?;
+            match check_term(sequence.name(), index, found) {
+                Ok(true) => published = Published::Agrees,
+                Ok(false) => published = Published::None,
+                Err(error) => {
+                    published = Published::Differs;
+                    failures.push(error.to_string());
+                }
+            }
+            term = Some(found).filter(|_| failures.is_empty());
+        }
+        let end = |process: &Process| {
+            process
+                .header
+                .start_time()?
+                .checked_add(Duration::try_from_secs_f64(process.wall_seconds).ok()?)
+        };
+        let name = |path: &std::path::PathBuf| {
+            Some(std::path::absolute(path).ok()?.file_name()?.to_string_lossy().into())
+        };
         let host = |line: &Entry| ledger.header(line).host.as_str();
         let undisputed = |such_that: &dyn Fn(TaskEvidence) -> bool| {
             let tasks = weighing.tasks().filter(|task| task.state() != TaskState::Disputed);
@@ -148,9 +113,14 @@ impl Checkpoint {
             engine: self.engine(),
             scheme: weighing.scheme.name(),
             count: verdict.total().filter(|_| failures.is_empty()),
+            sequence: sequence.map(|(sequence, _)| sequence.name()),
+            index: sequence.map(|(_, index)| index),
+            term,
+            started: ledger.counters().filter_map(|process| process.header.start_time()).min(),
+            ended: ledger.counters().filter_map(end).max(),
             digest: digest(&weighing),
             checks: Checks {
-                published: verdict.published.name(),
+                published: published.name(),
                 balance: verdict.balance,
                 plan: plan_check,
                 size: size_check,
@@ -162,12 +132,12 @@ impl Checkpoint {
                 .tasks()
                 .filter(|task| task.records.iter().any(|record| record.spot_checked))
                 .count() as u64,
-            tasks_audited: undisputed(&|task| !task.audits.is_empty()),
+            tasks_audited: undisputed(&|task| task.state() == TaskState::Confirmed),
             tasks_audited_elsewhere: undisputed(&|task| {
-                task.audits.iter().any(|audit| is_elsewhere(audit, task))
+                task.own_audits().any(|audit| is_elsewhere(audit, task))
             }),
             tasks_audited_plainly: undisputed(&|task| {
-                task.audits.iter().any(|audit| ledger.header(audit).is_plain())
+                task.own_audits().any(|audit| ledger.header(audit).is_plain())
             }),
             tasks_counted_twice: undisputed(&|task| {
                 task.records.iter().any(|record| record.process != task.records[0].process)
@@ -180,6 +150,9 @@ impl Checkpoint {
             groups_total: weighing.book.groups(),
             sampled_count: size.map(|size| size.likely),
             hosts: hosts(&weighing),
+            audits: audits(&weighing),
+            subject: weighing.scheme,
+            folders: self.paths.iter().filter_map(name).collect(),
         })
     }
 }
