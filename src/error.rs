@@ -77,6 +77,10 @@ impl Error {
         Error::Threads(cause.to_string())
     }
 
+    pub(crate) fn cell_too_large() -> Error {
+        Error::Check("a table's cell is too large for its counter".into())
+    }
+
     pub(crate) fn file(path: &Path) -> impl Fn(std::io::Error) -> Error + '_ {
         |cause| Error::File { path: path.to_owned(), cause }
     }

@@ -6,7 +6,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::engine::tables::Method;
-use crate::engine::worker::Counted;
+use crate::engine::worker::{Counted, Worker};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Record {
@@ -66,16 +66,10 @@ impl Record {
         }
     }
 
-    /// As `new`, for a count. The parity engine, which alone has `methods`, makes spot checks in every task
-    /// that has cells to multiply. One that counts 0 may have had none.
-    pub fn of_a_count(
-        task: u64,
-        counted: Counted,
-        times: Times,
-        methods: Option<[Method; 2]>,
-    ) -> Self {
-        let spot_checked = methods.is_some() && counted.count > 0;
-        Self { spot_checked, methods, ..Self::new(task, counted, times) }
+    /// As `new`, for a count by this `worker`. A task that counts 0 may have had no cell to check.
+    pub fn of_a_count(task: u64, counted: Counted, times: Times, worker: &dyn Worker) -> Self {
+        let spot_checked = worker.makes_spot_checks() && counted.count > 0;
+        Self { spot_checked, methods: worker.methods(task), ..Self::new(task, counted, times) }
     }
 }
 

@@ -29,6 +29,10 @@ impl Subject {
                     numbering.name()
                 )
             }
+            (ours, theirs) if ours.board().is_some() && ours.board() == theirs.board() => format!(
+                "their tasks differ, so count every part with `--engine {}`, or every part with the other",
+                ours.engine()
+            ),
             _ => "give each count a folder of its own".into(),
         };
         match describe(self.scheme)

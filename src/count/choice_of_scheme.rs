@@ -6,13 +6,13 @@ use crate::board::piece::{Piece, Rules};
 use crate::board::position::Position;
 use crate::checkpoint::Subject;
 use crate::engine::Engine;
-use crate::engine::folding;
 use crate::engine::folding::Turn;
 use crate::engine::parity::plan::Numbering;
 use crate::engine::plan::Plan;
 use crate::engine::rows::{SPLIT_DEPTHS, default_split_depth};
 use crate::engine::scheme::Scheme;
 use crate::engine::shard::Shard;
+use crate::engine::{colours, folding};
 use crate::error::{Error, Result};
 
 impl Count {
@@ -41,8 +41,8 @@ impl Count {
         });
         let in_full = in_full.transpose()?;
         let request = Count { engine: self.engine.or(Some(engine)), ..self.clone() };
-        let scheme = match in_full {
-            Some(Scheme::Board(start)) if self.has_a_bare_board() => request.scheme_of(start)?,
+        let scheme = match in_full.and_then(Scheme::board) {
+            Some(start) if self.has_a_bare_board() => request.scheme_of(start, None)?,
             _ => request.scheme_by_options(in_full.or(recorded))?,
         };
         let found = scheme.name();
@@ -80,7 +80,7 @@ impl Count {
 
     fn scheme_by_options(&self, recorded: Option<Scheme>) -> Result<Scheme> {
         if let Some(board) = &self.board {
-            return self.scheme_of(board.position());
+            return self.scheme_of(board.position(), recorded);
         }
         let n = check_size(self.n)?;
         let for_bitmask =
@@ -121,21 +121,15 @@ impl Count {
         }
     }
 
-    fn scheme_of(&self, start: Position) -> Result<Scheme> {
+    fn scheme_of(&self, start: Position, recorded: Option<Scheme>) -> Result<Scheme> {
         let rules = start.rules;
         let is_empty = start == Position::empty(start.rules);
         if is_empty && rules.piece == Piece::Queen && !rules.torus {
             check_size(self.n)?;
         }
         match self.engine {
-            Some(Engine::Parity) => {
-                return refuse(
-                    "the parity engine counts only queens on an empty flat board: it needs the two colours \
-                     never to meet on a move, and the board to have all its symmetries. Use engine bitmask",
-                );
-            }
-            Some(engine) if engine != Engine::Bitmask => {
-                return Err(engine.lacks("other pieces or boards", "bitmask"));
+            Some(engine) if !engine.is_fast() => {
+                return Err(engine.lacks("other pieces or boards", "parity or bitmask"));
             }
             _ if self.split_depth.is_some()
                 || self.mirror.is_some()
@@ -154,7 +148,12 @@ impl Count {
             }
             _ => self.check_combinations()?,
         }
-        Ok(Scheme::Board(start))
+        let recorded = recorded.filter(|scheme| scheme.board() == Some(start));
+        match self.engine.or(recorded.map(Scheme::engine)) {
+            Some(Engine::Parity) => colours::check_rules(rules).map(|()| Scheme::Colours(start)),
+            None if colours::beats_the_search(start) => Ok(Scheme::Colours(start)),
+            _ => Ok(Scheme::Board(start)),
+        }
     }
 
     fn check_combinations(&self) -> Result<()> {

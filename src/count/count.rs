@@ -67,20 +67,20 @@ impl Count {
         Self { n, ..Self::default() }
     }
 
-    /// Counts the solutions of any board. Unless it is an ordinary one, that takes the bitmask engine,
-    /// which picks its own search and split.
+    /// Counts the solutions of any board. Unless an engine is named, it takes the one that is the faster
+    /// on that board.
     pub fn of(board: &Board) -> Self {
         Self { board: (!board.is_ordinary()).then(|| board.clone()), ..Self::new(board.n()) }
     }
 
     run_option_setters!();
 
-    /// By default parity, unless an option or the checkpoint belongs to another engine.
+    /// By default parity, unless an option, the board or the checkpoint belongs to another engine.
     pub fn engine(self, engine: Engine) -> Self {
         Self { engine: Some(engine), ..self }
     }
 
-    /// The numbering of the tasks: `stars-1`, `tori-1`, `rows-1` or `board-1`. It may also be given in full,
+    /// The numbering of the tasks: `stars-1`, `tori-1`, `colours-1`, `rows-1` or `board-1`. It may also be given in full,
     /// as a checkpoint names it, and then stands for the engine's options and the board.
     ///
     /// By default it is the checkpoint's, or else the fastest.

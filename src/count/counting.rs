@@ -276,7 +276,7 @@ impl Counting<'_> {
         let host = machine::host_name();
         let finish = |task: u64, counted: Counted, times: Times| {
             if let Some(writer) = writer {
-                writer.append(&Record::of_a_count(task, counted, times, worker.methods(task)))?;
+                writer.append(&Record::of_a_count(task, counted, times, worker))?;
             }
             workload.add(counted.count)?;
             let mut book = lock(&self.book);

@@ -9,7 +9,6 @@ use super::count::Count;
 use crate::engine::Engine;
 use crate::engine::cancel::Cancel;
 use crate::engine::plan::Plan;
-use crate::engine::rows::guess_count;
 use crate::engine::watch::Watch;
 use crate::error::{Error, Result};
 use crate::moments::Moments;
@@ -152,13 +151,13 @@ impl Count {
             Ok(whole)
         };
         let guess = |_, random: &mut fastrand::Rng, _: &Cancel| {
-            Ok((0..64).map(|_| guess_count(self.n, random)).sum::<f64>() / 64.0)
+            Ok((0..64).map(|_| scheme.guess(random).unwrap_or(0.0)).sum::<f64>() / 64.0)
         };
         // A small board needs no more samples than a few for each of its subtasks.
         let enough = 1 << (if plan.tasks() == 0 { 0 } else { self.n / 2 } + 4);
         let at_once = cpus.min(worker.tasks_at_once());
         let (times, guesses) = self.options.on_pool(cpus, &stop, || {
-            if !scheme.is_ordinary() {
+            if scheme.guess(&mut fastrand::Rng::new()).is_none() {
                 let times = sample(at_once, enough * 4, sampling, &stop, time)?;
                 return Ok((times, *lock(&sampled_counts)));
             }

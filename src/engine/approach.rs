@@ -13,6 +13,8 @@ pub enum Approach {
     /// For the audit of a count that used these: with the other methods, the board reversed, and a
     /// multiplication of its own.
     Mirrored([Method; 2]),
+    /// For the audit of a board of one's own, or of a folded one: by a kernel that no count takes.
+    OtherKernel,
     /// By backtracking that shares no search with the others.
     Plain,
 }

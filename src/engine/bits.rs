@@ -23,6 +23,14 @@ pub fn of_size(width: u32, size: u32) -> impl Iterator<Item = u32> {
     std::iter::successors(Some(full(size)), next).take_while(move |&set| set <= full(width))
 }
 
+/// The subsets of one size, in increasing order.
+pub fn subsets(set: u32, size: u32) -> impl Iterator<Item = u32> {
+    let mut lines = [0; 32];
+    lines.iter_mut().zip(members(set)).for_each(|(line, member)| *line = 1 << member);
+    let chosen = move |places: u32| members(places).map(|place| lines[place as usize]).sum();
+    of_size(set.count_ones(), size).map(chosen)
+}
+
 /// How many sets `of_size` gives.
 pub fn choose(width: u32, size: u32) -> u64 {
     let step = |ways, taken| ways * u64::from(width.saturating_sub(taken)) / u64::from(taken + 1);

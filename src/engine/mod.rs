@@ -3,6 +3,7 @@
 pub mod approach;
 pub mod bits;
 pub mod cancel;
+pub mod colours;
 mod costs;
 pub mod folding;
 pub mod parallel;

@@ -1,5 +1,6 @@
 //! Tasks numbered from 0, whose counts add up to the answer. A plan is only data.
 
+use super::colours::ColoursPlan;
 use super::costs::Costs;
 use super::folding::FoldedPlan;
 use super::parity::plan::ParityPlan;
@@ -9,6 +10,7 @@ use super::textbook::TextbookPlan;
 pub enum Plan {
     Parity(ParityPlan),
     Folded(FoldedPlan),
+    Colours(Box<ColoursPlan>),
     Bitmask(BitmaskPlan),
     Board(Box<BoardPlan>),
     Textbook(TextbookPlan),
@@ -21,6 +23,7 @@ impl Plan {
         match self {
             Self::Parity(plan) => plan.costs.tasks(),
             Self::Folded(plan) => plan.costs.tasks(),
+            Self::Colours(plan) => plan.costs.tasks(),
             Self::Bitmask(plan) => plan.tasks(),
             Self::Board(plan) => plan.tasks(),
             Self::Textbook(plan) => plan.tasks(),
@@ -32,11 +35,21 @@ impl Plan {
         if let Self::Parity(plan) = self { Some(plan) } else { None }
     }
 
+    /// What files and reports call an audit of its tasks.
+    pub fn name_of_audit(&self, is_plain: bool) -> &'static str {
+        match self {
+            _ if is_plain => "plain",
+            Self::Parity(_) => "mirrored",
+            _ => "other-kernel",
+        }
+    }
+
     /// `None` if all its tasks count as equal.
     fn costs(&self) -> Option<&Costs> {
         match self {
             Self::Parity(plan) => Some(&plan.costs),
             Self::Folded(plan) => Some(&plan.costs),
+            Self::Colours(plan) => Some(&plan.costs),
             _ => None,
         }
     }

@@ -1,10 +1,11 @@
 //! Everything that the numbering of tasks depends on, and nothing else.
 
 use super::Engine;
+use super::colours::{self, ColoursPlan};
 use super::folding::{self, FoldedPlan, Turn};
 use super::parity::plan::{Numbering, ParityPlan};
 use super::plan::Plan;
-use super::rows::{BitmaskPlan, BoardPlan, SPLIT_DEPTHS};
+use super::rows::{BitmaskPlan, BoardPlan, SPLIT_DEPTHS, guess_count, random_path};
 use super::textbook::TextbookPlan;
 use crate::board::piece::{Piece, Rules};
 use crate::board::position::{MAX_WIDTH, Position};
@@ -31,7 +32,10 @@ pub enum Scheme {
         split_depth: u32,
         mirror: bool,
     },
+    /// A board of one's own, by the search.
     Board(Position),
+    /// The same by the colour split.
+    Colours(Position),
     Textbook {
         n: u32,
         engine: Engine,
@@ -45,13 +49,17 @@ impl Scheme {
         | Self::Folded { n, .. }
         | Self::Bitmask { n, .. }
         | Self::Board(Position { rules: Rules { n, .. }, .. })
+        | Self::Colours(Position { rules: Rules { n, .. }, .. })
         | Self::Textbook { n, .. }) = self;
         n
     }
 
     pub fn engine(self) -> Engine {
         match self {
-            Self::Parity { .. } | Self::DarkRows { .. } | Self::Folded { .. } => Engine::Parity,
+            Self::Parity { .. }
+            | Self::DarkRows { .. }
+            | Self::Folded { .. }
+            | Self::Colours(_) => Engine::Parity,
             Self::Bitmask { .. } | Self::Board(_) => Engine::Bitmask,
             Self::Textbook { engine, .. } => engine,
         }
@@ -59,7 +67,24 @@ impl Scheme {
 
     /// Whether its total is Q(N), or that of one set of dark rows.
     pub fn is_ordinary(self) -> bool {
-        !matches!(self, Self::Board(_) | Self::Folded { .. })
+        !matches!(self, Self::Board(_) | Self::Colours(_) | Self::Folded { .. })
+    }
+
+    /// Its board, if that is one of the user's own.
+    pub fn board(self) -> Option<Position> {
+        if let Self::Board(start) | Self::Colours(start) = self { Some(start) } else { None }
+    }
+
+    /// A random number whose mean is its total, unless samples of its tasks must give that.
+    pub fn guess(self, random: &mut fastrand::Rng) -> Option<f64> {
+        match self {
+            Self::Board(_) | Self::Folded { turn: Turn::Quarter, .. } => None,
+            Self::Folded { n, .. } => Some(folding::guess_half_turns(n, random)),
+            Self::Colours(start) => {
+                Some(random_path(&start, true, &mut |choices| random.u32(..choices)).solutions)
+            }
+            _ => Some(guess_count(self.n(), random)),
+        }
     }
 
     /// Why its total is 0, if a theorem says so.
@@ -80,6 +105,7 @@ impl Scheme {
                 Plan::Bitmask(BitmaskPlan::new(n, split_depth, mirror))
             }
             Self::Board(start) => Plan::Board(Box::new(BoardPlan::new(start))),
+            Self::Colours(start) => Plan::Colours(Box::new(ColoursPlan::new(start))),
             Self::Textbook { n, engine } => Plan::Textbook(TextbookPlan { n, engine }),
         }
     }
@@ -92,6 +118,9 @@ impl Scheme {
             }
             Self::Folded { n: n @ 30.., turn: Turn::Half } => {
                 Some(Self::Folded { n: 18 + n % 2, turn: Turn::Half })
+            }
+            Self::Colours(Position { rules: rules @ Rules { n: 19.., .. }, .. }) => {
+                Some(Self::Colours(Position::empty(Rules { n: 9, ..rules })))
             }
             Self::Bitmask { n: 16.., .. } => {
                 Some(Self::Bitmask { n: 10, split_depth: 1, mirror: true })
@@ -109,7 +138,7 @@ impl Scheme {
             Self::Bitmask { split_depth, mirror, .. } => {
                 format!("{} split-depth={split_depth} mirror={mirror}", BitmaskPlan::SCHEME)
             }
-            Self::Board(start) => {
+            Self::Board(start) | Self::Colours(start) => {
                 let Rules { n, piece, torus } = start.rules;
                 let rows: Vec<String> =
                     start.free[..n as usize].iter().map(|row| format!("{row:x}")).collect();
@@ -118,7 +147,12 @@ impl Scheme {
                 } else {
                     rows.join(",")
                 };
-                format!("{} piece={piece} torus={torus} free={free}", BoardPlan::SCHEME)
+                match self {
+                    Self::Board(_) => {
+                        format!("{} piece={piece} torus={torus} free={free}", BoardPlan::SCHEME)
+                    }
+                    _ => format!("{} piece={piece} free={free}", colours::SCHEME),
+                }
             }
             Self::Textbook { .. } => "two-rows".into(),
         }
@@ -128,15 +162,17 @@ impl Scheme {
     pub fn engine_of(name: &str) -> Result<Engine> {
         match name.split(' ').next().unwrap_or_default() {
             name if Numbering::named(name).is_some() => Ok(Engine::Parity),
+            colours::SCHEME => Ok(Engine::Parity),
             BitmaskPlan::SCHEME | BoardPlan::SCHEME => Ok(Engine::Bitmask),
             folding::SCHEME => Err(Error::Invalid(format!(
                 "the scheme {} is for the solutions that a turn leaves unchanged: use `queens sequence`",
                 folding::SCHEME
             ))),
             unknown => Err(Error::Invalid(format!(
-                "this version has no scheme {unknown:?}: it has {}, {}, {} and {}. Any other needs a newer queens",
+                "this version has no scheme {unknown:?}: it has {}, {}, {}, {} and {}. Any other needs a newer queens",
                 Numbering::Stars.name(),
                 Numbering::Tori.name(),
+                colours::SCHEME,
                 BitmaskPlan::SCHEME,
                 BoardPlan::SCHEME
             ))),
@@ -152,13 +188,14 @@ impl Scheme {
         let boards = Piece::ALL
             .iter()
             .flat_map(|&piece| [false, true].map(|torus| Rules { n, piece, torus }));
-        let boards = boards.filter(|_| n <= MAX_WIDTH).map(|rules| {
+        let boards = boards.filter(|_| n <= MAX_WIDTH).flat_map(|rules| {
             let mut start = Position::empty(rules);
             let rows = name.rsplit('=').next().unwrap_or_default().split(',');
             for (free, row) in start.free.iter_mut().zip(rows) {
                 *free &= u64::from_str_radix(row, 16).unwrap_or(u64::MAX);
             }
-            Self::Board(start)
+            let split = colours::check_rules(rules).ok().map(|()| Self::Colours(start));
+            [Self::Board(start)].into_iter().chain(split)
         });
         let turns = Turn::BOTH.into_iter().filter(|&turn| folding::check_size(n, turn).is_ok());
         let parity = Numbering::BOTH.map(|numbering| Self::Parity { n, numbering });

@@ -42,6 +42,11 @@ pub trait Worker: Sync {
         None
     }
 
+    /// Whether it compares some cells of each task with plain backtracking.
+    fn makes_spot_checks(&self) -> bool {
+        false
+    }
+
     /// How many tasks fit the memory together.
     fn tasks_at_once(&self) -> usize {
         usize::MAX
@@ -59,8 +64,8 @@ pub trait Worker: Sync {
     }
 }
 
-/// Random numbers whose means are the CPU time and the count of a task, or of the tasks like it. Q(N) has an
-/// estimate of its own, so the parity engine gives 0 for its count.
+/// Random numbers whose means are the CPU time and the count of a task, or of the tasks like it. A scheme
+/// that can [guess](super::scheme::Scheme::guess) its count needs none from here.
 #[derive(Clone, Copy, Default)]
 pub struct Sample {
     pub seconds: f64,

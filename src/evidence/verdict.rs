@@ -96,7 +96,7 @@ impl Verdict {
         };
         let sequence = match scheme {
             Scheme::Folded { turn, .. } => Some(turn.sequence()),
-            Scheme::DarkRows { .. } | Scheme::Board(_) => None,
+            Scheme::DarkRows { .. } | Scheme::Board(_) | Scheme::Colours(_) => None,
             _ => Some(TOTAL),
         };
         if let Some((sequence, sum)) = sequence.zip(verdict.sum) {

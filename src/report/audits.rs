@@ -14,7 +14,7 @@ pub struct AuditSummary {
     /// When it began. JSON has it in RFC 3339.
     #[serde(serialize_with = "write_time")]
     pub started: Option<SystemTime>,
-    /// `mirrored` or `plain`.
+    /// `mirrored`, `other-kernel` or `plain`.
     pub method: &'static str,
     /// `all`, `chosen` for tasks that were named, or such as `sample 8` or `share 2%` for tasks that were drawn.
     /// An older audit does not say.
@@ -42,7 +42,7 @@ pub fn audits(weighing: &Weighing) -> Vec<AuditSummary> {
     for ((choice, is_plain), (started, tasks)) in all {
         audits.push(AuditSummary {
             started,
-            method: if is_plain { "plain" } else { "mirrored" },
+            method: weighing.plan.name_of_audit(is_plain),
             choice: choice.map(|it| it.0.clone()),
             seed: choice.and_then(|it| it.1.clone()),
             seed_is_random: choice.is_some_and(|it| it.2),

@@ -58,14 +58,16 @@ impl Report {
             None => "there is no total, because a check fails",
         };
         let cpu_seconds = self.hosts.iter().fold(0.0, |sum, host| sum + host.cpu_seconds);
+        let days = match [self.started, self.ended].map(day) {
+            [first, last] if first == last => format!("on {first}"),
+            [first, last] => format!("from {first} to {last}"),
+        };
         let summary = format!(
-            "**Verdict: {verdict}.** Of its {}, {} are recorded and {} audited. It was counted from {} to {} \
+            "**Verdict: {verdict}.** Of its {}, {} are recorded and {} audited. It was counted {days} \
              (UTC), in {} of CPU time.",
             plural(self.tasks_total, "task"),
             self.tasks_done,
             self.tasks_audited,
-            day(self.started),
-            day(self.ended),
             duration(cpu_seconds)
         );
         vec![wrapped(&summary), list(self.failures.iter().map(|failure| as_markdown_text(failure)))]
@@ -74,7 +76,7 @@ impl Report {
     fn problem(&self) -> Vec<String> {
         let n = self.n;
         let (pieces, shape, board) = match self.subject {
-            Scheme::Board(start) => {
+            Scheme::Board(start) | Scheme::Colours(start) => {
                 let shape = if start.rules.torus { "a torus" } else { "a board" };
                 (
                     start.rules.piece,
@@ -111,7 +113,7 @@ impl Report {
         let method = format!(
             "The method is the {} engine of `queens`, {method} Its tasks are numbered by the scheme `{}`.",
             self.engine,
-            self.scheme.split(" free=").next().unwrap_or_default()
+            self.scheme.split(' ').next().unwrap_or_default()
         );
         let row = |free: &u64| {
             String::from_iter((0..n).map(|at| if free >> at & 1 == 1 { '.' } else { 'x' }))
@@ -244,7 +246,7 @@ impl Report {
         let mut table = Table::new(&[
             "host",
             "contributor",
-            "tasks",
+            "records",
             "CPU time",
             "audited",
             "audits made",
@@ -279,7 +281,7 @@ impl Report {
             }
             details.push(as_markdown_text(&detail));
         }
-        let meaning = "A task is *audited* if an audit confirms it, whoever made that audit.";
+        let meaning = "A task that two builds counted has two records. It is *audited* if anyone's audit confirms it.";
         vec![table.markdown(), meaning.into(), list(details)]
     }
 }

@@ -1,5 +1,7 @@
 //! The counts of the solutions that a turn leaves unchanged, which complete a distinct count.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use super::limits;
 use super::workers::worker;
 use crate::board::piece::{Piece, Rules};
@@ -64,6 +66,11 @@ pub fn unchanged_by(
     }
     let plan = Scheme::Folded { n, turn }.plan();
     let worker = worker(&plan, Approach::Fastest, resources)?;
-    let count = |task: usize| Ok(worker.count(task as u64, &Watch::new(stop, &()))?.count);
-    parallel::sum(plan.tasks() as usize, &count)
+    let next = AtomicU64::new(0);
+    let count_many = |_| {
+        let tasks = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
+        let count = |task: u64| Ok(worker.count(task, &Watch::new(stop, &()))?.count);
+        tasks.take_while(|&task| task < plan.tasks()).map(count).sum()
+    };
+    parallel::sum(worker.tasks_at_once(), &count_many)
 }

@@ -1,6 +1,7 @@
 //! Picks the worker for a plan.
 
 use crate::engine::approach::Approach;
+use crate::engine::colours::{ColoursWorker, PlainColours};
 use crate::engine::folding::{self, FoldedWorker};
 use crate::engine::parity::ParityWorker;
 use crate::engine::parity::check::plain::PlainWorker;
@@ -23,7 +24,9 @@ pub fn worker(
         Plan::Parity(plan) if is_plain => Box::new(PlainWorker(plan)),
         Plan::Parity(plan) => Box::new(ParityWorker::new(plan, approach, resources)?),
         Plan::Folded(plan) if is_plain => Box::new(folding::Auditor::new(plan, resources)?),
-        Plan::Folded(plan) => Box::new(FoldedWorker::new(plan, resources)?),
+        Plan::Folded(plan) => Box::new(FoldedWorker::new(plan, approach, resources)?),
+        Plan::Colours(plan) if is_plain => Box::new(PlainColours(plan)),
+        Plan::Colours(plan) => Box::new(ColoursWorker::new(plan, approach, resources)?),
         Plan::Bitmask(plan) if is_plain => Box::new(BitmaskAuditor(plan)),
         Plan::Bitmask(plan) => {
             Box::new(RowsWorker::new(plan.n, None, |task| plan.task(task), resources)?)

@@ -135,6 +135,8 @@ impl Sequence {
     pub(crate) fn method(&self) -> (Engine, Simd) {
         match self.counts {
             Counts::All(Piece::Queen, false)
+            | Counts::All(Piece::Semiqueen, false)
+            | Counts::ByFirstColumn
             | Counts::Distinct(Piece::Queen)
             | Counts::Unchanged(_)
             | Counts::Kinds(_) => (Engine::Parity, Simd::best()),

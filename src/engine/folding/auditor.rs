@@ -2,15 +2,14 @@
 //! but the plan.
 
 use super::folded_plan::{FoldedPlan, Task};
-use super::symmetric::{Orbits, Turn};
-use crate::engine::bits::{full, interleave, members, of_size, twice_if_less};
+use super::symmetric::{EVEN_LINES, Orbits, Turn};
+use crate::engine::bits::{full, interleave, of_size, twice_if_less};
 use crate::engine::parallel;
+use crate::engine::parity::plan::Colour;
 use crate::engine::resources::Resources;
 use crate::engine::watch::{Stage, Watch};
 use crate::engine::worker::{Counted, Worker};
 use crate::error::Result;
-
-const EVEN_LINES: u64 = 0x5555_5555_5555_5555;
 
 pub struct Auditor<'a>(&'a FoldedPlan);
 
@@ -60,21 +59,16 @@ impl<'a> Auditor<'a> {
     ) -> Result<u128> {
         let plan = self.0;
         let all = full(plan.lines());
-        let table = |colour: u32, rows: u32| -> Result<Vec<u64>> {
-            let lines = u64::from(allowed[colour as usize]);
-            let columns =
-                members(lines as u32).fold(lines, |both, line| both | 1 << (plan.n - 1 - line));
-            let squares = |row: u32| (row, columns & EVEN_LINES << ((row + colour) % 2));
-            let mut rows: Vec<(u32, u64)> = members(rows).map(squares).collect();
-            rows.reverse();
+        let table = |colour: Colour, rows: u32| -> Result<Vec<u64>> {
+            let rows = Orbits::squares_of_a_colour(plan.n, colour, rows, allowed[colour as usize]);
             let mut table = vec![0; all as usize + 1];
             Orbits::new(plan.n, Turn::Half).visit(&rows, watch.cancel(), &mut |open_columns| {
                 table[(!open_columns & u64::from(all)) as usize] += 1;
             })?;
             Ok(table)
         };
-        let dark = table(0, dark_rows)?;
-        let light = table(1, dark_rows ^ all)?;
+        let dark = table(Colour::Dark, dark_rows)?;
+        let light = table(Colour::Light, dark_rows ^ all)?;
         let solutions = |columns: u32| {
             let product =
                 u128::from(dark[columns as usize]) * u128::from(light[(columns ^ all) as usize]);

@@ -2,91 +2,60 @@
 
 use std::sync::OnceLock;
 
+use super::even_cells::EvenCells;
 use super::folded_plan::{FoldedPlan, HALF_SETS, ROW_SETS, Task};
-use super::half_turn::{COUNTER_BYTES, HalfTurn};
+use super::half_turn::{self, odd_cells, plain_cell};
+use super::quarter_audit::QuarterAudit;
 use super::quarter_turn::{self, Lists};
 use super::symmetric::Turn;
+use crate::engine::approach::Approach;
 use crate::engine::bits::choose;
+use crate::engine::colours::{Class, KernelKind, Workshop};
+use crate::engine::parity::plan::Colour;
 use crate::engine::resources::Resources;
-use crate::engine::scratch::Scratch;
-use crate::engine::tables::stars::{Kernels, Lattice, StarFiller, StarKernels};
-use crate::engine::watch::{Stage, Watch};
-use crate::engine::worker::{Counted, Worker};
+use crate::engine::tables::stars::Lattice;
+use crate::engine::watch::Watch;
+use crate::engine::worker::{Counted, Sample, Worker};
 use crate::error::Result;
-
-/// The least and the most room for the levels of one thread's stars.
-const LEVEL_BYTES: [u64; 2] = [1 << 20, 256 << 20];
 
 pub struct FoldedWorker<'a> {
     plan: &'a FoldedPlan,
-    kernels: Box<dyn Kernels>,
-    fillers: Scratch<StarFiller>,
-    level_bytes: usize,
-    likely_bytes: u64,
-    odd_pairs: OnceLock<Lists>,
+    is_an_audit: bool,
+    pub(super) workshop: Workshop,
+    classes: OnceLock<[[Class; 2]; 2]>,
+    odd_pairs: OnceLock<(Lists, QuarterAudit<'a>)>,
 }
 
 impl<'a> FoldedWorker<'a> {
-    pub fn new(plan: &'a FoldedPlan, resources: Resources) -> Result<Self> {
-        Self::with_kernels(plan, resources.simd.dispatch(StarKernels)?, resources)
-    }
-
-    pub fn with_kernels(
-        plan: &'a FoldedPlan,
-        kernels: Box<dyn Kernels>,
-        resources: Resources,
-    ) -> Result<Self> {
-        let threads = resources.threads as u64;
-        let task_bytes = task_bytes(plan, &*kernels);
-        // A small board's levels are a few times as large as its tables.
-        let [least, most] = LEVEL_BYTES.map(|bytes| bytes.min(4 * task_bytes));
-        let spare = resources.require(threads * (task_bytes + least))?;
-        let level_bytes = most.min(least + spare / threads);
+    pub fn new(plan: &'a FoldedPlan, approach: Approach, resources: Resources) -> Result<Self> {
+        let is_an_audit = approach == Approach::OtherKernel;
+        let kind = if is_an_audit { KernelKind::Join } else { KernelKind::Stars };
+        let workshop = Workshop::new(kind, task_bytes(plan), resources)?;
         Ok(Self {
             plan,
-            kernels,
-            fillers: Scratch::new(resources.threads),
-            level_bytes: level_bytes as usize,
-            likely_bytes: threads * (task_bytes + level_bytes) / 2,
+            is_an_audit,
+            workshop,
+            classes: OnceLock::new(),
             odd_pairs: OnceLock::new(),
         })
     }
 
-    fn count_task(&self, number: u64, watch: &Watch) -> Result<u128> {
-        let Self { plan, kernels, .. } = self;
-        let cancel = watch.cancel();
-        let half_turn = |count: &dyn Fn(&mut HalfTurn) -> Result<u128>| {
-            self.fillers.with(
-                || StarFiller::new(self.level_bytes),
-                |filler| count(&mut HalfTurn { plan, kernels: &**kernels, filler, cancel }),
-            )
-        };
-        match plan.task(number) {
-            Task::HalfOfEven { rows } => half_turn(&|work| work.on_an_even_board(&rows)),
-            Task::HalfOfOdd { even_rows, odd_rows, even_columns } => {
-                half_turn(&|work| work.on_an_odd_board(&even_rows, &odd_rows, even_columns))
-            }
-            Task::Quarter { mixed } => {
-                let odd_pairs = self.odd_pairs.get_or_init(|| Lists::of_odd_lines(plan));
-                quarter_turn::count(plan, mixed, odd_pairs, cancel)
-            }
-        }
+    fn classes(&self) -> &[[Class; 2]; 2] {
+        self.classes.get_or_init(|| half_turn::classes(self.plan))
     }
 }
 
-/// About the most that a task holds, besides the levels of its stars.
-fn task_bytes(plan: &FoldedPlan, kernels: &dyn Kernels) -> u64 {
+/// About the most that a task holds, besides its kernel.
+fn task_bytes(plan: &FoldedPlan) -> u64 {
     let middle = |width: u32| choose(width, width / 2) as usize;
-    let counters = |cells: usize| COUNTER_BYTES.min(cells * 40 * 4 * kernels.lanes());
     let lines = plan.lines();
     let bytes = match plan.turn {
         Turn::Half if plan.n.is_multiple_of(2) => {
-            let cells = middle(lines);
-            4 * ROW_SETS * cells + counters(cells) + Lattice::bytes(cells, lines / 2, 1)
+            4 * ROW_SETS * middle(lines) + Lattice::bytes(middle(lines), lines / 2, 1)
         }
         Turn::Half => {
             let cells = middle(lines / 2);
-            4 * cells.min(HALF_SETS).pow(2) * cells + counters(cells) + (64 << lines.min(22))
+            4 * cells.min(HALF_SETS).pow(2) * cells + (16 << lines.min(22))
         }
         Turn::Quarter => 1 << (lines * 9 / 10),
     };
@@ -95,10 +64,58 @@ fn task_bytes(plan: &FoldedPlan, kernels: &dyn Kernels) -> u64 {
 
 impl Worker for FoldedWorker<'_> {
     fn count(&self, task: u64, watch: &Watch) -> Result<Counted> {
-        watch.work(Stage::Search, || self.count_task(task, watch)).map(Counted::from)
+        let plan = self.plan;
+        let count = self.workshop.work(watch, |tools| match plan.task(task) {
+            Task::HalfOfEven { rows } => {
+                EvenCells::new(plan, &self.classes()[0][0], rows).count(tools, watch)
+            }
+            Task::HalfOfOdd { even_rows, odd_rows, even_columns } => {
+                let plain =
+                    &mut |colour, rows, columns| plain_cell(plan.n, colour, [rows, columns], watch);
+                let cells = odd_cells(plan, [&even_rows, &odd_rows], even_columns);
+                cells.count(self.classes(), tools, plain, watch)
+            }
+            Task::Quarter { mixed } => {
+                let prepare = || (Lists::of_odd_lines(plan), QuarterAudit::new(plan));
+                match self.odd_pairs.get_or_init(prepare) {
+                    (_, audit) if self.is_an_audit => audit.count(mixed, watch.cancel()),
+                    (odd_pairs, audit) => {
+                        quarter_turn::count(plan, mixed, odd_pairs, audit, watch.cancel())
+                    }
+                }
+            }
+        });
+        count.map(Counted::from)
+    }
+
+    fn makes_spot_checks(&self) -> bool {
+        true
+    }
+
+    fn tasks_at_once(&self) -> usize {
+        self.workshop.tasks_at_once
     }
 
     fn likely_bytes(&self) -> u64 {
-        self.likely_bytes
+        self.workshop.likely_bytes
+    }
+
+    fn sample(&self, task: u64, _: &mut fastrand::Rng, watch: &Watch) -> Result<Sample> {
+        let seconds = match self.plan.task(task) {
+            Task::HalfOfEven { rows } => {
+                let cells = EvenCells::new(self.plan, &self.classes()[0][0], rows);
+                let sample = |colour| self.workshop.sample_seconds(&cells.tables(colour), watch);
+                Colour::BOTH.into_iter().map(sample).sum::<Result<f64>>()?
+            }
+            Task::HalfOfOdd { even_rows, odd_rows, even_columns } => {
+                let cells = odd_cells(self.plan, [&even_rows, &odd_rows], even_columns);
+                cells.sample_seconds(self.classes(), &self.workshop, watch)?
+            }
+            Task::Quarter { .. } => {
+                let count = self.count(task, watch)?.count as f64;
+                return Ok(Sample { seconds: watch.cpu().as_secs_f64(), count });
+            }
+        };
+        Ok(Sample { seconds, count: 0.0 })
     }
 }

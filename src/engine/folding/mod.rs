@@ -8,9 +8,11 @@
 //! `docs/folding.md` has the method.
 
 mod auditor;
+mod even_cells;
 mod folded_plan;
 mod folded_worker;
 mod half_turn;
+mod quarter_audit;
 mod quarter_turn;
 mod symmetric;
 #[cfg(test)]
@@ -19,4 +21,4 @@ mod tests;
 pub use auditor::Auditor;
 pub use folded_plan::{FoldedPlan, SCHEME, check_size};
 pub use folded_worker::FoldedWorker;
-pub use symmetric::{Turn, search_unchanged};
+pub use symmetric::{Turn, guess_half_turns, search_unchanged};

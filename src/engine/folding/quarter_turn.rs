@@ -5,8 +5,10 @@
 //! as bits.
 
 use super::folded_plan::FoldedPlan;
-use crate::engine::bits::{full, members, of_size};
+use super::quarter_audit::QuarterAudit;
+use crate::engine::bits::{choose, full, members, of_size};
 use crate::engine::cancel::Cancel;
+use crate::engine::colours::check_cell;
 use crate::error::Result;
 
 /// Lists of values, by a half set of the lines.
@@ -70,8 +72,15 @@ fn extend(to: &mut Vec<u64>, list: &[u64], values: u64) {
     to.truncate(end);
 }
 
-/// The solutions in which just the `mixed` even lines have odd partners.
-pub fn count(plan: &FoldedPlan, mixed: u32, odd_pairs: &Lists, cancel: &Cancel) -> Result<u128> {
+/// The solutions in which just the `mixed` even lines have odd partners. The ways with one set of partners are checked
+/// against `plain`.
+pub fn count(
+    plan: &FoldedPlan,
+    mixed: u32,
+    odd_pairs: &Lists,
+    plain: &QuarterAudit,
+    cancel: &Cancel,
+) -> Result<u128> {
     let [even, odd] = plan.widths();
     let mut even_pairs = Vec::new();
     pair_up(plan.n, 0, mixed ^ full(even), 0, &mut even_pairs);
@@ -100,14 +109,14 @@ pub fn count(plan: &FoldedPlan, mixed: u32, odd_pairs: &Lists, cancel: &Cancel) 
 
     let mut ways = 0;
     let mut unmixed_pairs = Vec::new();
-    for partners in of_size(odd, mixed.count_ones()) {
+    let spot = fastrand::u64(..choose(odd, mixed.count_ones()));
+    for (number, partners) in (0..).zip(of_size(odd, mixed.count_ones())) {
         cancel.check()?;
         let mixed_pairs = mixed_pairs.of(partners);
-        if mixed_pairs.is_empty() {
-            continue;
-        }
         unmixed_pairs.clear();
-        for &values in odd_pairs.of(partners ^ full(odd)) {
+        let odd_pairs =
+            if mixed_pairs.is_empty() { &[] } else { odd_pairs.of(partners ^ full(odd)) };
+        for &values in odd_pairs {
             extend(&mut unmixed_pairs, &even_pairs, values);
         }
         // On an odd board the mixed pairs have the odd values, and the others the even ones.
@@ -115,7 +124,11 @@ pub fn count(plan: &FoldedPlan, mixed: u32, odd_pairs: &Lists, cancel: &Cancel) 
             1 => mixed_pairs.len(),
             _ => mixed_pairs.iter().filter(|&&used| used & values == 0).count(),
         };
-        ways += unmixed_pairs.iter().map(fitting).sum::<usize>() as u128;
+        let found = unmixed_pairs.iter().map(fitting).sum::<usize>() as u128;
+        if number == spot {
+            check_cell(found, plain.ways(mixed, partners))?;
+        }
+        ways += found;
     }
     Ok(ways << (plan.lines() / 2))
 }

@@ -3,9 +3,13 @@
 
 use crate::board::piece::{Piece, Rules};
 use crate::board::position::lines;
+use crate::engine::bits::members;
 use crate::engine::cancel::Cancel;
 use crate::engine::parallel;
+use crate::engine::parity::plan::Colour;
 use crate::error::Result;
+
+pub const EVEN_LINES: u64 = 0x5555_5555_5555_5555;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Turn {
@@ -59,6 +63,20 @@ pub fn search_unchanged(turn: Turn, n: u32, piece: Piece, cancel: &Cancel) -> Re
     Ok(2 * parallel::sum(n as usize / 2, &count)?)
 }
 
+/// A random number whose mean is the count of the half turn, by Knuth's random path down its search.
+pub fn guess_half_turns(n: u32, random: &mut fastrand::Rng) -> f64 {
+    let (mut board, mut stands_for) = (Orbits::new(n, Turn::Half), 1.0);
+    for row in (0..n / 2).rev() {
+        let choices = board.safe_in(row).count_ones();
+        let column = lines(board.safe_in(row)).nth(random.usize(..choices.max(1) as usize));
+        let Some(child) = column.and_then(|column| board.with_orbit(row, column)) else {
+            return 0.0;
+        };
+        (board, stands_for) = (child, stands_for * f64::from(choices));
+    }
+    stands_for
+}
+
 impl Orbits {
     /// The middle row's queen turns into that row again, so an odd board starts with one in the centre.
     pub fn new(n: u32, turn: Turn) -> Self {
@@ -66,6 +84,22 @@ impl Orbits {
         let last = n.saturating_sub(1);
         let board = Self { last, turn, open_rows: open, open_columns: open, falling: 0, rising: 0 };
         if n % 2 == 1 { board.with_queen(n / 2, n / 2).expect("the board is empty") } else { board }
+    }
+
+    /// For each of some folded rows, from the middle outwards, its squares of one colour in some folded columns.
+    pub fn squares_of_a_colour(n: u32, colour: Colour, rows: u32, columns: u32) -> Vec<(u32, u64)> {
+        let columns = members(columns).fold(0, |both, line| both | 1 << line | 1 << (n - 1 - line));
+        let squares = |row: u32| (row, columns & EVEN_LINES << ((row + colour as u32) % 2));
+        let mut rows: Vec<(u32, u64)> = members(rows).map(squares).collect();
+        rows.reverse();
+        rows
+    }
+
+    /// The falling diagonals that one more orbit would take in one half of the board, if it fits. For the quarter
+    /// turn, those say what it takes in the other half and the other direction too.
+    pub fn diagonals_of(self, row: u32, column: u32) -> Option<u64> {
+        let taken = self.with_orbit(row, column)?.falling ^ self.falling;
+        Some(taken as u64 & ((1 << self.last) - 1))
     }
 
     /// Gives each of `rows` a queen on one of its squares, unless an earlier orbit has, and shows

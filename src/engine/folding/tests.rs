@@ -1,13 +1,16 @@
 use super::*;
 use crate::board::piece::Piece;
+use crate::engine::approach::Approach;
 use crate::engine::cancel::Cancel;
+use crate::engine::colours::KernelKind;
 use crate::engine::resources::Resources;
-use crate::engine::tables::stars::StarKernels;
+use crate::engine::tables::Limits;
 use crate::engine::watch::Watch;
 use crate::engine::worker::Worker;
 use crate::simd::{Backend, OnBackend, Simd, on_every_backend};
 
 const RESOURCES: Resources = Resources { simd: Simd::None, threads: 1, memory: 1 << 30 };
+const LIMITS: Limits = Limits { level_bytes: 1 << 20, counter_bytes: 1 << 20 };
 
 fn counts(worker: &dyn Worker, tasks: impl Iterator<Item = u64>) -> Vec<u128> {
     let cancel = Cancel::new();
@@ -24,21 +27,21 @@ impl OnBackend for SmallBoards {
         let boards = (0..=21).map(|n| (n, Turn::Half)).chain((0..=29).map(|n| (n, Turn::Quarter)));
         for (n, turn) in boards {
             let plan = FoldedPlan::new(n, turn);
-            let worker =
-                FoldedWorker::with_kernels(&plan, StarKernels.run(backend), RESOURCES).unwrap();
-            let auditor = Auditor::new(&plan, RESOURCES).unwrap();
-            let tasks = 0..plan.costs.tasks();
-            assert_eq!(
-                counts(&worker, tasks.clone()),
-                counts(&auditor, tasks),
-                "N = {n}, {turn:?}"
-            );
+            let tasks = || 0..plan.costs.tasks();
+            let expected = counts(&Auditor::new(&plan, RESOURCES).unwrap(), tasks());
+            for (approach, kind) in
+                [(Approach::Fastest, KernelKind::Stars), (Approach::OtherKernel, KernelKind::Join)]
+            {
+                let mut worker = FoldedWorker::new(&plan, approach, RESOURCES).unwrap();
+                worker.workshop.make_kernel = kind.on(LIMITS).run(backend);
+                assert_eq!(counts(&worker, tasks()), expected, "N = {n}, {turn:?}, {kind:?}");
+            }
         }
     }
 }
 
 #[test]
-fn every_task_of_a_small_board_agrees_with_its_audit() {
+fn every_task_of_a_small_board_agrees_with_both_its_audits() {
     on_every_backend(SmallBoards);
 }
 
@@ -48,8 +51,12 @@ fn totals_agree_with_the_search_for_whole_solutions() {
     let boards = (0..=20).map(|n| (n, Turn::Half)).chain((0..=27).map(|n| (n, Turn::Quarter)));
     for (n, turn) in boards {
         let plan = FoldedPlan::new(n, turn);
-        let worker =
-            FoldedWorker::new(&plan, Resources { simd: Simd::best(), ..RESOURCES }).unwrap();
+        let worker = FoldedWorker::new(
+            &plan,
+            Approach::Fastest,
+            Resources { simd: Simd::best(), ..RESOURCES },
+        )
+        .unwrap();
         let total: u128 = counts(&worker, 0..plan.costs.tasks()).iter().sum();
         assert_eq!(
             total,
@@ -65,8 +72,12 @@ fn the_numbering_is_frozen() {
     let boards = [(24, Turn::Half), (29, Turn::Half), (33, Turn::Half), (37, Turn::Quarter)];
     let found = boards.map(|(n, turn)| {
         let plan = FoldedPlan::new(n, turn);
-        let worker =
-            FoldedWorker::new(&plan, Resources { simd: Simd::best(), ..RESOURCES }).unwrap();
+        let worker = FoldedWorker::new(
+            &plan,
+            Approach::Fastest,
+            Resources { simd: Simd::best(), ..RESOURCES },
+        )
+        .unwrap();
         let counts =
             counts(&worker, (0..plan.costs.tasks()).step_by(plan.costs.tasks() as usize / 12));
         (plan.costs.tasks(), crc32fast::hash(format!("{counts:?}").as_bytes()))

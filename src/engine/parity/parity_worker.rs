@@ -215,6 +215,10 @@ impl Worker for ParityWorker<'_> {
         Some(Colour::BOTH.map(|colour| self.tuning.method(self.plan.layer_of(task), colour)))
     }
 
+    fn makes_spot_checks(&self) -> bool {
+        true
+    }
+
     fn tasks_at_once(&self) -> usize {
         self.tuning.tasks_at_once
     }

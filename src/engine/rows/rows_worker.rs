@@ -46,7 +46,7 @@ impl<F> RowsWorker<F> {
     }
 }
 
-fn is_tight(start: &Position) -> bool {
+pub fn is_tight(start: &Position) -> bool {
     // A row with one square is as good as filled, and takes a column with it.
     let choices: Vec<u32> = lines(start.open_rows)
         .map(|row| start.free[row as usize].count_ones())

@@ -23,6 +23,8 @@ struct Node {
 
 pub struct Tight {
     n: usize,
+    /// How many the current search places.
+    pieces: usize,
     /// For each place along a line, the squares that it leaves alone in the lines around: its own
     /// line is at `WIDTH`.
     spared: Vec<[u64; 2 * WIDTH]>,
@@ -55,6 +57,7 @@ impl Tight {
         let spared = (0..rules.n).map(spared_by).collect();
         Self {
             n,
+            pieces: n,
             spared,
             ease: [[1.0; WIDTH]; 2],
             failures: [[0; WIDTH]; 2],
@@ -63,12 +66,22 @@ impl Tight {
     }
 
     pub fn count(&mut self, position: &Position, cancel: &Cancel) -> Result<u128> {
+        self.count_on(position, [position.rules.all_columns(); 2], cancel)
+    }
+
+    /// The ways to fill just these rows and these columns, which have all the position's free squares.
+    pub fn count_on(
+        &mut self,
+        position: &Position,
+        open: [u64; 2],
+        cancel: &Cancel,
+    ) -> Result<u128> {
         let mut count = 0;
         let found = &mut |_: &[u64; WIDTH]| {
             count += 1;
             ControlFlow::Continue(())
         };
-        self.start(position);
+        self.start(position, open);
         Simd::best().dispatch(Walk {
             tight: self,
             random: None,
@@ -94,7 +107,7 @@ impl Tight {
                 solution = Some(Position { open_rows: 0, free: *free, ..*position });
                 ControlFlow::Break(())
             };
-            self.start(position);
+            self.start(position, [position.rules.all_columns(); 2]);
             if Simd::best().dispatch(Walk {
                 tight: self,
                 random: Some(random),
@@ -108,11 +121,9 @@ impl Tight {
         }
     }
 
-    fn start(&mut self, position: &Position) {
-        self.nodes[0] = Node {
-            open: [position.rules.all_columns(); 2],
-            free: [position.free, position.transposed().free],
-        };
+    fn start(&mut self, position: &Position, open: [u64; 2]) {
+        self.pieces = open[0].count_ones() as usize;
+        self.nodes[0] = Node { open, free: [position.free, position.transposed().free] };
     }
 
     /// The line to branch on, or `None` if one has no square.
@@ -174,8 +185,8 @@ impl OnBackend for Walk<'_> {
                 for _ in 0..steps {
                     if cancel.is_cancelled() {
                         return Err(Error::Stopped);
-                    } else if branches.len() == tight.n {
-                        if found(&tight.nodes[tight.n].free[0]).is_break() {
+                    } else if branches.len() == tight.pieces {
+                        if found(&tight.nodes[tight.pieces].free[0]).is_break() {
                             return Ok(true);
                         }
                     } else if let Some((side, line)) = tight.choose(branches.len()) {

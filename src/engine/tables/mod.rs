@@ -23,7 +23,7 @@ mod tests;
 pub use filler::{Classes, Filler, Job, Limits, Method, Request};
 pub use fillers::Fillers;
 pub use grouping::Grouping;
-pub use list::placements;
+pub use list::{length as placements_on, placements};
 pub use search::Searcher;
 pub use shape::Shape;
 pub use shapes::{Place, ShapeGroup, Shapes};

@@ -16,6 +16,7 @@ use crate::checkpoint::{
 };
 use crate::engine::approach::Approach;
 use crate::engine::cancel::Cancel;
+use crate::engine::plan::Plan;
 use crate::engine::resources::Resources;
 use crate::engine::tables::Method;
 use crate::engine::worker::{Counted, Worker};
@@ -208,8 +209,11 @@ impl Auditing<'_> {
     fn approach_to(&self, task: TaskEvidence) -> Approach {
         let is_plain = |audit: &Entry| self.weighing.ledger.header(audit).is_plain();
         let plain_disputes = task.state() == TaskState::Disputed && task.own_audits().any(is_plain);
-        let methods = self.counted_by(task).filter(|_| !self.request.plain && !plain_disputes);
-        methods.map_or(Approach::Plain, Approach::Mirrored)
+        match (self.weighing.plan, self.counted_by(task)) {
+            _ if self.request.plain || plain_disputes => Approach::Plain,
+            (Plan::Colours(_) | Plan::Folded(_), _) => Approach::OtherKernel,
+            (_, methods) => methods.map_or(Approach::Plain, Approach::Mirrored),
+        }
     }
 
     /// Counts each task with a difference once more, by the methods of its record. If that agrees with this
@@ -231,7 +235,7 @@ impl Auditing<'_> {
                     lock(&unsettled).insert(task);
                     return Ok(());
                 }
-                let record = Record::of_a_count(task, counted, times, worker.methods(task));
+                let record = Record::of_a_count(task, counted, times, &*worker);
                 self.replace(record, &mut lock(&writers), &warn)?;
                 lock(&self.repaired).insert(task);
                 Ok(())
@@ -356,7 +360,7 @@ impl Auditing<'_> {
     fn audit_header(&self, is_plain: bool) -> Header {
         let unread = &self.weighing.ledger.unread_audits;
         Header {
-            audit: Some(if is_plain { "plain" } else { "mirrored" }.into()),
+            audit: Some(self.weighing.plan.name_of_audit(is_plain).into()),
             choice: Some(self.choice.clone()),
             despite: unread.iter().map(|file| file.fingerprint.clone()).collect(),
             ..self.header()

@@ -21,6 +21,18 @@ pub trait Geometry {
     fn row_distances(&self, first: u32, second: u32) -> u64;
 
     fn column_distances(&self, first: u32, second: u32) -> u64;
+
+    /// About what share of each row's squares a state leaves free. Only the speed depends on it.
+    fn free_shares(&self) -> [f64; MAX_LINES] {
+        // The outer rows of a folded board have the rarest diagonals.
+        std::array::from_fn(|row| 1.0 / (row + 8) as f64)
+    }
+
+    /// About how many states each listed one makes in a set of the last level, given the listed queens and the
+    /// searched ones. Only the speed depends on it.
+    fn growth_of_a_list(&self, _queens: [u32; 2]) -> f64 {
+        1.0
+    }
 }
 
 /// Each square's diagonals, by row and column.

@@ -29,7 +29,7 @@ pub struct LastSet<'a> {
     pub planes: usize,
 }
 
-pub trait Kernels: Sync {
+pub trait Kernels: Send + Sync {
     /// The 32-bit lanes of a vector.
     fn lanes(&self) -> usize;
 

@@ -178,7 +178,7 @@ impl StarFiller {
                 let can_halve = level.can_halve(portion);
                 self.last_gathered.words(0).fill(0);
                 self.discard_counts();
-                return if can_halve { Ok(Made::TooLarge) } else { Err(overflow()) };
+                return if can_halve { Ok(Made::TooLarge) } else { Err(Error::cell_too_large()) };
             }
             let set = LastSet { place, lattice, endings: &self.endings, sources: &sources, planes };
             kernels.finish(&mut self.last_gathered, &set, &mut self.planes, &mut self.counters);
@@ -228,7 +228,7 @@ impl StarFiller {
                         fits &= !wrapped && sum <= self.largest_cell;
                         sum
                     });
-                    fits.then_some(()).ok_or_else(overflow)?;
+                    fits.then_some(()).ok_or_else(Error::cell_too_large)?;
                 }
                 take(first, &self.batch);
             }
@@ -274,8 +274,4 @@ impl CoreJob<'_> {
         };
         self.cores.squares[row as usize].map(|square| square.map(|diagonal| 1 << diagonal))
     }
-}
-
-fn overflow() -> Error {
-    Error::Check("a table's cell is too large for its counter".into())
 }

@@ -1,0 +1,95 @@
+//! The squares of one class, its placements, and the tables that two classes make.
+
+use crate::engine::bits::members;
+use crate::engine::tables::stars::{Geometry, MAX_LINES, State};
+
+/// The squares that have one parity of the rows and one of the columns. Lines are numbered within their half.
+pub struct Class {
+    pub geometry: Box<dyn Geometry + Send + Sync>,
+    /// The diagonals that are free on the empty board.
+    pub start: State,
+    /// For each row and column, the diagonals of a queen there.
+    queens: Box<[[State; MAX_LINES]; MAX_LINES]>,
+}
+
+impl Class {
+    pub fn new(geometry: impl Geometry + Send + Sync + 'static, start: State) -> Self {
+        let queen = |row: usize, column: usize| {
+            geometry.diagonals(row as u32, column as u32).map(|diagonal| 1 << diagonal)
+        };
+        let queens = std::array::from_fn(|row| std::array::from_fn(|column| queen(row, column)));
+        Self { geometry: Box::new(geometry), start, queens: Box::new(queens) }
+    }
+
+    /// Shows `found` the free diagonals of each placement on these rows and columns.
+    pub fn visit(&self, rows: u32, columns: u32, found: &mut impl FnMut(State)) {
+        let signs = if self.geometry.has_two_signs() { 0x1_0001 } else { 1 };
+        self.extend(rows, [columns * signs; 2], self.start, found);
+    }
+
+    /// The placements on these rows and columns, less those that a mirror stands for.
+    pub fn list(&self, rows: u32, columns: u32) -> Vec<State> {
+        let signs = if self.geometry.has_two_signs() { 0x1_0001 } else { 1 };
+        let mut list = Vec::new();
+        self.extend(rows, [columns, columns * signs], self.start, &mut |state| list.push(state));
+        list
+    }
+
+    /// The last row may take the columns `choices`, and the others those that are `open`.
+    fn extend(
+        &self,
+        rows: u32,
+        [choices, open]: [u32; 2],
+        state: State,
+        found: &mut impl FnMut(State),
+    ) {
+        let Some(row) = rows.checked_ilog2() else {
+            return found(state);
+        };
+        let queens = &self.queens[row as usize];
+        let fits = |column: u32| {
+            let queen = queens[column as usize];
+            u32::from(queen[0] & !state[0] | queen[1] & !state[1] == 0) << column
+        };
+        // Taking all the squares that fit at once spares a branch that nothing could predict.
+        let fitting: u32 = members(choices).map(fits).sum();
+        let other_sign = if self.geometry.has_two_signs() { 16 } else { 0 };
+        for column in members(fitting) {
+            let queen = queens[column as usize];
+            let open = open & !(1 << column | 1 << (column ^ other_sign));
+            self.extend(
+                rows ^ 1 << row,
+                [open; 2],
+                [state[0] ^ queen[0], state[1] ^ queen[1]],
+                found,
+            );
+        }
+    }
+}
+
+/// Some cells of one colour. Each has a *list*, which is a set of listed rows, a *table*, which is a set of searched
+/// rows, and a set of searched columns. Its *place* is the numbers of those three.
+#[derive(Clone, Copy)]
+pub struct Tables<'a> {
+    pub listed: &'a Class,
+    pub listed_rows: &'a [u32],
+    pub listed_columns: u32,
+    pub searched: &'a Class,
+    pub rows: &'a [u32],
+    pub columns: &'a [u32],
+}
+
+impl Tables<'_> {
+    pub fn cells(&self) -> usize {
+        self.listed_rows.len() * self.rows.len() * self.columns.len()
+    }
+
+    pub fn list(&self, number: usize) -> Vec<State> {
+        self.listed.list(self.listed_rows[number], self.listed_columns)
+    }
+
+    /// How many placements each one in a list stands for. With two signs, its first queen has only one of them.
+    pub fn mirror_images(&self) -> u32 {
+        1 + u32::from(self.listed.geometry.has_two_signs() && self.listed_columns != 0)
+    }
+}
