@@ -8,6 +8,8 @@ pub struct Class {
     pub geometry: Box<dyn Geometry + Send + Sync>,
     /// The diagonals that are free on the empty board.
     pub start: State,
+    /// The ways to take column 0, as a set.
+    signs: u32,
     /// For each row and column, the diagonals of a queen there.
     queens: Box<[[State; MAX_LINES]; MAX_LINES]>,
 }
@@ -18,20 +20,21 @@ impl Class {
             geometry.diagonals(row as u32, column as u32).map(|diagonal| 1 << diagonal)
         };
         let queens = std::array::from_fn(|row| std::array::from_fn(|column| queen(row, column)));
-        Self { geometry: Box::new(geometry), start, queens: Box::new(queens) }
+        let signs = if geometry.has_two_signs() { 0x1_0001 } else { 1 };
+        Self { geometry: Box::new(geometry), start, signs, queens: Box::new(queens) }
     }
 
     /// Shows `found` the free diagonals of each placement on these rows and columns.
     pub fn visit(&self, rows: u32, columns: u32, found: &mut impl FnMut(State)) {
-        let signs = if self.geometry.has_two_signs() { 0x1_0001 } else { 1 };
-        self.extend(rows, [columns * signs; 2], self.start, found);
+        self.extend(rows, [columns * self.signs; 2], self.start, found);
     }
 
     /// The placements on these rows and columns, less those that a mirror stands for.
     pub fn list(&self, rows: u32, columns: u32) -> Vec<State> {
-        let signs = if self.geometry.has_two_signs() { 0x1_0001 } else { 1 };
         let mut list = Vec::new();
-        self.extend(rows, [columns, columns * signs], self.start, &mut |state| list.push(state));
+        self.extend(rows, [columns, columns * self.signs], self.start, &mut |state| {
+            list.push(state)
+        });
         list
     }
 
@@ -53,16 +56,15 @@ impl Class {
         };
         // Taking all the squares that fit at once spares a branch that nothing could predict.
         let fitting: u32 = members(choices).map(fits).sum();
-        let other_sign = if self.geometry.has_two_signs() { 16 } else { 0 };
         for column in members(fitting) {
             let queen = queens[column as usize];
-            let open = open & !(1 << column | 1 << (column ^ other_sign));
-            self.extend(
-                rows ^ 1 << row,
-                [open; 2],
-                [state[0] ^ queen[0], state[1] ^ queen[1]],
-                found,
-            );
+            let state = [state[0] ^ queen[0], state[1] ^ queen[1]];
+            match rows ^ 1 << row {
+                0 => found(state),
+                rows => {
+                    self.extend(rows, [open & !self.signs.rotate_left(column); 2], state, found)
+                }
+            }
         }
     }
 }

@@ -1,4 +1,9 @@
-//! The quarter turn for audits and spot checks. It backtracks for every placement, on the diagonals of the real board.
+//! The quarter turn for audits and spot checks. It pairs up the lines by a recursion that remembers its
+//! answers, on the diagonals of the real board.
+
+use std::rc::Rc;
+
+use foldhash::HashMap;
 
 use super::folded_plan::FoldedPlan;
 use super::symmetric::{Orbits, Turn};
@@ -7,6 +12,9 @@ use crate::engine::cancel::Cancel;
 use crate::error::Result;
 
 const EVEN_LINES: u32 = 0x5555_5555;
+
+/// For some lines, the diagonals of each way to pair them up.
+pub type Pairings = HashMap<u32, Rc<[u64]>>;
 
 pub struct QuarterAudit<'a> {
     plan: &'a FoldedPlan,
@@ -27,38 +35,44 @@ impl<'a> QuarterAudit<'a> {
 
     /// The solutions in which just the `mixed` even lines have odd partners.
     pub fn count(&self, mixed: u32, cancel: &Cancel) -> Result<u128> {
-        let ways = |partners: u32| cancel.check().map(|()| self.ways(mixed, partners));
+        let known = &mut Pairings::default();
+        let ways = |partners: u32| cancel.check().map(|()| self.ways(mixed, partners, known));
         let all: Result<u128> = of_size(self.plan.widths()[1], mixed.count_ones()).map(ways).sum();
         Ok(all? << (self.plan.lines() / 2))
     }
 
     /// The ways to pair up the lines so that just the `mixed` even ones have these odd `partners`.
-    pub fn ways(&self, mixed: u32, partners: u32) -> u128 {
+    pub fn ways(&self, mixed: u32, partners: u32, known: &mut Pairings) -> u128 {
         let lines = interleave(mixed, partners);
-        let [mut mixed_pairs, mut others] = [Vec::new(), Vec::new()];
-        self.pair_up(lines ^ full(self.plan.lines()), false, 0, &mut others);
-        if !others.is_empty() {
-            self.pair_up(lines, true, 0, &mut mixed_pairs);
-        }
+        let others = lines ^ full(self.plan.lines());
+        let [mixed_pairs, even_pairs, odd_pairs] =
+            [lines, others & EVEN_LINES, others & !EVEN_LINES].map(|it| self.pairings(it, known));
         let all_mixed = mixed_pairs.iter().fold(0, |all, taken| all | taken);
-        let fitting = |&ours: &u64| match ours & all_mixed {
+        let fitting = |ours: u64| match ours & all_mixed {
             0 => mixed_pairs.len(),
             _ => mixed_pairs.iter().filter(|&&theirs| ours & theirs == 0).count(),
         };
-        others.iter().map(fitting).sum::<usize>() as u128
+        let with_odd_pairs = |&even: &u64| -> usize {
+            odd_pairs.iter().filter(|&&odd| even & odd == 0).map(|&odd| fitting(even | odd)).sum()
+        };
+        even_pairs.iter().map(with_odd_pairs).sum::<usize>() as u128
     }
 
-    /// Lists the diagonals of each way to pair up `lines`, so that all the pairs are mixed or none is.
-    fn pair_up(&self, lines: u32, are_mixed: bool, taken: u64, list: &mut Vec<u64>) {
-        let Some(line) = lines.checked_ilog2() else {
-            return list.push(taken);
-        };
-        let diagonals = &self.diagonals[line as usize];
-        let partners = (lines ^ 1 << line) & EVEN_LINES << ((line + u32::from(are_mixed)) % 2);
-        let fits = |other: u32| u32::from(diagonals[other as usize] & taken == 0) << other;
-        for other in members(members(partners).map(fits).sum()) {
-            let taken = taken | diagonals[other as usize];
-            self.pair_up(lines ^ 1 << line ^ 1 << other, are_mixed, taken, list);
+    /// If the `lines` are both even and odd, every pair is mixed.
+    fn pairings(&self, lines: u32, known: &mut Pairings) -> Rc<[u64]> {
+        if lines == 0 {
+            return Rc::new([0]);
+        } else if let Some(pairings) = known.get(&lines) {
+            return pairings.clone();
         }
+        let [even, odd] = [lines & EVEN_LINES, lines & !EVEN_LINES];
+        let line = if even == 0 { odd } else { even }.trailing_zeros();
+        let mut pairings = Vec::new();
+        for other in members(if odd == 0 { even } else { odd } & !(1 << line)) {
+            let ours = self.diagonals[line.max(other) as usize][line.min(other) as usize];
+            let rest = self.pairings(lines ^ 1 << line ^ 1 << other, known);
+            pairings.extend(rest.iter().filter(|&&taken| taken & ours == 0).map(|it| it | ours));
+        }
+        known.entry(lines).or_insert(pairings.into()).clone()
     }
 }

@@ -126,7 +126,7 @@ pub fn count(
         };
         let found = unmixed_pairs.iter().map(fitting).sum::<usize>() as u128;
         if number == spot {
-            check_cell(found, plain.ways(mixed, partners))?;
+            check_cell(found, plain.ways(mixed, partners, &mut Default::default()))?;
         }
         ways += found;
     }

@@ -12,7 +12,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::placer::Placer;
-use super::planes::{LISTS, SHEETS_TOGETHER, Sheet};
+use super::planes::{LISTS, Sheet};
 use super::{Kernel, Take, narrowed};
 use crate::engine::bits::members;
 use crate::engine::cancel::Cancel;
@@ -23,6 +23,9 @@ use crate::simd::Backend;
 
 /// The fits of so many lists are added up together.
 const WIDTH: usize = 4 * LISTS;
+
+/// So many fit the first cache.
+const SHEETS_TOGETHER: usize = 4;
 
 /// Fits are added up in 16 bits, so larger ones are cut into *digits* of so many.
 const DIGIT_BITS: u32 = 12;
@@ -270,5 +273,7 @@ fn merged(placer: &mut Placer, rows: &[u32], columns: u32, cancel: &Cancel) -> R
             }
         }
     }
-    Ok(by_bit.iter().map(|lists| Sheet::all_of(lists)).collect())
+    let mut merged = Merged::from_iter(by_bit.iter().map(|_| Vec::new()));
+    by_bit.iter().zip(&mut merged).for_each(|(lists, sheets)| Sheet::write(lists, sheets));
+    Ok(merged)
 }
