@@ -1,11 +1,11 @@
 #!/bin/bash
 #SBATCH --ntasks=1
 #SBATCH --cpus-per-task=1
-#SBATCH --mem=1G
 #SBATCH --time=15
 #SBATCH --output=merge.log
 #
-# Runs in the checkpoint folder after the arrays, however they ended:
+# Runs in the checkpoint folder after the arrays, however they ended. It needs up to 1 GiB, which it leaves to
+# its submitter to ask for, since sbatch takes only one of --mem and --mem-per-cpu:
 #
 #   merge.sbatch PROGRAM [N SHARDS [AUDIT OPTIONS]]
 set -euo pipefail

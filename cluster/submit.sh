@@ -142,8 +142,16 @@ end_array
 
 ids=$(IFS=:; echo "${arrays[*]}")
 read -ra more <<<"${MERGE_OPTIONS:-}"
-if ! merge=$(env -u SBATCH_EXCLUSIVE -u SBATCH_TIMELIMIT -u SBATCH_MEM_PER_NODE -u SBATCH_MEM_PER_CPU -u SBATCH_GRES \
-    sbatch --parsable --job-name="$job-merge" --chdir="$folder" ${merge_options[@]+"${merge_options[@]}"} \
+# sbatch takes only one kind of memory option, and a site may insist on the kind that the count has.
+if [[ " ${more[*]:-}" =~ \ --mem(=|\ |-per-) ]]; then
+    :
+elif [[ " ${options[*]:-}" == *" --mem-per-c"* || -n ${SBATCH_MEM_PER_CPU:-} ]]; then
+    more+=(--mem-per-cpu=1G)
+else
+    more+=(--mem=1G)
+fi
+if ! merge=$(env -u SBATCH_EXCLUSIVE -u SBATCH_TIMELIMIT -u SBATCH_MEM_PER_NODE -u SBATCH_MEM_PER_CPU \
+    -u SBATCH_MEM_PER_GPU -u SBATCH_GRES sbatch --parsable --job-name="$job-merge" --chdir="$folder" ${merge_options[@]+"${merge_options[@]}"} \
     ${more[@]+"${more[@]}"} ${chosen_cluster:+"$chosen_cluster"} --dependency="afterany:$ids" \
     "$scripts/merge.sbatch" "$program" "$n" "$shards" ${AUDIT:+"$AUDIT"}); then
     echo "array ${ids//:/,}"

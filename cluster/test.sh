@@ -125,7 +125,7 @@ expect "restart 1" shard-1.log
 [[ $(<"$folder/total.txt") == 314666222712 ]]
 "$QUEENS" status "$folder"
 
-AUDIT="--share 5%" "$scripts/submit.sh" 21 2 "$folder" --array=0-1%1 --time=10 --cpus-per-task=1 --mem=500M
+AUDIT="--share 5%" "$scripts/submit.sh" 21 2 "$folder" --array=0-1%1 --time=10 --cpus-per-task=1 --mem-per-cpu=500M
 await "the audit" is_over
 expect "confirm 3 of 47 tasks" report.md
 echo "Slurm counted Q(21) through a requeue and its time limits, and audited a sample."

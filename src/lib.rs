@@ -61,6 +61,7 @@ mod named;
 mod reference;
 mod report;
 mod run;
+mod score;
 mod sequence;
 mod simd;
 mod task_set;
@@ -102,6 +103,7 @@ pub mod internal {
     pub use crate::board::clashes::Clashes;
     pub use crate::board::drawing::sheet;
     pub use crate::board::reading::{Content, MAX_POSITIONS, Reading, Wanted};
+    pub use crate::board::square::Square;
     pub use crate::count::Dispatcher;
     pub use crate::machine::{default_memory, usable_cpus};
 }

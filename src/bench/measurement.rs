@@ -11,9 +11,9 @@ use crate::engine::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::evidence::published::{self, TREE_NODES, check_published};
 use crate::run::pool::new_pool;
+use crate::score::NOISY_SPREAD;
 
 const LEAST_HOLD_UP: Duration = Duration::from_millis(200);
-pub const NOISY_SPREAD: f64 = 0.1;
 const SHORTEST_SECONDS: f64 = 0.05;
 
 #[derive(Clone, Debug)]
@@ -22,6 +22,8 @@ pub struct Measurement {
     pub count: u128,
     /// Each run's time, shortest first. There is at least one.
     seconds: Vec<f64>,
+    /// The same in the order of the runs.
+    pub times: Vec<f64>,
     /// Whether a run had less CPU time than one thread alone would have.
     pub was_held_up: bool,
 }
@@ -57,9 +59,10 @@ impl Case {
 }
 
 impl Measurement {
-    pub fn new(case: Case, count: u128, mut seconds: Vec<f64>) -> Self {
+    pub fn new(case: Case, count: u128, times: Vec<f64>) -> Self {
+        let mut seconds = times.clone();
         seconds.sort_by(f64::total_cmp);
-        Self { case, count, seconds, was_held_up: false }
+        Self { case, count, seconds, times, was_held_up: false }
     }
 
     pub fn runs(&self) -> usize {
@@ -81,6 +84,14 @@ impl Measurement {
     /// The range of the times, as a share of the median.
     pub fn spread(&self) -> f64 {
         (self.max() - self.min()) / self.median()
+    }
+
+    /// The standard deviation of the times as a sample, if there are several.
+    pub fn stddev(&self) -> Option<f64> {
+        let runs = self.runs() as f64;
+        let mean = self.times.iter().sum::<f64>() / runs;
+        let squares: f64 = self.times.iter().map(|time| (time - mean).powi(2)).sum();
+        (runs > 1.0).then(|| (squares / (runs - 1.0)).sqrt())
     }
 
     pub fn solutions_per_second(&self) -> f64 {
@@ -117,6 +128,7 @@ mod tests {
             (1.0, 2.0, 4.0, 1.5)
         );
         assert_eq!((noisy.solutions_per_second(), noisy.nodes_per_second()), (46.0, Some(1028.5)));
+        assert_eq!((noisy.stddev(), &noisy.times[..]), (Some(1.5), &[4.0, 1.0, 3.0, 1.0][..]));
         assert!(noisy.is_noisy() && !noisy.is_too_short());
         assert!(!Measurement::new(case, 92, vec![1.0, 1.01, 1.02]).is_noisy());
         assert!(Measurement::new(case, 92, vec![0.001]).is_too_short());

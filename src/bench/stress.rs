@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use cpu_time::ThreadTime;
 use serde::Serialize;
 
-use super::threads::on_each_thread;
+use super::machine::{celsius, clocks_mhz};
 use crate::engine::approach::Approach;
 use crate::engine::cancel::Cancel;
 use crate::engine::parity::plan::Numbering;
@@ -14,11 +14,13 @@ use crate::engine::resources::Resources;
 use crate::engine::scheme::Scheme;
 use crate::engine::tables::Method;
 use crate::engine::watch::Watch;
+use crate::engine::worker::Worker;
 use crate::error::{Error, Result};
-use crate::evidence::published::{self, DARK_ROWS};
+use crate::evidence::published::{self, DARK_ROWS, TASKS_OF_25};
 use crate::run::limits;
 use crate::run::runner::lock;
 use crate::run::workers::worker;
+use crate::score::on_each_thread;
 use crate::simd::Simd;
 
 /// Past this many, a thread's wrong results are only counted, so that memory stays flat.
@@ -34,12 +36,21 @@ const LARGE_UNITS: [Scheme; 3] = [
     Scheme::DarkRows { n: 28, rows: 0x74_9ab7 },
 ];
 
+/// The cases for memory are tasks of this count, and each keeps its tables, of up to so many bytes, between its rounds.
+const FOR_MEMORY: Scheme = Scheme::Parity { n: 25, numbering: Numbering::Stars };
+const CASE_BYTES: u64 = 512 << 20;
+
+/// What is then left for a thread's other cases.
+const SMALL_CASE_BYTES: u64 = 96 << 20;
+
 /// One count that a thread repeats.
 #[derive(Clone, Copy)]
 struct Trial {
     scheme: Scheme,
     approach: Approach,
     simd: Simd,
+    /// For a case of one task: its number and its count.
+    task: Option<(u64, u128)>,
 }
 
 impl Trial {
@@ -61,13 +72,24 @@ impl Trial {
                 _ => *simd == simds[0],
             };
             let fast_enough = simds.iter().copied().filter(is_fast_enough);
-            trials.extend(fast_enough.map(|simd| Self { scheme, approach, simd }));
+            trials.extend(fast_enough.map(|simd| Self { scheme, approach, simd, task: None }));
         }
         trials
     }
 
+    fn for_memory(simd: Simd) -> impl Iterator<Item = Self> {
+        let (scheme, approach) = (FOR_MEMORY, Approach::Fastest);
+        TASKS_OF_25.iter().cycle().map(move |&task| Self {
+            scheme,
+            approach,
+            simd,
+            task: Some(task),
+        })
+    }
+
     fn published(self) -> Option<u128> {
         match self.scheme {
+            FOR_MEMORY => self.task.map(|(_, count)| count),
             Scheme::DarkRows { n, rows } => {
                 DARK_ROWS.iter().find(|unit| (unit.0, unit.1) == (n, rows)).map(|unit| unit.2)
             }
@@ -76,8 +98,12 @@ impl Trial {
     }
 
     fn name(self) -> String {
-        let Self { scheme, approach, simd } = self;
-        let part = if matches!(scheme, Scheme::DarkRows { .. }) { "a unit of " } else { "" };
+        let Self { scheme, approach, simd, task } = self;
+        let part = match (scheme, task) {
+            (_, Some((task, _))) => format!("task {task} of "),
+            (Scheme::DarkRows { .. }, _) => "a unit of ".into(),
+            _ => String::new(),
+        };
         format!("{part}N = {}{}, {}, {simd}", scheme.n(), approach.by_method(), scheme.engine())
     }
 }
@@ -95,6 +121,8 @@ pub struct Burner {
     pub cpu_seconds: f64,
     /// Its recent speed by CPU time, as a share of the best that any thread has had on the same counts.
     pub speed: Option<f64>,
+    /// The latest clock of its core under load, where the system gives it.
+    pub clock_mhz: Option<u64>,
     pub faults: Vec<Fault>,
 }
 
@@ -109,6 +137,10 @@ pub struct Fault {
 pub struct Stress {
     trials: Vec<Trial>,
     resources: Resources,
+    /// The budget of each case for memory.
+    case_bytes: u64,
+    /// The latest temperature of the CPU, and the highest.
+    celsius: Mutex<Option<[f32; 2]>>,
     /// Each thread, with its latest time for each trial.
     burners: Mutex<Vec<(Burner, Vec<Option<f64>>)>>,
     best: Mutex<Vec<f64>>,
@@ -117,22 +149,38 @@ pub struct Stress {
 }
 
 impl Stress {
-    pub fn new(threads: Option<usize>, simd: Option<Simd>, spoilt: Option<usize>) -> Result<Self> {
-        let resources = limits::resources(simd, limits::check_threads(threads)?, None)?;
+    /// With `memory`, there are also cases with large tables, which share it out.
+    pub fn new(
+        threads: Option<usize>,
+        simd: Option<Simd>,
+        memory: Option<u64>,
+        spoilt: Option<usize>,
+    ) -> Result<Self> {
+        let resources = limits::resources(simd, limits::check_threads(threads)?, memory)?;
         if spoilt.is_some_and(|thread| thread >= resources.threads) {
             return Err(Error::Invalid(format!(
                 "there are only {} threads, from 0, to put a fault in",
                 resources.threads
             )));
         }
-        let trials = Trial::all(&simd.map_or_else(Simd::available, |simd| vec![simd]));
+        let mut trials = Trial::all(&simd.map_or_else(Simd::available, |simd| vec![simd]));
+        let of_a_thread = resources.memory / resources.threads as u64;
+        let large =
+            memory.map_or(0, |_| of_a_thread.saturating_sub(SMALL_CASE_BYTES).div_ceil(CASE_BYTES));
+        if memory.is_some() {
+            let threads = resources.threads as u64;
+            resources.require(threads * (SMALL_CASE_BYTES + CASE_BYTES / 8))?;
+        }
+        trials.extend(Trial::for_memory(resources.simd).take(large as usize));
         let burner = |thread| (Burner { thread, ..Burner::default() }, vec![None; trials.len()]);
         let burners = Mutex::new((0..resources.threads).map(burner).collect());
-        let memory = resources.memory / resources.threads as u64 + resources.base_bytes();
+        let memory = memory.map_or(of_a_thread + resources.base_bytes(), |_| SMALL_CASE_BYTES);
         Ok(Self {
             best: vec![f64::MAX; trials.len()].into(),
             trials,
             resources: Resources { threads: 1, memory, ..resources },
+            case_bytes: of_a_thread.saturating_sub(SMALL_CASE_BYTES) / large.max(1),
+            celsius: Mutex::default(),
             burners,
             spoilt,
         })
@@ -147,6 +195,7 @@ impl Stress {
     pub fn run(&self, cancel: &Cancel) -> Result<()> {
         let cores = core_affinity::get_core_ids().unwrap_or_default();
         let threads = lock(&self.burners).len();
+        let for_memory = FOR_MEMORY.plan();
         let burn = |thread: usize, start: Instant, stop: &Cancel| -> Result<()> {
             let core = cores.get(thread % cores.len().max(1)).copied();
             // The engines spread their work over the current pool, so each thread is one of its own.
@@ -155,9 +204,14 @@ impl Stress {
             pool.install(|| {
                 lock(&self.burners)[thread].0.core =
                     core.filter(|&core| core_affinity::set_for_current(core)).map(|core| core.id);
-                (0..self.trials.len())
-                    .cycle()
-                    .try_for_each(|trial| self.round(thread, trial, start, stop))
+                let resources = Resources { memory: self.case_bytes, ..self.resources };
+                let keeper = |trial: &Trial| {
+                    trial.task.map(|_| worker(&for_memory, trial.approach, resources)).transpose()
+                };
+                let kept: Vec<_> = self.trials.iter().map(keeper).collect::<Result<_>>()?;
+                let round =
+                    |trial: usize| self.round(thread, trial, kept[trial].as_deref(), start, stop);
+                (0..self.trials.len()).cycle().try_for_each(round)
             })
         };
         match on_each_thread(threads, cancel, burn) {
@@ -166,15 +220,27 @@ impl Stress {
         }
     }
 
-    fn round(&self, thread: usize, number: usize, start: Instant, stop: &Cancel) -> Result<()> {
-        let trial @ Trial { scheme, approach, simd } = self.trials[number];
+    /// A case for memory has a worker that is `kept`.
+    fn round(
+        &self,
+        thread: usize,
+        number: usize,
+        kept: Option<&dyn Worker>,
+        start: Instant,
+        stop: &Cancel,
+    ) -> Result<()> {
+        let trial @ Trial { scheme, approach, simd, task } = self.trials[number];
         let published = trial.published();
         let begun = ThreadTime::now();
-        let plan = scheme.plan();
         let watch = Watch::new(stop, &());
-        let worker = worker(&plan, approach, Resources { simd, ..self.resources })?;
-        let found: Result<u128> =
-            (0..plan.tasks()).map(|task| Ok(worker.count(task, &watch)?.count)).sum();
+        let found: Result<u128> = match kept.zip(task) {
+            Some((worker, (task, _))) => worker.count(task, &watch).map(|it| it.count),
+            None => {
+                let plan = scheme.plan();
+                let worker = worker(&plan, approach, Resources { simd, ..self.resources })?;
+                (0..plan.tasks()).map(|task| Ok(worker.count(task, &watch)?.count)).sum()
+            }
+        };
         let seconds = begun.elapsed().max(Duration::from_nanos(1)).as_secs_f64();
         lock(&self.burners)[thread].0.cpu_seconds += seconds;
         let fault = match found.map(|count| count ^ u128::from(self.spoilt == Some(thread))) {
@@ -197,6 +263,23 @@ impl Stress {
         burner.faults.push(Fault { case, seconds: start.elapsed().as_secs_f64(), what });
         burner.faults.truncate(FAULTS_KEPT);
         Ok(())
+    }
+
+    /// Notes the clocks and the temperature.
+    pub fn read_sensors(&self) {
+        let clocks = clocks_mhz();
+        for (burner, _) in lock(&self.burners).iter_mut() {
+            burner.clock_mhz = burner.core.and_then(|core| *clocks.get(core)?);
+        }
+        let highest = self.celsius().map_or(f32::MIN, |[_, highest]| highest);
+        if let Some(now) = celsius() {
+            *lock(&self.celsius) = Some([now, now.max(highest)]);
+        }
+    }
+
+    /// The CPU's latest temperature and its highest, where the system gives them.
+    pub fn celsius(&self) -> Option<[f32; 2]> {
+        *lock(&self.celsius)
     }
 
     pub fn burners(&self) -> Vec<Burner> {

@@ -124,6 +124,15 @@ impl Board {
         self.rules.theorem()
     }
 
+    /// A row or a column whose squares are all blocked, such as "row 3".
+    #[cfg(feature = "cli")]
+    pub(crate) fn blocked_line(&self) -> Option<String> {
+        let (all, rows) = (self.rules.all_columns(), &self.blocked[..self.n() as usize]);
+        let row = rows.iter().position(|&row| row == all).map(|row| format!("row {row}"));
+        let columns = rows.iter().fold(all, |columns, row| columns & row);
+        row.or(lines(columns).next().map(|column| format!("column {column}")))
+    }
+
     /// Each pair of given pieces that attack each other. With any, there is no solution.
     pub fn clashes(&self) -> Vec<Clash> {
         let given = self.given();

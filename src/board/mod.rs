@@ -9,6 +9,7 @@ pub mod drawing;
 pub mod piece;
 pub mod position;
 pub mod reading;
+pub mod square;
 pub mod symmetry;
 
 use crate::error::{Error, Result};

@@ -12,9 +12,12 @@ use crate::engine::plan::Plan;
 use crate::engine::watch::Watch;
 use crate::error::{Error, Result};
 use crate::moments::Moments;
+use crate::run::progress::Progress;
+use crate::run::relay::Relay;
 use crate::run::runner::{TICK, lock};
 use crate::run::self_check::checked_worker;
 use crate::run::timers::alongside;
+use crate::score::{BUSY_CPU_SHARE, NOISY_SPREAD, Score};
 use crate::simd::Simd;
 
 /// A task's line in a checkpoint, without the digits of its count.
@@ -23,9 +26,13 @@ const LINE_BYTES: f64 = 168.0;
 /// The share of the sampling time that goes to the count.
 const COUNT_SHARE: f64 = 0.1;
 
-/// Samples that are taken however short the time, and that are enough to trust an interval.
+/// Samples that are worth waiting a little longer for, and that are enough to trust an interval.
 const LEAST_SAMPLES: u64 = 3;
 const TRUSTED_SAMPLES: u64 = 8;
+const LONGEST_WAIT: Duration = Duration::from_secs(2);
+
+/// The machine's pace is measured for so long, before and after samples that take at least ten times as long.
+const PACE_TIME: Duration = Duration::from_millis(200);
 
 /// An interval wider than this, either way, asks for more time.
 const TRUSTED_MARGIN: f64 = 0.3;
@@ -69,6 +76,8 @@ pub struct Estimate {
     pub samples: u64,
     /// Whether the samples are too few or too scattered to trust.
     pub needs_longer: bool,
+    /// Whether other work slowed the machine, so that the times may be too long.
+    pub busy: bool,
     /// The theorem by which the count is 0 and takes no time, if there is one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub theorem: Option<&'static str>,
@@ -84,7 +93,10 @@ impl Interval {
     /// The range is as many times under the mean as over it, so it never reaches 0.
     fn around(moments: Moments, least_margin: f64) -> Self {
         let likely = moments.mean();
-        let margin = moments.margin() / likely.max(f64::MIN_POSITIVE);
+        let margin = match moments.samples {
+            ..2 => 1.0,
+            _ => moments.margin() / likely.max(f64::MIN_POSITIVE),
+        };
         // `hypot` would need a newer glibc than all the rest.
         let times = 1.0 + (margin * margin + least_margin * least_margin).sqrt();
         Self { likely, low: likely / times, high: likely * times }
@@ -101,7 +113,7 @@ impl Interval {
 
 impl Count {
     /// Samples this count's work for about `sampling`, and projects the whole. It takes at least
-    /// three samples, however short the time.
+    /// one sample, however short the time.
     ///
     /// ```
     /// let estimate = queens::Count::new(14).estimate(std::time::Duration::from_millis(200))?;
@@ -155,16 +167,34 @@ impl Count {
         };
         // A small board needs no more samples than a few for each of its subtasks.
         let enough = 1 << (if plan.tasks() == 0 { 0 } else { self.n / 2 } + 4);
-        let at_once = cpus.min(worker.tasks_at_once());
-        let (times, guesses) = self.options.on_pool(cpus, &stop, || {
+        let at_once = cpus.min(worker.samples_at_once());
+        let start = Instant::now();
+        let relay = Relay::start(&self.options.on_progress, &stop)?;
+        let tick = || {
+            let share = start.elapsed().div_duration_f64(sampling).min(0.99);
+            relay.send(Progress { share, elapsed: start.elapsed(), ..Progress::default() });
+        };
+        let pace = || {
+            let is_worth_it = sampling >= 10 * PACE_TIME && plan.tasks() > 0;
+            is_worth_it.then(|| Score::measure(resources.simd, cpus, PACE_TIME, &stop)).transpose()
+        };
+        let before = pace()?;
+        let sampled = self.options.on_pool(cpus, &stop, || {
             if scheme.guess(&mut fastrand::Rng::new()).is_none() {
-                let times = sample(at_once, enough * 4, sampling, &stop, time)?;
+                let times = sample(at_once, enough * 4, sampling, &stop, &tick, time)?;
                 return Ok((times, *lock(&sampled_counts)));
             }
-            let times =
-                sample(at_once, enough * 4, sampling.mul_f64(1.0 - COUNT_SHARE), &stop, time)?;
-            Ok((times, sample(cpus, enough, sampling.mul_f64(COUNT_SHARE), &stop, guess)?))
-        })?;
+            let [for_times, for_count] =
+                [1.0 - COUNT_SHARE, COUNT_SHARE].map(|it| sampling.mul_f64(it));
+            let times = sample(at_once, enough * 4, for_times, &stop, &tick, time)?;
+            Ok((times, sample(cpus, enough, for_count, &stop, &tick, guess)?))
+        });
+        relay.finish(None);
+        let (times, guesses) = sampled?;
+        let busy = before.zip(pace()?).is_some_and(|(before, after)| {
+            let change = after.nodes_per_second / before.nodes_per_second - 1.0;
+            before.cpu_share.min(after.cpu_share) < BUSY_CPU_SHARE || change.abs() > NOISY_SPREAD
+        });
 
         let core_seconds = Interval::around(times, MACHINE_MARGIN);
         let count = Interval::around(guesses, 0.0);
@@ -195,6 +225,7 @@ impl Count {
                 || core_seconds.is_loose()
                 || count.is_loose()
                 || (plan.tasks() > 0 && self.n > 3 && count.likely == 0.0),
+            busy,
             theorem: self.theorem(scheme),
             engine: scheme.engine(),
             simd: resources.simd,
@@ -210,6 +241,7 @@ fn sample(
     enough: u64,
     time: Duration,
     stop: &Cancel,
+    tick: &(dyn Fn() + Sync),
     draw: impl Fn(u64, &mut fastrand::Rng, &Cancel) -> Result<f64> + Sync,
 ) -> Result<Moments> {
     let start = Instant::now();
@@ -218,10 +250,10 @@ fn sample(
     let over = stop.child();
     let failure = Mutex::new(None);
     let end_if_due = || {
-        if start.elapsed() >= time && lock(&moments).samples >= LEAST_SAMPLES {
+        let wanted = if start.elapsed() >= time + LONGEST_WAIT { 1 } else { LEAST_SAMPLES };
+        if start.elapsed() >= time && lock(&moments).samples >= wanted {
             over.cancel();
         }
-        TICK
     };
     let draw_many = || -> Result<()> {
         let mut random = fastrand::Rng::new();
@@ -240,7 +272,12 @@ fn sample(
             over.cancel();
         }
     };
-    alongside(TICK, end_if_due, || {
+    let each_tick = || {
+        tick();
+        end_if_due();
+        TICK
+    };
+    alongside(TICK, each_tick, || {
         rayon::scope(|scope| (0..at_once).for_each(|_| scope.spawn(draw_until_an_error)));
         stop.check()
     })?;

@@ -52,6 +52,11 @@ pub trait Worker: Sync {
         usize::MAX
     }
 
+    /// How many samples do.
+    fn samples_at_once(&self) -> usize {
+        self.tasks_at_once()
+    }
+
     /// What it is likely to hold besides [`Resources::base_bytes`](super::resources::Resources).
     fn likely_bytes(&self) -> u64 {
         0

@@ -10,7 +10,7 @@ use crate::checkpoint::Checkpoint;
 use crate::count::{Count, Outcome};
 use crate::engine::Engine;
 use crate::engine::cancel::Cancel;
-use crate::engine::folding::Turn;
+use crate::engine::folding::{self, Turn};
 use crate::engine::rows::tree_nodes;
 use crate::engine::scheme::Scheme;
 use crate::engine::textbook::{Step, array};
@@ -63,10 +63,10 @@ const fn sequence(
 static ALL: [Sequence; 16] = [
     sequence("A000170", 0..=MAX_N, Counts::All(Piece::Queen, false), "solutions"),
     sequence("A002562", 1..=MAX_N, Counts::Distinct(Piece::Queen), "solutions, up to rotation and mirror"),
-    sequence("A032522", 1..=63, Counts::Unchanged(Turn::Half), "solutions that a half turn leaves unchanged"),
+    sequence("A032522", 1..=49, Counts::Unchanged(Turn::Half), "solutions that a half turn leaves unchanged"),
     sequence("A033148", 0..=63, Counts::Unchanged(Turn::Quarter), "solutions that a quarter turn leaves unchanged"),
     sequence("A260318", 1..=63, Counts::Kinds(Some(Turn::Quarter)), "distinct solutions that a quarter turn leaves unchanged"),
-    sequence("A260319", 1..=63, Counts::Kinds(Some(Turn::Half)), "distinct solutions that only a half turn leaves unchanged"),
+    sequence("A260319", 1..=49, Counts::Kinds(Some(Turn::Half)), "distinct solutions that only a half turn leaves unchanged"),
     sequence("A260320", 1..=MAX_N, Counts::Kinds(None), "distinct solutions that no turn leaves unchanged"),
     sequence("A059963", 1..=465, Counts::ByFirstColumn, "solutions by their first queen's column, a triangle by rows"),
     sequence("A319283", 0..=MAX_N, Counts::TreeNodes, "nodes of the row-by-row search tree"),
@@ -103,7 +103,8 @@ impl Sequence {
         self.meaning
     }
 
-    /// The OEIS's indexes that [`term`](Self::term) takes. The later ones would take ages.
+    /// The OEIS's indexes that [`term`](Self::term) takes, but for any that
+    /// [`check_index`](Self::check_index) refuses. The later ones would take ages.
     pub fn indexes(&self) -> RangeInclusive<u32> {
         self.indexes.clone()
     }
@@ -146,8 +147,31 @@ impl Sequence {
         }
     }
 
+    /// The turn that leaves its counts' solutions unchanged.
+    fn turn(&self) -> Option<Turn> {
+        if let Counts::Unchanged(turn) | Counts::Kinds(Some(turn)) = self.counts {
+            Some(turn)
+        } else {
+            None
+        }
+    }
+
+    /// What a message calls the count of a term, which need not be the term itself.
+    #[doc(hidden)]
+    pub fn name_of_count(&self, index: u32) -> String {
+        match self.counts {
+            Counts::Distinct(_) | Counts::Kinds(_) => {
+                format!("The count behind {}({index})", self.name)
+            }
+            _ => format!("{}({index})", self.name),
+        }
+    }
+
     /// Refuses an index that it does not have.
     pub fn check_index(&self, index: u32) -> Result<()> {
+        if let Some(turn) = self.turn() {
+            folding::check_size(index, turn)?;
+        }
         let first = self.indexes.start();
         let last = self.indexes.end();
         let refusal = || {
@@ -196,9 +220,7 @@ impl Sequence {
                 )));
             }
         });
-        if let Counts::Unchanged(turn) | Counts::Kinds(Some(turn)) = self.counts {
-            count.turn = Some(turn);
-        }
+        count.turn = self.turn();
         count.term = Some((self.name, index));
         Ok(count)
     }

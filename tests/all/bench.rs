@@ -124,6 +124,18 @@ fn a_score_names_its_workload_and_its_machine() {
             && score["multi"].as_f64() > Some(0.0)
             && score["cpu"].is_string()
     );
+    let bench = run("bench 6 --engine stack -j 1 --runs 3 --format json").ok();
+    let bench = &json_lines(&bench)[0];
+    assert!(bench["times"].as_array().unwrap().len() == 3 && bench["stddev"].as_f64() > Some(0.0));
+    for line in [score, bench] {
+        assert!(line["memory_bytes"].as_u64() > Some(1 << 28) && line["system"].is_string());
+        assert!(line["date"].as_str().unwrap().ends_with('Z') && line.get("clock_mhz").is_some());
+        let has_cpuid = cfg!(target_arch = "x86_64");
+        assert_eq!(line["cpu_family"].is_u64() && line["cpu_model"].is_u64(), has_cpuid);
+        assert_eq!(line["cache_bytes"][0].as_u64() >= Some(1 << 14), has_cpuid);
+    }
+    let text = run("score --seconds 0.1 -j 1").ok();
+    assert!(text.contains("of memory") && text.contains("a virtual Zen 5 core"), "{text}");
 }
 
 #[test]
@@ -149,6 +161,8 @@ fn a_burn_in_says_when_it_falls_short() {
         json_lines(&ran.out)[0]["cases"].as_u64().unwrap()
     };
     assert_eq!(cases("--simd none"), 7);
+    assert_eq!(cases("--simd none --memory 1GiB"), 9);
+    run("stress -j 2 --memory 100MB").fails(2, &["memory"]);
     assert_eq!(cases("") > 7, queens::Simd::available().len() > 1);
 }
 
@@ -176,6 +190,7 @@ fn one_thread_has_one_score_and_a_comparison_repeats_its_warnings() {
     assert_eq!(run("score --seconds 100ms -j 1").ok().matches("nodes/s").count(), 1);
     let mut score = json_lines(&run("score --seconds 0.1 -j 1 --format json").ok()).remove(0);
     score["cpu"] = json!("a\u{fffe}b");
+    (score["cpu_family"], score["cpu_model"]) = (json!(25), json!(1));
     for is_busy in [false, true] {
         score["busy"] = json!(is_busy);
         score["single_spread"] = json!(0.0);
@@ -185,7 +200,11 @@ fn one_thread_has_one_score_and_a_comparison_repeats_its_warnings() {
         assert_eq!(ran.err.contains("a.json was measured while its machine was busy"), is_busy);
         assert_eq!(ran.ok().lines().count(), 2);
     }
-    assert!(fs::read_to_string(root.path().join("p.svg")).unwrap().contains("a b (a.json)"));
+    assert!(
+        fs::read_to_string(root.path().join("p.svg"))
+            .unwrap()
+            .contains("a b (family 25, model 1) (a.json)")
+    );
 }
 
 #[test]
@@ -236,4 +255,21 @@ fn an_interrupted_bench_prints_what_it_finished() {
         ran.code == Some(152) && ran.out.contains("\n8,92,") && !ran.out.contains("\n17,"),
         "{ran:?}"
     );
+}
+
+#[test]
+#[cfg(unix)]
+fn the_phoronix_profile_installs_and_logs_what_its_parsers_expect() {
+    let profile = concat!(env!("CARGO_MANIFEST_DIR"), "/phoronix/queens");
+    let script = format!(
+        "export HOME=$PWD LOG_FILE=log; PATH=$(dirname $0):$PATH '{profile}/install.sh' &&
+        ./queens --seconds 0.1 && cat install-exit-status test-exit-status log"
+    );
+    let said = crate::common::in_a_shell(tempfile::tempdir().unwrap(), &script).ok();
+    let parsers = fs::read_to_string(format!("{profile}/results-definition.xml")).unwrap();
+    let ["0", "0", single, multi] = said.lines().collect::<Vec<_>>()[..] else { panic!("{said}") };
+    for (hint, score) in [single, multi].map(|line| line.split_once(' ').unwrap()) {
+        assert!(parsers.contains(&format!(">{hint} #_RESULT_#<")), "{hint}");
+        assert!(score.parse::<u64>().unwrap() > 1_000_000);
+    }
 }

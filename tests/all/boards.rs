@@ -89,7 +89,7 @@ fn a_bad_board_gets_its_line_and_its_cause() {
     with_file(".".repeat(2 << 20), "solve --board -").fails(2, &["1 MiB"]);
     with_file(".", "count 2 --board b").fails(2, &["1 wide"]);
     for (line, words) in [
-        ("count 8 --torus --engine parity", "colours"),
+        ("count 8 --torus --engine parity", "colour"),
         ("count 8 --queen 1,1 --distinct", "distinct"),
         ("count 8 --piece semiqueen --no-mirror", "mirror"),
         ("count 8 --queen 8,0", "off a board of 8"),
@@ -266,4 +266,49 @@ fn every_sequence_agrees_with_its_published_terms() {
     run("sequence A000001 1").fails(2, &["A000170"]);
     run("sequence A002562 0..3").fails(2, &["1 to 30"]);
     run("sequence A140450 60 --time-limit 50ms").fails(3, &["time limit"]);
+}
+
+#[test]
+fn a_wholly_blocked_line_is_named() {
+    for (squares, line) in [("1,0 1,1 1,2 1,3", "row 1"), ("0,2 1,2 2,2 3,2", "column 2")] {
+        let ran = run(&format!("count 4 --block {}", squares.replace(' ', " --block ")));
+        assert!(ran.err.contains(&format!("every square of {line} is blocked")), "{ran:?}");
+        assert_eq!(ran.ok(), "0\n");
+    }
+}
+
+#[test]
+fn a_board_takes_the_faster_engine_unless_it_is_told_or_resumed() {
+    let root = tempfile::tempdir().unwrap();
+    let engine = |options: &str| {
+        let line = format!("count 14 --piece semiqueen --format json {options}");
+        json_lines(&run_in(&root, &line).ok())[0]["engine"].clone()
+    };
+    assert_eq!(engine(""), "parity");
+    assert_eq!(engine("--checkpoint old --task 0 --engine bitmask"), "bitmask");
+    assert_eq!(engine("--checkpoint old --task 1"), "bitmask");
+    assert_eq!(engine("--checkpoint new --shard 0/2"), "parity");
+    run_in(&root, "merge old new").fails(1, &["--engine bitmask"]);
+    run("count 12 --piece superqueen --engine parity").fails(2, &["knight's move"]);
+    run("count 13 --torus --engine parity").fails(2, &["wraps round"]);
+    run("count 31 --block 0,0 --engine parity").fails(2, &["over 30 wide"]);
+}
+
+#[test]
+fn a_split_board_is_shared_out_spot_checked_and_audited() {
+    let root = tempfile::tempdir().unwrap();
+    let board = "12 --queen 0,3 --block 5,5";
+    for line in run_in(&root, &format!("split {board} --engine parity --parts 2")).ok().lines() {
+        assert!(line.contains("colours-1"), "{line}");
+        crate::common::in_a_shell(&root, &line.replacen("queens", "$0", 1)).ok();
+    }
+    let total = run(&format!("count {board} --engine bitmask")).ok();
+    assert_eq!(run_in(&root, "merge --into all .").ok(), total);
+    run_in(&root, "audit all --all").ok();
+    run_in(&root, "audit all --sample 2 --plain").ok();
+    let report = &json_lines(&run_in(&root, "report all --format json").ok())[0];
+    assert!(report["tasks_audited"] == report["tasks_total"] && report["tasks_spot_checked"] != 0);
+    assert!(
+        report["audits"][0]["method"] == "other-kernel" && report["tasks_audited_plainly"] == 2
+    );
 }

@@ -52,7 +52,9 @@ fn the_lines_of_a_split_term_count_it() {
 
 #[test]
 fn options_that_a_term_cannot_take_are_refused() {
-    run("sequence A032522 4..6 --checkpoint c").fails(2, &["one term"]);
+    run("sequence A032522 4..6 --task 0").fails(2, &["one term"]);
+    run("sequence A032522 4..45").fails(2, &["N = 44", "1 GiB"]);
+    run("sequence A033148 64").fails(2, &["up to 63, since"]);
     run("sequence --task 3").fails(2, &["one term"]);
     run("sequence A319283 6 --checkpoint c").fails(2, &["one search"]);
     run("sequence A032522 44").fails(2, &["even board of up to 42"]);
@@ -125,4 +127,37 @@ fn distinct_superqueens_are_listed_as_they_are_counted() {
         );
     }
     run("list 10 --piece superqueen --distinct --block 0,0").fails(2, &["empty flat board"]);
+}
+
+#[test]
+fn a_range_keeps_each_term_in_a_folder_of_its_own_and_resumes() {
+    let root = tempfile::tempdir().unwrap();
+    run_in(&root, "sequence A032522 12..13 --checkpoint c").ok();
+    let ran = run_in(&root, "sequence A032522 12..14 --checkpoint c");
+    assert_eq!(ran.err.matches("nothing was counted").count(), 2);
+    assert_eq!(ran.ok(), String::from_iter((12..=14).map(|n| format!("{n} {}\n", half_turn(n)))));
+    assert_eq!(run_in(&root, "merge c/A032522-14").ok(), format!("{}\n", half_turn(14)));
+}
+
+#[test]
+fn a_term_past_our_copy_is_never_said_to_agree() {
+    let root = tempfile::tempdir().unwrap();
+    let ran = run_in(&root, "sequence A260319 27 --checkpoint h");
+    let lines: Vec<&str> = ran.err.lines().collect();
+    assert!(lines[0].starts_with("The count behind A260319(27) in "), "{lines:?}");
+    assert!(lines[1].ends_with("no published value checks 1 term"), "{lines:?}");
+}
+
+#[test]
+fn the_list_has_just_the_indexes_that_run() {
+    assert!(run("sequence").ok().contains(" 1..43,45,47,49 "));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_estimate_warns_when_its_cpu_is_shared() {
+    let script = "cpu=$(taskset -cp $$ | grep -o '[0-9]*$'); taskset -c $cpu $0 stress -j 1 --time-limit 60s >/dev/null 2>&1 &
+        taskset -c $cpu $0 estimate 8 --seconds 2 --format json; kill $!";
+    let ran = crate::common::in_a_shell(tempfile::tempdir().unwrap(), script);
+    assert!(ran.err.contains("seems busy") && json_lines(&ran.out)[0]["busy"] == true, "{ran:?}");
 }

@@ -70,7 +70,7 @@ fn the_merge_gets_no_array_and_none_of_the_counts_resources() {
         count
             .contains("--exclusive --mem=32G --time 4:00:00 -p long --account=a --array=0-199%20 ")
     );
-    assert!(merge.contains("/q -p long --account=a --dependency=afterany:1 "), "{merge}");
+    assert!(merge.contains("/q -p long --account=a --mem=1G --dependency=afterany:1 "), "{merge}");
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn abbreviated_options_are_understood() {
         .ok();
     let [count, merge] = &site.calls("sbatch")[..] else { panic!("{:?}", site.calls("sbatch")) };
     assert!(count.contains(" --part=long --acc a -qhigh --cpus 4 --cont --array=3-5 "), "{count}");
-    assert!(merge.contains("/q --part=long --acc a -qhigh --dependency="), "{merge}");
+    assert!(merge.contains("/q --part=long --acc a -qhigh --mem=1G --dependency="), "{merge}");
 }
 
 #[test]
@@ -232,4 +232,19 @@ fn a_changed_script_is_never_overwritten() {
     run_in(&site.0, "cluster").clean();
     site.run("echo '# mine' >>cluster/merge.sbatch").ok();
     run_in(&site.0, "cluster").fails(1, &["merge.sbatch is there already"]);
+}
+
+#[test]
+fn the_merge_asks_for_memory_in_one_way_only() {
+    for (before, after, expected) in [
+        ("", "--mem-per-cpu=2G", "--mem-per-cpu=1G"),
+        ("SBATCH_MEM_PER_CPU=2G", "", "--mem-per-cpu=1G"),
+        ("MERGE_OPTIONS='--mem-per-cpu 3G'", "--mem=8G", "--mem-per-cpu 3G"),
+        ("MERGE_OPTIONS=--mem=3G", "--mem-per-cpu=2G", "--mem=3G"),
+    ] {
+        let site = Site::new();
+        site.run(&format!("{before} cluster/submit.sh 26 2 q {after}")).ok();
+        let merge = &site.calls("sbatch")[1];
+        assert!(merge.contains(expected) && merge.matches("--mem").count() == 1, "{merge}");
+    }
 }

@@ -238,6 +238,7 @@ impl<'a> Table<'a> {
 
     fn read(&self, source: Source, cells: RowSpelling) -> Result<Reading> {
         let Self { rows, stated, labels } = self;
+        let source = Source { has_size: stated.is_some(), ..source };
         if rows.is_empty() {
             return source.nothing_given();
         }

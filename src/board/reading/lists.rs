@@ -116,7 +116,11 @@ fn read_object<'a>(source: Source<'a>, object: &List<'a>) -> Result<Reading> {
     let Some(answer) = answer else {
         return source.refuse(object.start, "it names no list of queens");
     };
-    numbers::check_size(source, read_item(source, answer)?, size)
+    numbers::check_size(
+        source,
+        read_item(Source { has_size: size.is_some(), ..source }, answer)?,
+        size,
+    )
 }
 
 fn entry<'i, 'a>(item: &'i Item<'a>) -> Option<&'i [Item<'a>; 2]> {

@@ -1,7 +1,7 @@
 //! A grid, from its rows of marks.
 
 use super::reading::Reading;
-use super::source::{Source, integer, quoted};
+use super::source::{Source, Wanted, integer, quoted};
 use crate::error::Result;
 use crate::wording::plural;
 
@@ -101,15 +101,20 @@ pub fn read(
         }
     };
     let n = board.n();
+    // A spreadsheet may go on below its board. With empty rows above too, the board could start in any.
+    let is_empty = |row: &Vec<&str>| row.iter().all(|cell| cell.is_empty());
+    let (rows, below) = rows.split_at(rows.len().min(n.max(1) as usize));
+    if let Some(row) = below.iter().find(|row| !is_empty(row) || is_empty(&rows[0])) {
+        let why =
+            format!("a board that is {n} wide has only {n} rows: give one board, and no more");
+        return source.refuse(row[0], why);
+    }
     for (row, words) in (0..).zip(rows) {
         let marks = of_row(source, words, cells, rows.len())?;
         if marks.len() != n as usize {
             let squares = plural(marks.len(), "square");
             return source
                 .refuse(words[0], format!("the row has {squares}, but the board is {n} wide"));
-        } else if row == n {
-            let why = format!("a board that is {n} wide has only {n} rows: give one board");
-            return source.refuse(words[0], why);
         }
         for (column, mark) in (0..).zip(marks) {
             board = match mark {
@@ -124,6 +129,21 @@ pub fn read(
         return source.refuse(rows[rows.len() - 1][0], why);
     }
 
+    let is_framed =
+        |at| [0, n - 1].iter().all(|&it| board.is_blocked(at, it) && board.is_blocked(it, at));
+    let may_have_queens_as_blocks = n >= 4
+        && board.given().is_empty()
+        && board.blocked().into_iter().map(|(row, _)| row).eq(0..n);
+    if n > 2 && (0..n).all(is_framed) {
+        let why = format!(
+            "this is either a board of {} in a border, or one of {n} whose edges are blocked: leave the border out",
+            n - 2
+        );
+        return source.refuse(rows[0][0], why);
+    } else if may_have_queens_as_blocks && source.wanted == Wanted::Answer {
+        let why = "its marks are either queens or blocked squares: write each queen as Q";
+        return source.refuse(rows[0][0], why);
+    }
     let mut notes = Vec::new();
     if rows.iter().flatten().any(|word| word.contains(['0', '1'])) {
         notes.push(format!("the numbers are read as a grid of {n} by {n}, with 1 for a queen"));
@@ -131,8 +151,7 @@ pub fn read(
     if rows.iter().flatten().any(|word| word.trim().is_empty()) {
         notes.push(format!("empty cells are read as free squares, on a board of {n} by {n}"));
     }
-    let blocked_rows = board.blocked().into_iter().map(|(row, _)| row);
-    if n >= 4 && board.given().is_empty() && blocked_rows.eq(0..n) {
+    if may_have_queens_as_blocks {
         notes.push("each row has one blocked square: if those are queens, write them as Q".into());
     }
     Ok(Reading { notes, ..Reading::of_a_board(board) })

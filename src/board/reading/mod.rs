@@ -12,13 +12,13 @@ mod parameters;
 #[allow(clippy::module_inception, reason = "a type lives in the file of its name")]
 mod reading;
 mod source;
+mod surroundings;
 mod syntax;
 #[cfg(test)]
 mod tests;
 
 use std::str::FromStr;
 
-pub use numbers::chess_square;
 pub use reading::{Content, Reading};
 pub use source::{MAX_POSITIONS, Wanted};
 
@@ -48,18 +48,19 @@ impl Reading {
     pub fn new(text: &str, wanted: Wanted) -> Result<Self> {
         // Excel's "CSV (Macintosh)" ends lines with a carriage return alone.
         let mut text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{feff}', "");
+        let notes = surroundings::remove(&mut text);
         let is_parameters = parameters::is_parameter_file(&text);
         if is_parameters {
             // A spreadsheet puts quotes round any line that has a comma.
             text = text.replace('"', " ");
         }
         let source = Source::new(&text, wanted)?;
-        if is_parameters {
-            parameters::read(source)
-        } else if lists::is_a_list(&text) {
-            lists::read(source)
-        } else {
-            lines::read(source)
-        }
+        surroundings::refuse_other_layouts(source)?;
+        let reading = match is_parameters {
+            true => parameters::read(source),
+            false if lists::is_a_list(&text) => lists::read(source),
+            false => lines::read(source),
+        };
+        Ok(notes.into_iter().fold(reading?, Reading::noting))
     }
 }

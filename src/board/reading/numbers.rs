@@ -3,18 +3,12 @@
 use super::marks::{self, RowSpelling};
 use super::reading::{Content, Reading};
 use super::source::{MAX_POSITIONS, Source, Wanted, integer, quoted};
+use crate::board::square::chess_square;
 use crate::error::{Error, Result};
 use crate::wording::plural;
 
 pub const ROW_NAMES: [&str; 3] = ["row", "r", "Row"];
 pub const COLUMN_NAMES: [&str; 5] = ["column", "col", "c", "Column", "Col"];
-
-/// The column of a square such as `d4`, from 0, and its rank, from 1 at the bottom.
-pub fn chess_square(word: &str) -> Option<(u32, u32)> {
-    let file = word.bytes().next().filter(u8::is_ascii_alphabetic)?;
-    let rank = word[1..].parse().ok().filter(|&rank| rank > 0 && !word[1..].starts_with('+'))?;
-    Some((u32::from(file.to_ascii_lowercase() - b'a'), rank))
-}
 
 /// A book may put the piece first, as in `Qd4`.
 fn chess_queen(word: &str) -> Option<(u32, u32)> {
@@ -99,6 +93,16 @@ pub fn read_list(source: Source, words: &[&str]) -> Result<Reading> {
     let ones = columns.iter().filter(|&&column| column == Some(1)).count();
     if ones > 2 && ones * ones == n && words.iter().all(is_a_bit) {
         let why = "this is either columns, or a grid of 0 and 1 on one line: give each row its own";
+        return source.refuse(words[0], why);
+    }
+    let mut seen = foldhash::HashSet::default();
+    let is_repeated = |column: &usize| !seen.insert(*column);
+    if columns[0] == Some(n - 1) && !source.has_size && columns.iter().flatten().any(is_repeated) {
+        let size = n - 1;
+        let why = format!(
+            "this is either the columns of {n} rows, or N = {size} and then its {size} columns: put N on \
+             one line and the columns on the next, with -1 for an empty row"
+        );
         return source.refuse(words[0], why);
     }
     let first = first_number(columns.iter().flatten().copied(), n);
@@ -188,7 +192,7 @@ fn read_chess_squares(source: Source, words: &[&str]) -> Result<Reading> {
 /// The board is as wide as there are squares. `place` finds one in the text by its number.
 fn of_squares<'a>(
     source: Source,
-    squares: Vec<(usize, usize)>,
+    mut squares: Vec<(usize, usize)>,
     place: &dyn Fn(usize) -> &'a str,
 ) -> Result<Reading> {
     let n = squares.len();
@@ -204,7 +208,6 @@ fn of_squares<'a>(
     if let Some(number) = squares.iter().position(|&square| !seen.insert(square)) {
         return source.refuse(place(number), "a square is given twice");
     }
-    let mut squares = squares;
     squares.sort_unstable();
     Ok(Reading::of_queens(n, squares))
 }

@@ -36,11 +36,10 @@ pub fn is_parameter_file(text: &str) -> bool {
     })
 }
 
-/// Besides gaps: what a spreadsheet adds, Essence's first line, and the lines that end MiniZinc's output.
+/// Besides gaps: what a spreadsheet adds, and Essence's first line.
 fn between_statements(input: &mut &str) -> Parsed<()> {
     let language = ("language", take_till(0.., '\n')).void();
-    let ending = alt((take_while(10.., '-'), take_while(10.., '='))).void();
-    let noise = alt((take_while(1.., [',', ';', '"']).void(), language, ending));
+    let noise = alt((take_while(1.., [',', ';', '"']).void(), language));
     (gap, repeat(0.., (noise, gap)).map(|()| ())).void().parse_next(input)
 }
 
@@ -86,6 +85,7 @@ pub fn read(source: Source) -> Result<Reading> {
     match answer.map(|answer| &answer.values[..]) {
         Some([list]) => {
             let size = file.single("n")?.map(|n| n.word);
+            let source = Source { has_size: size.is_some(), ..source };
             check_size(source, lists::read_item(source, list)?, size)
         }
         Some(values) => source.refuse(values[1].start(), "a list of queens needs brackets"),

@@ -21,12 +21,14 @@ pub enum Wanted {
 pub struct Source<'a> {
     pub text: &'a str,
     pub wanted: Wanted,
+    /// Whether it gives N apart from its queens.
+    pub has_size: bool,
 }
 
 impl<'a> Source<'a> {
     /// Refuses a text that is past the limit before any memory goes on its words.
     pub fn new(text: &'a str, wanted: Wanted) -> Result<Self> {
-        let source = Self { text, wanted };
+        let source = Self { text, wanted, has_size: false };
         // A pair has a bracket and two numbers, each followed by something else.
         let is_inside_a_word = |byte: &u8| byte.is_ascii_alphanumeric() || b". _".contains(byte);
         let pieces = text.bytes().filter(|byte| !is_inside_a_word(byte)).count();
@@ -55,15 +57,10 @@ impl<'a> Source<'a> {
     }
 
     pub fn nothing_given<T>(self) -> Result<T> {
-        Err(Error::Invalid(
-            match self.wanted {
-                Wanted::Board => {
-                    "there is no board in it: give a line for each row, such as `. Q . .`"
-                }
-                Wanted::Answer => "no positions were given",
-            }
-            .into(),
-        ))
+        Err(Error::Invalid(String::from(match self.wanted {
+            Wanted::Board => "there is no board in it: give a line for each row, such as `. Q . .`",
+            Wanted::Answer => "no positions were given",
+        })))
     }
 
     /// An empty board of the size that `part` gives.

@@ -107,12 +107,28 @@ fn value<'a>(input: &mut &'a str, depth: usize) -> Parsed<Item<'a>> {
     }
     // A call such as `array([1, 3, 0, 2])`, `np.int64(3)` or `c(2, 4, 1, 3)` stands for its data.
     let mut arguments = bracketed(input, depth)?;
-    if name.starts_with("array") && name.ends_with('d') {
-        // MiniZinc's `array1d` and `array2d` begin with the ranges of their indexes.
-        arguments.items.drain(..arguments.items.len().saturating_sub(1));
+    if matches!(name, "array1d" | "array2d") {
+        return shaped(arguments.items).map_or_else(|| fail("the ranges do not fit the array"), Ok);
     }
     let only = (arguments.items.len() == 1).then(|| arguments.items.pop()).flatten();
     Ok(only.unwrap_or(Item::List(arguments)))
+}
+
+/// MiniZinc's arrays have the range of each index, and then all their values.
+fn shaped(mut arguments: Vec<Item>) -> Option<Item> {
+    let Item::List(list) = arguments.pop()? else { return None };
+    let length = |range: &Item| {
+        let (first, last) = range.start().split_once("..")?;
+        (last.parse::<usize>().ok()?.checked_add(1)?).checked_sub(first.parse().ok()?)
+    };
+    let len = list.items.len();
+    match arguments.iter().map(length).collect::<Option<Vec<_>>>()?[..] {
+        [length] if length == len => Some(Item::List(list)),
+        [rows, width] if width > 0 && rows.checked_mul(width) == Some(len) => {
+            Some(Item::list(list.start, cut(list.items, vec![width; rows])))
+        }
+        _ => None,
+    }
 }
 
 fn bracketed<'a>(input: &mut &'a str, depth: usize) -> Parsed<Box<List<'a>>> {
@@ -146,7 +162,8 @@ pub fn items<'a>(input: &mut &'a str, depth: usize) -> Parsed<Vec<Item<'a>>> {
             Some(',' | ';' | '|') => separator = one_of([',', ';', '|']).parse_next(input)?,
             Some(_) => {
                 let item = item(input, depth)?;
-                let is_index = separator == ';' && item.start().starts_with("1..");
+                let is_index =
+                    separator == ';' && matches!(item, Item::Word(it) if it.contains(".."));
                 if opt(delimited(gap, '=', gap)).parse_next(input)?.is_some() {
                     // An option such as numpy's `dtype=int8`.
                     match item {
@@ -178,6 +195,10 @@ fn in_rows<'a>(items: Vec<Item<'a>>, separators: &[u8]) -> Vec<Item<'a>> {
     if has_lists || (explicit.is_none() && !(is_regular && lengths[1] == lengths[0])) {
         return items;
     }
+    cut(items, lengths)
+}
+
+fn cut(items: Vec<Item>, lengths: Vec<usize>) -> Vec<Item> {
     let mut items = items.into_iter();
     let row = |length: usize| {
         let row: Vec<Item> = items.by_ref().take(length).collect();

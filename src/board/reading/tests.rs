@@ -42,6 +42,7 @@ fn grids(board: &Board) -> Vec<String> {
         lines(["-", "Q", "X"], ["", " ", ""]),
         lines(blank, ["", ",", ""]),
         lines(blank, ["", "\t", ""]),
+        format!("Puzzle 7 (hard):\n{}----------\n==========\n", lines(plain, ["", "", ""])),
         lines(blank, ["\"", "\";\"", "\""]),
         format!("{n}{}\n{}", ",".repeat(n as usize - 1), lines(blank, ["", ",", ""])),
         lines(plain, [",", ",", ",,"]) + ",,,\n",
@@ -112,6 +113,11 @@ fn answers(columns: &[u32]) -> Vec<String> {
         format!("{{\"queens\": [{}]}}", joined(columns, ", ")),
         format!("q = array1d(1..{n}, [{}]);\n----------\n==========\n", from_one(", ")),
         format!("letting queens be [{}; int(1..{n})]", from_one(", ")),
+        format!("[{};int(0..{})]", joined(columns, ", "), n - 1),
+        format!(
+            "q = array2d(1..{n},1..2,[{}]);",
+            each(&|row, at| format!("{},{}", row + 1, at + 1), ",")
+        ),
         format!("[{}]", each(&|row, column| format!("[{row},{column}]"), ",")),
         format!("{{{}}}", each(&|row, column| format!("({}, {})", row + 1, column + 1), ", ")),
         format!("{{{}}}", each(&|row, column| format!("\"{row}\": {column}"), ", ")),
@@ -193,7 +199,8 @@ fn a_text_that_is_cut_short_is_refused_or_is_a_board_in_its_own_right() {
                     || is_one_row
                     || is_a_bare_list
                     || lacks_only_its_last_cell
-                    || text.contains("letting n"),
+                    || text.contains("letting n")
+                    || (text.starts_with("Puzzle") && prefix.trim().lines().count() == 2),
                 "{prefix:?} of {text:?}"
             );
         }
@@ -274,6 +281,13 @@ fn two_readings_and_ragged_texts_are_refused() {
         ("[[1, 3, 0, 2], [2, 0, 3, 1]]", "one solution"),
         ("[[\".Q\", \"..\"], [\"..\", \".Q\"]]", "no mark"),
         ("5\n1 3 0 2", "N is given as"),
+        ("6 2 4 6 1 3 5", "either the columns of 7 rows, or N = 6"),
+        ("6 0 4 0 0 0 0", "either the columns of 7 rows, or N = 6"),
+        ("q = array2d(1..3,1..2,[1,2,2,4,3,1,4,3]);", "ranges do not fit"),
+        ("#####\n#.Q.#\n#...#\n#...#\n#####", "either a board of 3 in a border"),
+        (",,\n,Q,\n,,\n,,", "line 4: a board that is 3 wide"),
+        ("1Q2/3Q/Q3/2Q1 w - - 0 1", "FEN"),
+        ("0    1\n1    3\n2    0\n3    2\ndtype: int64", "line 5: this is a pandas Series"),
         ("letting n = 12\nletting init = [[3,3],[7,1", "line 2: a bracket is never closed"),
         ("letting n = 12\nletting init =\n", "line 2: the text is cut short"),
         ("n = 8\ninit = [[1, 2, 3], [4]]", "line 2: init is ragged"),
@@ -282,4 +296,19 @@ fn two_readings_and_ragged_texts_are_refused() {
         let refusal = text.parse::<Board>().map(drop).unwrap_err().to_string();
         assert!(refusal.contains(words), "{text}: {refusal}");
     }
+}
+
+#[test]
+fn what_settles_a_second_reading_is_heeded() {
+    let queens =
+        |text: &str| text.parse::<Board>().map(|board| (board.n(), board.given().len())).unwrap();
+    assert_eq!(queens("7\n6 2 4 6 1 3 5"), (7, 7));
+    assert_eq!(queens("{\"n\": 7, \"queens\": [6, 2, 4, 6, 1, 3, 5]}"), (7, 7));
+    assert_eq!(queens("4 1 3 0 2"), (5, 5));
+    assert_eq!(queens(",Q,\n,,\n,,\n,,\n,,\n"), (3, 1));
+    assert_eq!(queens(&format!("Q{}", &"----------\n".repeat(10)[1..])), (10, 1));
+    let stars = ".*..\n...*\n*...\n..*.";
+    assert_eq!(queens(stars), (4, 0));
+    let refusal = Reading::new(stars, Wanted::Answer).unwrap_err().to_string();
+    assert!(refusal.contains("either queens or blocked squares"), "{refusal}");
 }

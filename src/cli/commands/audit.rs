@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use queens::{Audit, AuditReport, Difference};
-use serde_json::json;
 
 use crate::cli::exit::{Exit, refuse};
 use crate::cli::options::folders::Folders;
@@ -14,7 +13,7 @@ use crate::cli::options::resources::Resources;
 use crate::cli::options::with::With;
 use crate::cli::output::progress::{Gauge, Meter};
 use crate::cli::output::table::as_plain_text;
-use crate::cli::output::{TextOrJson, plural, print, print_json, ranges, tell, warn};
+use crate::cli::output::{TextOrJson, plural, print, print_json, tell, warn};
 use crate::cli::signals::Signals;
 
 /// Do recorded tasks again by another method, and record the result
@@ -118,12 +117,12 @@ impl Arguments {
         let report = report?;
         let printed = match self.format {
             TextOrJson::Text => print(self.text(&report)).map_err(Into::into),
-            TextOrJson::Json => print_json(&json(&report)),
+            TextOrJson::Json => print_json(&report.json()),
         };
         // What is wrong comes first, since standard output may be on the disk that is full.
         let unprinted = printed.as_ref().err().map(|error| format!("{error:#}"));
         let failures: Vec<String> =
-            [standing(&report), report.failure.clone(), unprinted].into_iter().flatten().collect();
+            [report.standing(), report.failure.clone(), unprinted].into_iter().flatten().collect();
         anyhow::ensure!(failures.is_empty(), "{}", failures.join("\n"));
         if report.finished {
             return Ok(Exit::Done);
@@ -176,42 +175,4 @@ fn difference_line(wrong: &Difference) -> String {
     let owner = owner.unwrap_or_default();
     let source = as_plain_text(source);
     format!("task {task} differs: {source} has {what} ({done} on {host}{owner}{repair})\n")
-}
-
-/// Names the wrong lines that this audit has not made void, if there are any.
-fn standing(report: &AuditReport) -> Option<String> {
-    let standing = || report.differences.iter().filter(|wrong| !wrong.replaced);
-    let places: Vec<String> =
-        standing().map(|wrong| format!("task {} ({})", wrong.task, wrong.source)).collect();
-    (!places.is_empty()).then(|| {
-        format!(
-            "wrong results are recorded for {}: `queens audit` on the same folders, with `--task {} --repair`, replaces them",
-            places.join(", "),
-            ranges(standing().map(|wrong| wrong.task))
-        )
-    })
-}
-
-fn json(report: &AuditReport) -> serde_json::Value {
-    let differences = report.differences.iter().map(|wrong| {
-        json!({
-            "task": wrong.task,
-            "source": wrong.source,
-            "host": wrong.host,
-            "recorded": wrong.recorded.to_string(),
-            "recounted": wrong.recounted.to_string(),
-            "contributor": wrong.contributor,
-            "audit": wrong.is_audit,
-            "replaced": wrong.replaced,
-        })
-    });
-    json!({
-        "seed": report.seed.map(|seed| seed.to_string()),
-        "tasks": report.tasks,
-        "tasks_total": report.tasks_total,
-        "tasks_counted": report.tasks.len() - report.confirmed_before,
-        "differences": differences.collect::<Vec<_>>(),
-        "finished": report.finished,
-        "failure": report.failure,
-    })
 }

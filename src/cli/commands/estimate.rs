@@ -1,5 +1,6 @@
 //! `queens estimate`
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use bytesize::ByteSize;
@@ -11,9 +12,10 @@ use crate::cli::options::numbering::Numbering;
 use crate::cli::options::parse;
 use crate::cli::options::resources::Resources;
 use crate::cli::options::subject::{Named, Subject};
+use crate::cli::output::progress::{Gauge, Meter};
 use crate::cli::output::table::Table;
 use crate::cli::output::verdict::tell_theorem;
-use crate::cli::output::{TextOrJson, duration, figure, plural, print, print_json, tell};
+use crate::cli::output::{TextOrJson, duration, figure, plural, print, print_json, tell, warn};
 use crate::cli::signals::Signals;
 
 /// Project a count's time, memory and result from real samples
@@ -53,7 +55,13 @@ impl Arguments {
         let Named { count, n, name } = self.subject.count(self.n, quiet)?;
         let mut count = self.numbering.apply(count).cancel_with(&signals.cancel);
         self.resources.apply(&mut count.options);
-        let estimate = count.estimate(Duration::from_secs_f64(self.seconds))?;
+        let meter = Arc::new(Meter::new(quiet));
+        let display = Arc::clone(&meter);
+        let estimate = count
+            .on_progress(move |progress| display.show(&[Gauge::new("sampling".into(), progress)]))
+            .estimate(Duration::from_secs_f64(self.seconds));
+        meter.clear();
+        let estimate = estimate?;
         match self.format {
             TextOrJson::Text => print(Self::text(&name, &estimate))?,
             TextOrJson::Json => print_json(&Self::json(n, &estimate))?,
@@ -64,6 +72,11 @@ impl Arguments {
             tell(format_args!(
                 "note: this estimate is rough and needs longer: try --seconds {longer}"
             ));
+        }
+        if estimate.busy {
+            warn(
+                "the machine seems busy or throttled, so these times may be too long: close other programs and run it again",
+            );
         }
         Ok(Exit::Done)
     }
@@ -100,6 +113,7 @@ impl Arguments {
             "threads": estimate.threads,
             "samples": estimate.samples,
             "needs_longer": estimate.needs_longer,
+            "busy": estimate.busy,
             "tasks": estimate.tasks,
             "task_seconds": estimate.task_seconds,
             "long_task_seconds": estimate.long_task_seconds,

@@ -14,7 +14,7 @@ use crate::cli::options::with::With;
 use crate::cli::output::progress::{Gauge, Meter};
 use crate::cli::output::table::Table;
 use crate::cli::output::verdict::close;
-use crate::cli::output::{TextOrJson, nobody_reads, plural, print, print_json, tell};
+use crate::cli::output::{TextOrJson, nobody_reads, plural, print, print_json, ranges, tell};
 use crate::cli::signals::Signals;
 use crate::evidence::published::check_term;
 
@@ -24,7 +24,7 @@ use crate::evidence::published::check_term;
 Examples:
   queens sequence
   queens sequence A032522 1..20
-  queens sequence A051223 1..32 --time-limit 10m
+  queens sequence A051223 1..32 --time-limit 10m --checkpoint superqueens
   queens sequence A032522 41 --checkpoint half41 --shard 0/8")]
 pub struct Arguments {
     /// The sequence [default: list them all]
@@ -67,18 +67,16 @@ struct Tally {
 
 impl Arguments {
     pub fn run(self, quiet: bool) -> anyhow::Result<Exit> {
-        let is_for_one_term = self.share.is_given() || self.scheme.is_some();
-        if is_for_one_term && self.indexes.as_ref().is_none_or(|all| all.start() != all.end()) {
-            return refuse(
-                "--checkpoint, --task and --scheme are for one term: give a sequence and one index",
-            );
+        let is_one_term = self.indexes.as_ref().is_some_and(|all| all.start() == all.end());
+        if (self.share.has_chosen_tasks() || self.scheme.is_some()) && !is_one_term {
+            return refuse("--task and --scheme are for one term: give a sequence and one index");
+        } else if self.share.is_given() && self.sequence.is_none() {
+            return refuse("--checkpoint is for counting terms: give a sequence and its indexes");
         }
         let Some((sequence, indexes)) = self.sequence.zip(self.indexes.clone()) else {
             return self.list(quiet);
         };
-        [indexes.start(), indexes.end()]
-            .into_iter()
-            .try_for_each(|&index| sequence.check_index(index))?;
+        indexes.clone().try_for_each(|index| sequence.check_index(index))?;
         let signals = Signals::catch()?.with_time_limit(self.time_limit)?;
         signals.finish(self.terms(sequence, indexes, &signals, quiet))
     }
@@ -93,14 +91,20 @@ impl Arguments {
         let name = sequence.name();
         let meter = Arc::new(Meter::new(quiet));
         let mut tally = Tally::default();
+        let has_several = indexes.start() != indexes.end();
         for index in indexes.take_while(|_| !nobody_reads()) {
             if !sequence.has_tasks() && !self.share.is_given() && self.scheme.is_none() {
                 let term = sequence.term_on(index, self.threads, &signals.cancel)?;
                 self.print_term(sequence, index, term, None, &mut tally)?;
                 continue;
             }
-            let term_name = format!("{name}({index})");
-            let outcome = self.count(sequence.count(index)?, &term_name, &meter, signals)?;
+            let term_name = sequence.name_of_count(index);
+            let below = self.share.checkpoint.as_ref().filter(|_| has_several);
+            let count = (self.share.apply(sequence.count(index)?)).with(
+                below.map(|folder| folder.join(format!("{name}-{index}"))),
+                Count::checkpoint,
+            );
+            let outcome = self.count(count, &format!("{name}({index})"), &meter, signals)?;
             if outcome.ending != Ending::Finished && self.share.checkpoint.is_some() {
                 let arguments = format!("--sequence {name} {index}");
                 return Ok(self.share.tell_of_stop(
@@ -132,7 +136,7 @@ impl Arguments {
     ) -> queens::Result<Outcome> {
         let display = Arc::clone(meter);
         let name = name.to_owned();
-        let outcome = (self.share.apply(count))
+        let outcome = count
             .with(self.threads, Count::threads)
             .with(self.scheme.clone(), Count::scheme)
             .cancel_with(&signals.cancel)
@@ -177,15 +181,17 @@ impl Arguments {
             let (first, last) = sequence.indexes().into_inner();
             let copied = sequence.indexes().rfind(|&index| sequence.published(index).is_some());
             let copied = copied.unwrap_or(first);
+            let (taken, gaps): (Vec<u32>, Vec<u32>) =
+                sequence.indexes().partition(|&index| sequence.check_index(index).is_ok());
             table.push(vec![
                 name.into(),
-                format!("{first}..{last}"),
+                ranges(taken.into_iter().map(u64::from)).replace('-', ".."),
                 copied.to_string(),
                 meaning.into(),
             ]);
             if self.format == TextOrJson::Json {
                 print_json(
-                    &json!({ "sequence": name, "meaning": meaning, "first": first, "last": last, "published_to": copied }),
+                    &json!({ "sequence": name, "meaning": meaning, "first": first, "last": last, "gaps": gaps, "published_to": copied }),
                 )?;
             }
         }
@@ -210,13 +216,16 @@ impl Tally {
                 self.theorem
             ));
         }
-        let rest = match self.uncompared {
-            0 => String::new(),
-            more => format!(", and our copy of the OEIS ends before the other {more}"),
+        let [agreeing, uncompared] = [self.agreeing, self.uncompared].map(|it| plural(it, "term"));
+        let verdict = match [self.agreeing, self.uncompared] {
+            [_, 0] => format!("the published value agrees with {agreeing}"),
+            [0, _] => format!(
+                "our copy of the OEIS ends earlier, so no published value checks {uncompared}"
+            ),
+            [_, more] => format!(
+                "the published value agrees with {agreeing}, and our copy of the OEIS ends before the other {more}"
+            ),
         };
-        tell(format_args!(
-            "{name}: the published value agrees with {}{rest}",
-            plural(self.agreeing, "term")
-        ));
+        tell(format_args!("{name}: {verdict}"));
     }
 }

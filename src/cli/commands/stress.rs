@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use queens::Simd;
 use serde_json::json;
 
-use crate::bench::{Burner, Machine, Stress};
+use crate::bench::{Burner, Stress};
 use crate::cli::exit::Exit;
 use crate::cli::options::parse::{self, Auto};
 use crate::cli::output::table::Table;
@@ -16,6 +16,7 @@ use crate::cli::output::{TextOrJson, duration, plural, print, print_json, tell, 
 use crate::cli::signals::Signals;
 
 const REDRAW: Duration = Duration::from_millis(250);
+const READ_SENSORS: Duration = Duration::from_secs(2);
 
 /// Under this share of the CPU time that its threads could have had, a burn-in falls short.
 const LEAST_LOAD: f64 = 0.8;
@@ -26,7 +27,7 @@ const LINE_EVERY: Duration = Duration::from_secs(30);
 #[command(after_help = "\
 Examples:
   queens stress
-  queens stress --time-limit 2h --format json")]
+  queens stress --time-limit 2h --memory 8GB --format json")]
 pub struct Arguments {
     /// Stop after this long, such as 90s or 3h50m [default: at Ctrl-C]
     #[arg(long, value_name = "TIME", value_parser = parse::time)]
@@ -40,6 +41,10 @@ pub struct Arguments {
     #[arg(long, value_parser = parse::simd())]
     simd: Option<Auto<Simd>>,
 
+    /// Add cases with large tables, which take up to this much in all, such as 8GB
+    #[arg(long, value_name = "SIZE", value_parser = parse::memory)]
+    memory: Option<u64>,
+
     /// Spoil this thread's results on purpose, to see what a fault looks like
     #[arg(long, value_name = "THREAD")]
     inject_fault: Option<usize>,
@@ -51,8 +56,12 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, quiet: bool) -> anyhow::Result<Exit> {
-        let stress =
-            Stress::new(self.threads, self.simd.and_then(|simd| simd.0), self.inject_fault)?;
+        let stress = Stress::new(
+            self.threads,
+            self.simd.and_then(|simd| simd.0),
+            self.memory,
+            self.inject_fault,
+        )?;
         let start = Instant::now();
         let signals = Signals::catch()?.with_time_limit(self.time_limit)?;
         std::thread::scope(|scope| {
@@ -67,12 +76,13 @@ impl Arguments {
         let (rounds, errors) = totals(&burners);
         let seconds = start.elapsed().as_secs_f64();
         let cpu_seconds: f64 = burners.iter().map(|burner| burner.cpu_seconds).sum();
-        let load = cpu_seconds / (seconds * burners.len().min(Machine::this_one().cores) as f64);
+        let load =
+            cpu_seconds / (seconds * burners.len().min(crate::machine::usable_cpus()) as f64);
         match self.format {
             TextOrJson::Text => print(format_args!(
                 "{}\n\n{}; {} of CPU time, which is {:.0}% of full load",
                 table(&burners),
-                summary(&burners, start),
+                summary(&stress, &burners, start),
                 duration(cpu_seconds),
                 100.0 * load.min(1.0)
             ))?,
@@ -83,6 +93,7 @@ impl Arguments {
                 "cpu_seconds": cpu_seconds,
                 "load": load,
                 "cases": stress.cases(),
+                "highest_celsius": stress.celsius().map(|[_, highest]| highest),
                 "threads": burners,
             }))?,
         }
@@ -128,9 +139,14 @@ fn watch(stress: &Stress, start: Instant, quiet: bool, ended: mpsc::Receiver<()>
     let screen = ProgressBar::with_draw_target(None, draw_target()).with_style(style);
     let mut told = vec![0; stress.burners().len()];
     let mut lines = 0;
+    let mut next_reading = Duration::ZERO;
     let mut is_over = false;
     while !is_over {
         is_over = ended.recv_timeout(REDRAW) != Err(RecvTimeoutError::Timeout);
+        if !is_over && start.elapsed() >= next_reading {
+            stress.read_sensors();
+            next_reading = start.elapsed() + READ_SENSORS;
+        }
         let burners = stress.burners();
         for (burner, told) in burners.iter().zip(&mut told) {
             for fault in &burner.faults[std::mem::replace(told, burner.faults.len())..] {
@@ -147,7 +163,7 @@ fn watch(stress: &Stress, start: Instant, quiet: bool, ended: mpsc::Receiver<()>
                 });
             }
         }
-        let summary = summary(&burners, start);
+        let summary = summary(stress, &burners, start);
         if !quiet && !screen.is_hidden() {
             screen.set_message(live_table(burners, summary));
         } else if !quiet && start.elapsed() >= LINE_EVERY * (lines + 1) {
@@ -178,18 +194,21 @@ fn totals(burners: &[Burner]) -> (u64, u64) {
         .fold((0, 0), |(rounds, errors), burner| (rounds + burner.rounds, errors + burner.errors))
 }
 
-fn summary(burners: &[Burner], start: Instant) -> String {
+fn summary(stress: &Stress, burners: &[Burner], start: Instant) -> String {
     let (rounds, errors) = totals(burners);
     format!(
-        "{} in {}, {errors} wrong",
+        "{} in {}, {errors} wrong{}",
         plural(rounds, "checked count"),
-        duration(start.elapsed().as_secs_f64())
+        duration(start.elapsed().as_secs_f64()),
+        stress
+            .celsius()
+            .map_or(String::new(), |[now, most]| format!("; {now:.0} °C, and at most {most:.0}"))
     )
 }
 
 fn table(burners: &[Burner]) -> String {
-    let mut table = Table::new(&["thread", "core", "rounds", "errors", "speed"]);
-    for Burner { thread, core, rounds, errors, speed, .. } in burners {
+    let mut table = Table::new(&["thread", "core", "rounds", "errors", "speed", "MHz"]);
+    for Burner { thread, core, rounds, errors, speed, clock_mhz, .. } in burners {
         let core = core.map(|core| core.to_string());
         let speed = speed.map(|speed| format!("{:.0}%", 100.0 * speed));
         table.push(vec![
@@ -198,6 +217,7 @@ fn table(burners: &[Burner]) -> String {
             rounds.to_string(),
             errors.to_string(),
             speed.unwrap_or_default(),
+            clock_mhz.map(|mhz| mhz.to_string()).unwrap_or_default(),
         ]);
     }
     table.text()

@@ -9,6 +9,5 @@ pub mod parse;
 pub mod problem;
 pub mod resources;
 pub mod share;
-pub mod square;
 pub mod subject;
 pub mod with;

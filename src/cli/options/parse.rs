@@ -85,8 +85,26 @@ pub fn time(text: &str) -> Parsed<Duration> {
     if text.split(|one: char| !one.is_alphabetic()).any(|unit| unit == "M") {
         return Err("M would mean months: write minutes as m, such as 90m".into());
     }
-    let time = humantime::parse_duration(text).ok().filter(|time| !time.is_zero());
-    time.ok_or_else(|| "it must be a time above zero with its units, such as 90s or 3h50m".into())
+    let time = slurm_time(text).or_else(|| humantime::parse_duration(text).ok());
+    time.filter(|time| !time.is_zero()).ok_or_else(|| {
+        "it must be a time above zero, with its units as in 90s or 3h50m, or as Slurm's 4:00:00 or 1-00:00:00".into()
+    })
+}
+
+/// The forms of `sbatch --time`, but for minutes alone, which others would take for seconds.
+fn slurm_time(text: &str) -> Option<Duration> {
+    let (days, clock) =
+        text.split_once('-').map_or((None, text), |(days, clock)| (Some(days), clock));
+    let numbers: Vec<&str> = days.into_iter().chain(clock.split(':')).collect();
+    let units: &[u64] = match (days, numbers.len()) {
+        (Some(_), ..=4) => &[86400, 3600, 60, 1],
+        (None, 3) => &[3600, 60, 1],
+        (None, 2) => &[60, 1],
+        _ => return None,
+    };
+    let seconds =
+        |(number, unit): (&&str, &u64)| Some(u64::from(number.parse::<u32>().ok()?) * unit);
+    numbers.iter().zip(units).map(seconds).sum::<Option<u64>>().map(Duration::from_secs)
 }
 
 pub fn seconds(text: &str) -> Parsed<f64> {
@@ -159,4 +177,28 @@ pub fn engine(allowed: &[Engine]) -> impl TypedValueParser<Value = Auto<Engine>>
 
 pub fn simd() -> impl TypedValueParser<Value = Auto<Simd>> {
     auto_or(Simd::ALL.iter().map(|simd| simd.name()).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn times_are_read_as_sbatch_reads_them() {
+        for (text, seconds) in [
+            ("4:00:00", 14400),
+            ("90:30", 5430),
+            ("1-00:00:00", 86400),
+            ("2-3", 183600),
+            ("0-1:30", 5400),
+        ] {
+            assert_eq!(time(text), Ok(Duration::from_secs(seconds)), "{text}");
+        }
+        assert!(
+            ["90", "0:00", "1:2:3:4", "1-", "-1:00", "1-2:3:4:5"]
+                .map(time)
+                .iter()
+                .all(Result::is_err)
+        );
+    }
 }

@@ -6,8 +6,8 @@ use queens::{Board, Piece};
 
 use super::attacks::Attacks;
 use super::input::{read_file, tell_notes};
-use super::square::Square;
 use crate::board::reading::Wanted;
+use crate::board::square::Square;
 use crate::cli::exit::refuse;
 use crate::cli::output::tell;
 
@@ -67,6 +67,9 @@ impl Problem {
         let board = self.attacks.apply(board);
         for clash in board.clashes().iter().take(if quiet { 0 } else { 10 }) {
             tell(format_args!("note: {clash}, so there is no solution"));
+        }
+        if let Some(line) = board.blocked_line().filter(|_| !quiet) {
+            tell(format_args!("note: every square of {line} is blocked, so there is no solution"));
         }
         Ok(board)
     }

@@ -35,14 +35,18 @@ impl Share {
 
     /// Whether it is for only some of the tasks.
     pub fn is_partial(&self) -> bool {
-        self.shard.is_some() || !self.task.is_empty()
+        self.shard.is_some() || self.has_chosen_tasks()
+    }
+
+    pub fn has_chosen_tasks(&self) -> bool {
+        !self.task.is_empty()
     }
 
     pub fn apply(&self, count: Count) -> Count {
         count
             .with(self.checkpoint.clone(), Count::checkpoint)
             .with(self.shard, |count, (index, shards)| count.shard(index, shards))
-            .with((!self.task.is_empty()).then(|| self.task.clone()), Count::tasks)
+            .with(self.has_chosen_tasks().then(|| self.task.clone()), Count::tasks)
             .on_warning(|warning| warn(warning))
     }
 
@@ -64,7 +68,7 @@ impl Share {
             summary +=
                 &format!("; shard {index}/{shards} is done, and `queens merge` adds up the shards");
         }
-        if !self.task.is_empty() {
+        if self.has_chosen_tasks() {
             summary +=
                 &format!("; the chosen tasks are done, and add up to {}", outcome.partial_count);
         }

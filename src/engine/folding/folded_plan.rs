@@ -13,16 +13,19 @@ pub const HALF_SETS: usize = 64;
 
 /// Refuses a board whose tables would not fit 1 GiB a thread, or whose values would not fit a word.
 pub fn check_size(n: u32, turn: Turn) -> Result<()> {
-    let (largest, boards) = match turn {
-        Turn::Half if n.is_multiple_of(2) => (42, "an even board"),
-        Turn::Half => (49, "an odd board"),
-        Turn::Quarter => (63, "a board"),
+    let memory = "a larger one's tables would pass 1 GiB for each thread";
+    let (largest, boards, why) = match turn {
+        Turn::Half if n.is_multiple_of(2) => (42, "an even board", memory),
+        Turn::Half => (49, "an odd board", memory),
+        Turn::Quarter => {
+            (63, "a board", "its folded lines and its diagonals must fit words of 32 and 64 bits")
+        }
     };
     if n <= largest {
         return Ok(());
     }
     Err(Error::Invalid(format!(
-        "N = {n} is too large: the {} turn is counted on {boards} of up to {largest}",
+        "N = {n} is too large: the {} turn is counted on {boards} of up to {largest}, since {why}",
         turn.name()
     )))
 }

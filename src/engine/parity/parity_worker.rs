@@ -223,6 +223,14 @@ impl Worker for ParityWorker<'_> {
         self.tuning.tasks_at_once
     }
 
+    /// A large board's threads share their tasks, and all must sample to show how they slow each other.
+    fn samples_at_once(&self) -> usize {
+        match self.plan.n {
+            ..=SAMPLED_WHOLE => self.tuning.tasks_at_once,
+            _ => self.tuning.tiles_without_tables(),
+        }
+    }
+
     fn likely_bytes(&self) -> u64 {
         self.tuning.likely_bytes
     }

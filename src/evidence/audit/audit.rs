@@ -74,7 +74,7 @@ impl Audit {
 
     run_option_setters!();
 
-    /// Whether to use plain backtracking, which shares no kernel with the parity engine and is over
+    /// Whether to use plain backtracking, which shares only the plan with the parity engine and is over
     /// a hundred times slower. The bitmask engine's audits always do.
     pub fn plain(self, plain: bool) -> Self {
         Self { plain, ..self }

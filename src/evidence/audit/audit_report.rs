@@ -1,5 +1,9 @@
 //! What an audit finds.
 
+use serde_json::json;
+
+use crate::wording::ranges;
+
 /// What an audit found.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -41,4 +45,47 @@ pub struct Difference {
     pub is_audit: bool,
     /// Whether [`Audit::repair`](crate::Audit::repair) has made it void.
     pub replaced: bool,
+}
+
+impl AuditReport {
+    /// Names the wrong lines that this audit has not made void, if there are any.
+    #[doc(hidden)]
+    pub fn standing(&self) -> Option<String> {
+        let standing = || self.differences.iter().filter(|wrong| !wrong.replaced);
+        let places: Vec<String> =
+            standing().map(|wrong| format!("task {} ({})", wrong.task, wrong.source)).collect();
+        (!places.is_empty()).then(|| {
+        format!(
+            "wrong results are recorded for {}: `queens audit` on the same folders, with `--task {} --repair`, replaces them",
+            places.join(", "),
+            ranges(standing().map(|wrong| wrong.task))
+        )
+    })
+    }
+
+    /// As `queens audit --format json` prints it.
+    #[doc(hidden)]
+    pub fn json(&self) -> serde_json::Value {
+        let differences = self.differences.iter().map(|wrong| {
+            json!({
+                "task": wrong.task,
+                "source": wrong.source,
+                "host": wrong.host,
+                "recorded": wrong.recorded.to_string(),
+                "recounted": wrong.recounted.to_string(),
+                "contributor": wrong.contributor,
+                "audit": wrong.is_audit,
+                "replaced": wrong.replaced,
+            })
+        });
+        json!({
+            "seed": self.seed.map(|seed| seed.to_string()),
+            "tasks": self.tasks,
+            "tasks_total": self.tasks_total,
+            "tasks_counted": self.tasks.len() - self.confirmed_before,
+            "differences": differences.collect::<Vec<_>>(),
+            "finished": self.finished,
+            "failure": self.failure,
+        })
+    }
 }

@@ -45,10 +45,11 @@ impl Baseline {
 
     /// What makes its times unlike those of this machine and version.
     pub fn differences(&self, machine: &Machine) -> Vec<String> {
-        let ours = format!("{}, {}", machine.cpu, machine.program);
+        let ours = format!("{}, {}", machine.cpu_in_full(), machine.program);
         let theirs = self.origin();
-        let cpu =
-            self.origins.iter().any(|origin| origin.0 != machine.cpu).then_some("the CPUs differ");
+        // A run may have been saved without the family and the model.
+        let is_ours = |cpu: &String| *cpu == machine.cpu || *cpu == machine.cpu_in_full();
+        let cpu = self.origins.iter().any(|it| !is_ours(&it.0)).then_some("the CPUs differ");
         let version = self
             .origins
             .iter()

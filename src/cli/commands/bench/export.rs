@@ -1,7 +1,7 @@
 //! The four forms of a benchmark's results.
 
 use super::row::Row;
-use crate::bench::Machine;
+use crate::bench::{Hardware, Machine};
 use crate::cli::output::table::{Table, as_csv_text, as_markdown_text, as_plain_text};
 use crate::cli::output::{csv, duration, figure, plural, rate};
 
@@ -13,22 +13,24 @@ pub enum Format {
     Markdown,
 }
 
+/// A line of JSON.
+#[derive(serde::Serialize)]
+struct Line<'a> {
+    #[serde(flatten)]
+    row: &'a Row,
+    times: &'a [f64],
+    #[serde(flatten)]
+    hardware: &'a Hardware,
+}
+
 impl Format {
     pub fn export(self, rows: &[Row], machine: &Machine) -> anyhow::Result<String> {
-        let [hardware, software] = [
-            format!(
-                "{}, {}; instruction sets: {}",
-                machine.cpu,
-                plural(machine.cores, "usable core"),
-                rows[0].instruction_sets
-            ),
-            format!(
-                "{}, {}; {} of each case",
-                machine.program,
-                machine.compiler,
-                plural(rows[0].runs, "timed run")
-            ),
-        ];
+        let runs = plural(rows[0].runs, "timed run");
+        let cases = format!("instruction sets: {}; {runs} of each case", rows[0].instruction_sets);
+        let heading = [&machine.lines()[..], &[cases]].concat();
+        let line = |row| {
+            serde_json::to_string(&Line { row, times: &row.times, hardware: &machine.hardware })
+        };
         let baseline = |mark: &str, escape: fn(&str) -> String| {
             rows[0]
                 .baseline
@@ -38,18 +40,18 @@ impl Format {
         };
         Ok(match self {
             Format::Text => format!(
-                "{hardware}\n{software}\n{}\n{}",
+                "{}\n{}\n{}",
+                heading.join("\n"),
                 baseline("", as_plain_text),
                 table(rows).text()
             ),
             Format::Markdown => format!(
-                "- {hardware}\n- {software}\n{}\n{}",
+                "- {}\n{}\n{}",
+                heading.join("\n- "),
                 baseline("- ", as_markdown_text),
                 table(rows).markdown()
             ),
-            Format::Json => {
-                rows.iter().map(serde_json::to_string).collect::<Result<Vec<_>, _>>()?.join("\n")
-            }
+            Format::Json => rows.iter().map(line).collect::<Result<Vec<_>, _>>()?.join("\n"),
             Format::Csv => csv(
                 rows.iter().map(|row| Row {
                     baseline: row.baseline.as_deref().map(as_csv_text),

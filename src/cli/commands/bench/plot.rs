@@ -33,7 +33,7 @@ pub fn check_name(path: &Path) -> anyhow::Result<()> {
 }
 
 pub fn draw(rows: &[Row], machine: &Machine) -> anyhow::Result<String> {
-    let cpu = as_plain_text(&machine.cpu);
+    let cpu = as_plain_text(&machine.cpu_in_full());
     if rows.iter().any(|row| row.growth.is_some()) {
         let label =
             |row: &Row| format!("{}, {}, {}", row.engine, row.simd, plural(row.threads, "thread"));

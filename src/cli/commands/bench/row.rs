@@ -38,6 +38,10 @@ pub struct Row {
     pub compiler: &'static str,
     /// The CPU and version of the baseline.
     pub baseline: Option<String>,
+    pub stddev: Option<f64>,
+    /// CSV has no room for a list.
+    #[serde(skip)]
+    pub times: Vec<f64>,
 }
 
 pub fn rows(measured: &[Measurement], baseline: Option<&Baseline>, machine: &Machine) -> Vec<Row> {
@@ -92,6 +96,8 @@ pub fn rows(measured: &[Measurement], baseline: Option<&Baseline>, machine: &Mac
             program: machine.program,
             compiler: machine.compiler,
             baseline: baseline.map(Baseline::origin),
+            stddev: ours.stddev(),
+            times: ours.times.clone(),
         }
     };
     measured.iter().map(row).collect()

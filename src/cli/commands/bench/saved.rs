@@ -8,10 +8,11 @@ use queens::Simd;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::bench::{Case, NOISY_SPREAD};
+use crate::bench::{Case, Machine};
 use crate::cli::options::input::read_text;
 use crate::cli::output::table::as_plain_text;
 use crate::cli::output::warn;
+use crate::score::NOISY_SPREAD;
 
 const MAX_BYTES: u64 = 16 << 20;
 
@@ -67,7 +68,8 @@ impl Saved {
 
     fn of(object: Value) -> anyhow::Result<Self> {
         let text = |name: &str| as_plain_text(object[name].as_str().unwrap_or("unknown"));
-        let cpu = text("cpu");
+        let [family, model] = ["cpu_family", "cpu_model"].map(|key| object[key].as_u64());
+        let cpu = Machine::name_of_cpu(&text("cpu"), family, model);
         let program = text("program");
         let doubts = doubts(&object);
         let result = match object.get("workload") {

@@ -133,10 +133,20 @@ impl Tuning {
         })
     }
 
+    /// What a tile may hold besides its tables.
+    fn other_bytes(&self) -> usize {
+        (self.tile_bytes / 2).min(MOST_OTHER_BYTES)
+    }
+
+    /// How many tiles fit the memory together, if they hold no tables.
+    pub fn tiles_without_tables(&self) -> usize {
+        self.tasks_at_once * (self.tile_bytes / self.other_bytes())
+    }
+
     /// Whether a tile fits, given the bytes of its held tables and of all else. Each has its own room, since
     /// the buffer for the tables outlasts the tile.
     pub fn fits(&self, tables: usize, others: usize) -> bool {
-        let for_others = (self.tile_bytes / 2).min(MOST_OTHER_BYTES);
+        let for_others = self.other_bytes();
         // The allocator keeps some of what the last tile freed.
         tables <= self.tile_bytes - for_others && others <= for_others * 3 / 4
     }

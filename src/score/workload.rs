@@ -5,6 +5,7 @@ use crate::error::{Error, Result};
 use crate::evidence::published::{self, TREE_NODES};
 use crate::simd::{Backend, MAX_LANES, OnBackend, Simd, Vector};
 
+#[cfg(any(feature = "cli", test))]
 pub const WORKLOAD: &str = "bitmask-13-v1";
 
 const N: usize = 13;

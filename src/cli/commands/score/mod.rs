@@ -1,26 +1,29 @@
 //! `queens score`
 
+mod chart;
+
 use std::time::Duration;
 
 use queens::Simd;
 use serde_json::json;
 
-use crate::bench::{Machine, NOISY_SPREAD, Score, WORKLOAD};
+use crate::bench::{Hardware, Machine};
 use crate::cli::exit::Exit;
 use crate::cli::options::parse::{self, Auto};
 use crate::cli::output::{TextOrJson, duration, plural, print, print_json, rate, tell, warn};
 use crate::cli::signals::Signals;
 use crate::run::limits::check_threads;
-
-/// Under this share of CPU time, the machine is called busy.
-const BUSY_CPU_SHARE: f64 = 0.95;
+use crate::score::{BUSY_CPU_SHARE, NOISY_SPREAD, Score, WORKLOAD};
 
 /// Give this CPU two scores to quote: on one thread, and on all
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   queens score
-  queens score --simd avx2 --format json > mine.json")]
+  queens score --simd avx2 --format json > mine.json
+
+To compare your own machines, save a score on each, and then:
+  queens bench --compare mine.json yours.json --plot machines.svg")]
 pub struct Arguments {
     /// How long to take in all, in seconds or such as 2m
     #[arg(long, value_name = "S", default_value = "20", value_parser = parse::seconds, allow_negative_numbers = true)]
@@ -37,6 +40,15 @@ pub struct Arguments {
     /// How to print the scores
     #[arg(long, value_enum, default_value = "text")]
     format: TextOrJson,
+}
+
+/// What `--format json` prints.
+#[derive(serde::Serialize)]
+struct Line<'a> {
+    #[serde(flatten)]
+    scores: serde_json::Value,
+    #[serde(flatten)]
+    hardware: &'a Hardware,
 }
 
 impl Arguments {
@@ -81,31 +93,32 @@ impl Arguments {
         };
         match self.format {
             TextOrJson::Text => print(format_args!(
-                "{}, {}; {}, {}\nworkload {WORKLOAD}, with {simd}\n\n   1 thread:  {}{second_row}",
-                machine.cpu,
-                plural(machine.cores, "usable core"),
-                machine.program,
-                machine.compiler,
+                "{}\nworkload {WORKLOAD}, with {simd}\n\n    1 thread: {}{second_row}\n\n{}",
+                machine.lines().join("\n"),
                 line(single),
+                chart::among_references(simd, single.nodes_per_second),
             ))?,
-            TextOrJson::Json => print_json(&json!({
-                "workload": WORKLOAD,
-                "single": single.nodes_per_second,
-                "multi": multi.nodes_per_second,
-                "single_spread": single.spread,
-                "multi_spread": multi.spread,
-                "cpu_share": cpu_share.min(1.0),
-                "busy": is_busy,
-                "threads": threads,
-                "simd": simd,
-                "seconds": self.seconds,
-                "cpu": machine.cpu,
-                "cores": machine.cores,
-                "instruction_sets": machine.instruction_sets,
-                "program": machine.program,
-                "compiler": machine.compiler,
-                "debug_build": cfg!(debug_assertions),
-            }))?,
+            TextOrJson::Json => print_json(&Line {
+                hardware: &machine.hardware,
+                scores: json!({
+                    "workload": WORKLOAD,
+                    "single": single.nodes_per_second,
+                    "multi": multi.nodes_per_second,
+                    "single_spread": single.spread,
+                    "multi_spread": multi.spread,
+                    "cpu_share": cpu_share.min(1.0),
+                    "busy": is_busy,
+                    "threads": threads,
+                    "simd": simd,
+                    "seconds": self.seconds,
+                    "cpu": machine.cpu,
+                    "cores": machine.cores,
+                    "instruction_sets": machine.instruction_sets,
+                    "program": machine.program,
+                    "compiler": machine.compiler,
+                    "debug_build": cfg!(debug_assertions),
+                }),
+            })?,
         }
         if is_busy {
             warn(format_args!(

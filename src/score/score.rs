@@ -14,7 +14,12 @@ use crate::simd::Simd;
 /// the others.
 const SLICES: usize = 10;
 
+/// Under this share of CPU time, or over this spread, the machine is called busy.
+pub const BUSY_CPU_SHARE: f64 = 0.95;
+pub const NOISY_SPREAD: f64 = 0.1;
+
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "the program uses the spread"))]
 pub struct Score {
     pub nodes_per_second: f64,
     /// The range of the slices, as a share of their median.
