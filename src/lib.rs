@@ -99,7 +99,7 @@ pub use verify::{Verified, verify};
 /// For the Python package and the benchmarks. Any release may change it.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::bench::Subtasks;
+    pub use crate::bench::{Subtasks, star_times};
     pub use crate::board::clashes::Clashes;
     pub use crate::board::drawing::sheet;
     pub use crate::board::reading::{Content, MAX_POSITIONS, Reading, Wanted};

@@ -175,6 +175,30 @@ impl<'a> ParityWorker<'a> {
         totals.into_iter().try_fold(Counted::BALANCED_ZERO, Counted::plus)
     }
 
+    /// For each colour, what a cell takes to fill. It times about so many `cells`, in parts of some fixed jobs.
+    pub fn seconds_of_a_cell(&self, task: u64, cells: f64, watch: &Watch) -> Result<[f64; 2]> {
+        const JOBS: usize = 4;
+        let mut tile = Tile::all(&self.plan.task(task)).swap_remove(0);
+        let tables = loop {
+            match self.fit(&tile, watch) {
+                Fit::Whole(tables) => break tables,
+                Fit::Halves([first, _]) => tile = first,
+            }
+        };
+        let of_colour = |tables: &ColourTables| {
+            let filler = tables.prepare(&self.fillers, watch)?;
+            let (before, mut filled) = (watch.cpu(), 0);
+            for job in (0..JOBS).map(|it| &tables.jobs[(2 * it + 1) * tables.jobs.len() / (2 * JOBS)]) {
+                let pieces = (job.cells * job.pieces as f64 * JOBS as f64 / cells).ceil() as usize;
+                let part = Job { piece: pieces / 2, pieces, slots: job.slots.clone(), ..*job };
+                let take = &mut |Filled { batch, .. }: Filled| filled += batch.slots() * batch.cells();
+                watch.work(Stage::Search, || tables.fill(&*filler, &part, watch, take))?;
+            }
+            Ok((watch.cpu() - before).as_secs_f64() / filled as f64)
+        };
+        Ok([of_colour(&tables.dark)?, of_colour(&tables.light)?])
+    }
+
     /// Projects the time of a task from two jobs of one of its tiles.
     fn sample_seconds(
         &self,
