@@ -1,20 +1,28 @@
 #!/bin/bash
-# Runs the ssh recipe of docs/long-runs.md against an sshd of its own, on a free loopback port.
-# Usage: scripts/test_over_ssh.sh PROGRAM. It needs openssh-server, GNU parallel, rsync and python3.
+# Runs the ssh recipe of docs/long-runs.md against two sshds of its own, on free loopback ports, and stops one
+# in the middle. Usage: scripts/test_over_ssh.sh PROGRAM. It needs openssh-server, GNU parallel, rsync and python3.
 set -euo pipefail
 program=$(realpath "$1")
+manual=$(realpath "$(dirname "$0")/../docs/long-runs.md")
 scratch=$(mktemp -d)
-trap 'kill "${server:-}" 2>/dev/null; rm -rf "$scratch"' EXIT
-mkdir "$scratch"/{bin,far,here}
+servers=()
+trap 'kill "${servers[@]}" 2>/dev/null || true; rm -rf "$scratch"' EXIT
+mkdir "$scratch"/{bin,here,parallel}
 ln -s "$program" "$scratch/bin/queens"
-export PATH=$scratch/bin:$PATH PARALLEL_HOME=$scratch/parallel
+touch "$scratch/parallel/will-cite"
+export PATH=$scratch/bin:$PATH PARALLEL_HOME=$scratch/parallel PARALLEL_SSH="ssh -F $scratch/ssh-config"
 
 ssh-keygen -q -t ed25519 -N '' -f "$scratch/host-key"
 ssh-keygen -q -t ed25519 -N '' -f "$scratch/user-key"
-port=$(python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])')
-echo "[127.0.0.1]:$port $(cat "$scratch/host-key.pub")" >"$scratch/known-hosts"
-# The far side starts in a folder of its own, so only what is sent back reaches this one.
-cat >"$scratch/sshd-config" <<CONFIG
+# As root, sshd needs this empty folder.
+if ((EUID == 0)); then mkdir -p /run/sshd; fi
+
+for host in ada bob; do
+    mkdir "$scratch/$host"
+    port=$(python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])')
+    echo "[127.0.0.1]:$port $(cat "$scratch/host-key.pub")" >>"$scratch/known-hosts"
+    # Each starts in a folder of its own, so only what is sent back reaches this one.
+    cat >"$scratch/$host.config" <<CONFIG
 ListenAddress 127.0.0.1:$port
 HostKey $scratch/host-key
 AuthorizedKeysFile $scratch/user-key.pub
@@ -22,33 +30,30 @@ PidFile none
 StrictModes no
 PasswordAuthentication no
 KbdInteractiveAuthentication no
-ForceCommand cd $scratch/far && PATH=$scratch/bin:/usr/bin:/bin HOME=$scratch/far sh -c "\$SSH_ORIGINAL_COMMAND"
+ForceCommand cd $scratch/$host && PATH=$scratch/bin:/usr/bin:/bin HOME=$scratch/$host sh -c "\$SSH_ORIGINAL_COMMAND"
 CONFIG
-cat >"$scratch/ssh-config" <<CONFIG
-Host ada bob
+    cat >>"$scratch/ssh-config" <<CONFIG
+Host $host
     HostName 127.0.0.1
     Port $port
     IdentityFile $scratch/user-key
     UserKnownHostsFile $scratch/known-hosts
     BatchMode yes
 CONFIG
-export PARALLEL_SSH="ssh -F $scratch/ssh-config"
+    /usr/sbin/sshd -D -f "$scratch/$host.config" -E "$scratch/$host.log" &
+    servers+=($!)
+    for _ in {1..50}; do $PARALLEL_SSH $host true 2>/dev/null && break || sleep 0.2; done
+done
 
-# As root, sshd needs this empty folder.
-if ((EUID == 0)); then mkdir -p /run/sshd; fi
-/usr/sbin/sshd -D -f "$scratch/sshd-config" -E "$scratch/sshd.log" &
-server=$!
-for _ in {1..50}; do $PARALLEL_SSH ada true 2>/dev/null && break || sleep 0.2; done
+# Bob dies as soon as he has begun a part, so that part is never sent back.
+(
+    until [[ -d $scratch/bob/q18-parts || ! -d $scratch ]]; do sleep 0.01; done
+    kill "${servers[1]}"
+) &
 
 cd "$scratch/here"
-run_on_machines() { parallel --will-cite -S 1/ada,1/bob --return '{= s/.* // =}'; }
-
-# Two lines are lost, as if their machine had dropped out, and the next round shares them out anew.
-queens split 18 --parts 6 | sed '2d;5d' | run_on_machines
-status=0
-queens merge --into q18 q18-parts || status=$?
-((status == 3))
-queens split 18 q18 --parts 3 | run_on_machines
-[[ $(queens merge --into q18 q18-parts) == 666090624 ]]
-[[ $(find ../far/q18-parts -name '*.jsonl' | wc -l) == 7 ]]
-echo "The count over ssh passed."
+recipe=$(sed -n '/^    queens split 26 --parts/,/^    done$/p' "$manual" | sed 's/26/18/g; s/--parts [0-9]*/--parts 8/')
+[[ $(timeout 600 bash -c "$recipe" | tail -n 1) == 666090624 ]]
+[[ -d ../bob/q18-parts && $(queens merge q18) == 666090624 ]]
+if $PARALLEL_SSH bob true 2>/dev/null; then exit 1; fi
+echo "The count over ssh passed, though a machine died."

@@ -28,7 +28,7 @@ jobs:
         with:
           python-version: "3.12"
       - run: cargo test --locked
-      - run: python -m pip install ./python numpy pytest
+      - run: python -m pip install ./python -r python/tests/requirements.txt
       - run: python -m pytest "$GITHUB_WORKSPACE/python/tests"
         working-directory: ${{ runner.temp }}
 

@@ -5,10 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
 from os import PathLike
-from typing import Literal, SupportsIndex, TypedDict, Union
+from typing import TYPE_CHECKING, Literal, SupportsIndex, TypedDict, Union
+
+if TYPE_CHECKING:
+    from ._native import Board
 
 Path = Union[str, "PathLike[str]"]
-Squares = Iterable[Sequence[SupportsIndex]]
+Subject = Union[SupportsIndex, "Board", Sequence[SupportsIndex]]
+"""A size, a board, or the columns of a solution."""
+Squares = Iterable[Union[Sequence[SupportsIndex], str, SupportsIndex]]
+Progress = Union[Callable[[float], object], bool, None]
 
 
 class BoardOptions(TypedDict, total=False):
@@ -35,4 +41,4 @@ class CountOptions(BoardOptions, Resources, total=False):
     time_limit: float
     executor: Executor
     parts_at_once: SupportsIndex
-    progress: Callable[[float], object]
+    progress: Progress

@@ -5,9 +5,11 @@ from __future__ import annotations
 import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from ._native import Job, News
+from ._types import Progress
 
 SHORTEST_SLEEP = 0.00005
 LONGEST_SLEEP = 0.02
@@ -16,6 +18,23 @@ LONGEST_SLEEP = 0.02
 def warn(messages: Iterable[str], stacklevel: int) -> None:
     for message in messages:
         warnings.warn(message, UserWarning, stacklevel=stacklevel + 1)
+
+
+@contextmanager
+def shown(progress: Progress) -> Iterator[Callable[[float], object] | None]:
+    """What to call with the share that is done. True asks for a bar."""
+    if progress is not True:
+        yield progress or None
+        return
+    try:
+        from tqdm.auto import tqdm  # type: ignore[import-untyped]
+    except ImportError:
+        warn(["a progress bar needs tqdm: pip install tqdm"], stacklevel=3)
+        yield None
+        return
+    with tqdm(total=1.0, bar_format="{l_bar}{bar}| {elapsed}<{remaining}") as bar:
+        yield lambda share: bar.update(min(share, 1.0) - bar.n)
+        bar.update(1.0 - bar.n)
 
 
 def bulletins(job: Job) -> Iterator[News]:

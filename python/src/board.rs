@@ -6,9 +6,10 @@ use queens::internal::sheet;
 
 use crate::options::Options;
 
-/// A board of `n`, up to 64, or a copy of another with more on it. It draws itself in a notebook.
+/// A board of `n`, up to 64, or a solution's, or a copy of another with more on it. It prints as a grid, and
+/// draws itself in a notebook.
 ///
-/// `queens` and `blocked` are pairs of a row and a column. `piece` is "queen", "superqueen" or
+/// `queens` and `blocked` are squares: pairs of a row and a column, or such as "d4". `piece` is "queen", "superqueen" or
 /// "semiqueen", and with `torus` the board wraps round.
 #[pyclass(frozen, eq, hash, module = "fastqueens")]
 #[derive(PartialEq, Hash)]
@@ -27,6 +28,28 @@ impl Board {
     #[getter]
     fn n(&self) -> u32 {
         self.0.n()
+    }
+
+    /// The rows and columns of the given queens.
+    #[getter]
+    fn queens(&self) -> Vec<(u32, u32)> {
+        self.0.given()
+    }
+
+    /// The rows and columns of the blocked squares.
+    #[getter]
+    fn blocked(&self) -> Vec<(u32, u32)> {
+        self.0.blocked()
+    }
+
+    fn __str__(&self) -> String {
+        let mark = |row: u32, column: u32| match self.0.is_given(row, column) {
+            true => "Q",
+            false if self.0.is_blocked(row, column) => "x",
+            false => ".",
+        };
+        let line = |row| Vec::from_iter((0..self.n()).map(|column| mark(row, column))).join(" ");
+        Vec::from_iter((0..self.n()).map(line)).join("\n")
     }
 
     /// It lets `pickle` and `multiprocessing` make the board again.

@@ -22,6 +22,10 @@ pub enum Answer {
     Json(String),
 }
 
+pub fn json(text: serde_json::Result<String>) -> PyResult<Answer> {
+    text.map(Answer::Json).map_err(crate::errors::invalid)
+}
+
 /// What has happened since Python last asked.
 #[pyclass(frozen, get_all, module = "fastqueens._native")]
 #[derive(Default)]

@@ -1,6 +1,7 @@
 //! The native part of `fastqueens`. Whatever takes long is a [`Job`], which the package waits for.
 
 mod board;
+mod checkpoints;
 mod dispatcher;
 mod errors;
 mod job;
@@ -9,17 +10,16 @@ mod options;
 use std::ffi::OsString;
 use std::io::Write;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::exceptions::PyTimeoutError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use queens::internal::{Clashes, Content, MAX_POSITIONS, Reading, Wanted};
-use queens::{Checkpoint, Count, Ending, Error, Outcome, Piece, Sequence};
+use queens::{Count, Ending, Error, Outcome, Piece, Sequence};
 
 use errors::{OrRaise, invalid};
-use job::{Answer, Job, Link};
+use job::{Answer, Job, Link, json};
 use options::{Options, duration};
 
 #[pyfunction]
@@ -71,14 +71,18 @@ impl Solutions {
 
 /// Its news has the solutions.
 #[pyfunction]
-fn visit(board: &board::Board) -> PyResult<Job> {
+fn visit(board: &board::Board, distinct: bool) -> PyResult<Job> {
     let board = board.0.clone();
     Job::start(move |link| {
         let send = |columns: &[usize]| {
             link.send(columns);
             ControlFlow::Continue(())
         };
-        board.visit(&link.cancel, send).or_raise().map(|()| Answer::Columns(None))
+        let visited = match distinct {
+            true => board.visit_distinct(&link.cancel, send),
+            false => board.visit(&link.cancel, send),
+        };
+        visited.or_raise().map(|()| Answer::Columns(None))
     })
 }
 
@@ -158,18 +162,11 @@ fn term(name: &str, index: &Bound<PyAny>, options: &Bound<PyDict>) -> PyResult<J
     })
 }
 
-fn json(text: serde_json::Result<String>) -> PyResult<Answer> {
-    text.map(Answer::Json).map_err(invalid)
-}
-
 #[pyfunction]
 fn estimate(n: &Bound<PyAny>, seconds: f64, options: &Bound<PyDict>) -> PyResult<Job> {
     let mut options = Options::new(n.py(), Some(options))?;
     let sampling = duration(seconds)?;
-    let count = match options.take::<String>("sequence")? {
-        Some(name) => Sequence::named(&name).or_raise()?.count(options::whole(n)?).or_raise()?,
-        None => Count::of(&options.board(n)?),
-    };
+    let count = options.subject(n)?;
     let mut count = options.resources(count)?;
     if let Some(name) = options.take::<String>("scheme")? {
         count = count.scheme(name);
@@ -178,33 +175,6 @@ fn estimate(n: &Bound<PyAny>, seconds: f64, options: &Bound<PyDict>) -> PyResult
     Job::start(move |link| {
         let estimate = count.cancel_with(&link.cancel).estimate(sampling).or_raise()?;
         json(serde_json::to_string(&estimate))
-    })
-}
-
-fn open(folders: &[PathBuf], link: &Link) -> PyResult<Checkpoint> {
-    let checkpoint = Checkpoint::open_unless_cancelled(folders, &link.cancel).or_raise()?;
-    checkpoint.warnings().iter().for_each(|warning| link.warn(warning));
-    Ok(checkpoint)
-}
-
-#[pyfunction]
-fn status(folders: Vec<PathBuf>) -> PyResult<Job> {
-    Job::start(move |link| json(serde_json::to_string(&open(&folders, link)?.status().or_raise()?)))
-}
-
-/// Its JSON has the count, the term and then the report.
-#[pyfunction]
-fn report(folders: Vec<PathBuf>, hosts: bool, export: Option<PathBuf>) -> PyResult<Job> {
-    Job::start(move |link| {
-        let checkpoint = open(&folders, link)?;
-        let report = match (export, hosts) {
-            (Some(_), true) => return Err(invalid("an export never has the hosts' names")),
-            (Some(folder), false) => checkpoint.export(folder, &link.cancel),
-            (None, true) => checkpoint.report_with_host_names(&link.cancel),
-            (None, false) => checkpoint.report(&link.cancel),
-        };
-        let report = report.or_raise()?;
-        json(serde_json::to_string(&(report.count, report.term, &report)))
     })
 }
 
@@ -220,8 +190,12 @@ fn run_program(words: Vec<OsString>) -> u8 {
 mod _native {
     #[pymodule_export]
     use super::{
-        Solutions, board::Board, check_sequence, check_text, clashes, construct, count,
+        Solutions, board::Board, check_sequence, check_text, checkpoints::audit,
+        checkpoints::merge, checkpoints::report, checkpoints::status, clashes, construct, count,
         dispatcher::Dispatcher, dispatcher::memory_for, estimate, job::Job, job::News, read_board,
-        report, run_program, solve, status, term, visit,
+        run_program, solve, term, visit,
     };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
 }

@@ -7,7 +7,8 @@ use std::time::Duration;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use queens::{Board, Count};
+use queens::internal::Square;
+use queens::{Board, Count, Sequence};
 
 use crate::errors::{OrRaise, invalid};
 
@@ -31,11 +32,39 @@ pub fn duration(seconds: f64) -> PyResult<Duration> {
     time.ok_or_else(|| invalid(format!("{seconds} is no number of seconds above 0")))
 }
 
+/// A pair of a row and a column, or a square such as "d4".
+fn square(square: &Bound<PyAny>, n: u32) -> PyResult<(u32, u32)> {
+    if let Ok(text) = square.extract::<String>() {
+        let square: Square =
+            text.parse().map_err(|why| invalid(format!("{text:?} is no square: {why}")))?;
+        return square.on(n).or_raise();
+    }
+    let [row, column]: [Bound<PyAny>; 2] = square.extract()?;
+    Ok((whole(&row)?, whole(&column)?))
+}
+
+/// Some squares, or else a column for each row, as `solve` gives.
+fn squares(given: &Bound<PyAny>, n: u32) -> PyResult<Vec<(u32, u32)>> {
+    if given.extract::<String>().is_ok() {
+        return Ok(vec![square(given, n)?]);
+    }
+    let items: Vec<Bound<PyAny>> = given.try_iter()?.collect::<PyResult<_>>()?;
+    match items.first().map(|first| first.len()) {
+        Some(Err(_)) if items.len() == n as usize => {
+            (0..).zip(&items).map(|(row, column)| Ok((row, whole(column)?))).collect()
+        }
+        Some(Err(_)) => Err(invalid(format!(
+            "give a list of squares such as [(3, 3), 'b4'], or a column for each of the {n} rows"
+        ))),
+        _ => items.iter().map(|item| square(item, n)).collect(),
+    }
+}
+
 /// The arguments of `count`.
 pub fn request(n: &Bound<PyAny>, options: &Bound<PyDict>) -> PyResult<Count> {
     let mut options = Options::new(n.py(), Some(options))?;
-    let board = options.board(n)?;
-    let mut count = options.resources(Count::of(&board))?;
+    let count = options.subject(n)?;
+    let mut count = options.resources(count)?;
     if let Some(rows) = options.take("dark_rows")? {
         count = count.dark_rows(rows);
     }
@@ -61,23 +90,38 @@ impl<'py> Options<'py> {
         self.pop(name)?.map(|value| value.extract().map_err(Into::into)).transpose()
     }
 
-    fn named<T: FromStr<Err = queens::Error>>(&mut self, name: &str) -> PyResult<Option<T>> {
+    pub fn named<T: FromStr<Err = queens::Error>>(&mut self, name: &str) -> PyResult<Option<T>> {
         self.take::<String>(name)?.map(|text| text.parse()).transpose().or_raise()
     }
 
-    /// `n` is a size or a board.
+    /// The count of a board, or with `sequence` that behind the term with the index `n`.
+    pub fn subject(&mut self, n: &Bound<PyAny>) -> PyResult<Count> {
+        match self.take::<String>("sequence")? {
+            Some(name) => Sequence::named(&name).or_raise()?.count(whole(n)?).or_raise(),
+            None => Ok(Count::of(&self.board(n)?)),
+        }
+    }
+
+    /// `n` is a size, a board or the columns of a solution.
     pub fn board(&mut self, n: &Bound<PyAny>) -> PyResult<Board> {
-        let mut board = match n.cast::<crate::board::Board>() {
-            Ok(board) => board.get().0.clone(),
-            Err(_) => Board::new(whole(n)?).or_raise()?,
-        };
         type Mark = fn(Board, u32, u32) -> queens::Result<Board>;
+        let marked = |board: Board, given: &Bound<PyAny>, mark: Mark| {
+            let mut squares = squares(given, board.n())?.into_iter();
+            squares.try_fold(board, |board, (row, column)| mark(board, row, column)).or_raise()
+        };
+        let mut board = match (n.cast::<crate::board::Board>(), n.len()) {
+            (Ok(board), _) => board.get().0.clone(),
+            (_, Ok(rows)) if n.extract::<String>().is_err() => {
+                let empty = Board::new(rows.try_into().unwrap_or(u32::MAX)).or_raise()?;
+                let columns: Vec<u32> =
+                    n.try_iter()?.map(|it| whole(&it?)).collect::<PyResult<_>>()?;
+                marked(empty, &columns.into_pyobject(n.py())?, Board::queen)?
+            }
+            _ => Board::new(whole(n)?).or_raise()?,
+        };
         for (name, mark) in [("queens", Board::queen as Mark), ("blocked", Board::block)] {
-            for square in
-                self.pop(name)?.map(|squares| squares.try_iter()).transpose()?.into_iter().flatten()
-            {
-                let [row, column]: [Bound<PyAny>; 2] = square?.extract()?;
-                board = mark(board, whole(&row)?, whole(&column)?).or_raise()?;
+            if let Some(given) = self.pop(name)? {
+                board = marked(board, &given, mark)?;
             }
         }
         if let Some(piece) = self.named("piece")? {
@@ -105,16 +149,24 @@ impl<'py> Options<'py> {
         if let Some(mirror) = self.take("mirror")? {
             count = count.mirror(mirror);
         }
-        if let Some(size) = self.pop("memory")? {
-            let written = || size.to_string().parse().map(|size: bytesize::ByteSize| size.as_u64());
-            let bytes = size.extract().or_else(|_| written());
-            count =
-                count
-                    .memory(bytes.map_err(|_| {
-                        invalid("memory must be bytes, or a size such as '512MiB'")
-                    })?);
+        if let Some(bytes) = self.memory()? {
+            count = count.memory(bytes);
         }
         Ok(count)
+    }
+
+    pub fn memory(&mut self) -> PyResult<Option<u64>> {
+        let Some(size) = self.pop("memory")? else { return Ok(None) };
+        let written = || size.to_string().parse().map(|size: bytesize::ByteSize| size.as_u64());
+        let bytes = size.extract().or_else(|_| written());
+        bytes.map(Some).map_err(|_| invalid("memory must be bytes, or a size such as '512MiB'"))
+    }
+
+    pub fn tasks(&mut self) -> PyResult<Option<Vec<u64>>> {
+        let all = |tasks: Bound<PyAny>| {
+            tasks.try_iter()?.map(|task| whole(&task?).map(u64::from)).collect()
+        };
+        self.pop("tasks")?.map(all).transpose()
     }
 
     /// Which tasks to do, where to record them, and for how long.
@@ -131,9 +183,8 @@ impl<'py> Options<'py> {
         if let Some(name) = self.take::<String>("scheme")? {
             count = count.scheme(name);
         }
-        if let Some(tasks) = self.pop("tasks")? {
-            let one = |task: PyResult<Bound<PyAny>>| whole(&task?).map(u64::from).map(|it| it..=it);
-            count = count.tasks(tasks.try_iter()?.map(one).collect::<PyResult<Vec<_>>>()?);
+        if let Some(tasks) = self.tasks()? {
+            count = count.tasks(tasks.into_iter().map(|task| task..=task));
         }
         Ok(count)
     }

@@ -1,5 +1,7 @@
 """The installed package, as a user meets it."""
 
+import importlib.metadata
+import inspect
 import itertools
 import multiprocessing
 import pickle
@@ -53,7 +55,7 @@ def test_a_term_takes_threads_shards_and_a_checkpoint(tmp_path: Path) -> None:
     assert fq.sequence("A032522", 21, checkpoint=tmp_path) == 375664
     assert fq.sequence("A319283", 4, threads=1) == 17
     with pytest.raises(ValueError, match="one term"):
-        fq.sequence("A032522", [4, 5], checkpoint=tmp_path)
+        fq.sequence("A032522", [4, 5], tasks=[0])
 
 
 def test_a_report_numbers_its_hosts_and_exports(tmp_path: Path) -> None:
@@ -66,7 +68,7 @@ def test_a_report_numbers_its_hosts_and_exports(tmp_path: Path) -> None:
 
 def test_shards_status_and_report(tmp_path: Path) -> None:
     assert fq.count(12, checkpoint=tmp_path, shard=(0, 2)) is None
-    assert 0 < fq.status(tmp_path)["tasks_done"] < 12 and fq.report(tmp_path)["count"] is None
+    assert 0 < fq.status(tmp_path)["tasks_done"] < 30 and fq.report(tmp_path)["count"] is None
     (tmp_path / "foreign.jsonl").write_text("{}")
     with pytest.warns(UserWarning, match="foreign.jsonl"):
         assert fq.count(12, checkpoint=str(tmp_path)) == fq.report(tmp_path)["count"] == 14200
@@ -135,6 +137,8 @@ def test_threads_and_processes() -> None:
 )
 def test_a_daemon_thread_lets_the_interpreter_exit(work: str) -> None:
     script = f"""
+import importlib.metadata
+import inspect
 import itertools, threading, time, fastqueens as fq
 class SlowExit:
     def __del__(self, sleep=time.sleep):
@@ -203,6 +207,41 @@ def test_a_board_draws_itself_and_pickles() -> None:
     board = fq.Board(4, queens=enumerate((1, 3, 0, 2)), piece="semiqueen")
     assert board._repr_svg_().count("<use ") == 4
     assert pickle.loads(pickle.dumps(board)) == board != fq.Board(4)
+
+
+def test_what_a_notebook_tries_first(capsys: pytest.CaptureFixture[str]) -> None:
+    assert len(list(fq.solutions(8, distinct=True))) == 12
+    assert len(list(fq.solutions(8, queens=[(3, 3), (4, 1)]))) == 2
+    assert fq.count(8, queens=["d5", "b4"]) == 2 and fq.count(8, queens="d4") == 8
+    solution = fq.solve(4)
+    matrix = np.eye(4, dtype=int)[list(solution)]
+    assert fq.check(matrix) and fq.check(matrix == 1) and fq.check(matrix * 1.0)
+    assert fq.check(list(matrix)) and not fq.check(np.eye(4))
+    board = fq.Board(solution)
+    assert board == fq.Board(4, queens=solution) == fq.Board(np.array(solution))
+    assert board.queens == list(enumerate(solution))
+    assert str(fq.Board(board, blocked=["a1"])) == ". Q . .\n. . . Q\nQ . . .\nx . Q ."
+    assert fq.__version__ == importlib.metadata.version("fastqueens")
+    assert {"threads", "queens", "executor"} <= inspect.signature(fq.count).parameters.keys()
+    assert fq.count(12, progress=True) == fq.count(12, progress=False) == 14200
+    assert "100%|" in capsys.readouterr().err
+    with pytest.raises(ValueError, match="a column for each of the 8 rows"):
+        fq.count(8, queens=(3, 3))
+
+
+def test_a_campaign_is_merged_and_audited(tmp_path: Path) -> None:
+    parts = [tmp_path / "a", tmp_path / "b"]
+    for shard, folder in enumerate(parts):
+        fq.count(12, checkpoint=folder, shard=(shard, 2))
+    whole = tmp_path / "whole"
+    assert fq.merge(parts[0], into=whole, contributor="Ada") is None
+    assert fq.merge(*parts) == fq.merge(parts[1], into=whole) == 14200
+    assert fq.merge(whole, distinct=True) == 1787
+    assert len(fq.audit(whole, share=0.1)["tasks"]) == 3
+    assert fq.audit(whole, all=True, threads=1)["differences"] == []
+    assert fq.status(whole)["tasks_audited"] == 30
+    with pytest.raises(ValueError, match="only one of"):
+        fq.audit(whole, all=True, sample=3)
 
 
 def test_the_program_is_installed() -> None:

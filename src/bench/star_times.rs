@@ -18,8 +18,8 @@ pub fn star_times(n: u32, task: u64, cells: f64) -> Result<[(u32, f64); 2]> {
     let resources = Resources { simd: Simd::best(), threads: 1, memory: 4 << 30 };
     let worker = ParityWorker::new(&plan, Approach::Recount([Method::Stars; 2]), resources)?;
     let cancel = Cancel::new();
-    let [dark, light] =
-        new_pool(1)?.install(|| worker.seconds_of_a_cell(task, cells, &Watch::new(&cancel, &())))?;
+    let [dark, light] = new_pool(1)?
+        .install(|| worker.seconds_of_a_cell(task, cells, &Watch::new(&cancel, &())))?;
     let dark_queens = plan.layer_of(task).dark_queens();
     Ok([(dark_queens, 1e9 * dark), (n - dark_queens, 1e9 * light)])
 }

@@ -87,6 +87,7 @@ impl Checkpoint {
     }
 
     /// Whether the latest count was one of several shards, and not a whole count or a part of a split.
+    #[cfg(feature = "cli")]
     pub(crate) fn was_last_sharded(&self) -> bool {
         let latest = self.ledger.counters().max_by_key(|process| &process.header.started);
         latest.is_some_and(|process| process.header.shards > 1)

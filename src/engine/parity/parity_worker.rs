@@ -188,10 +188,13 @@ impl<'a> ParityWorker<'a> {
         let of_colour = |tables: &ColourTables| {
             let filler = tables.prepare(&self.fillers, watch)?;
             let (before, mut filled) = (watch.cpu(), 0);
-            for job in (0..JOBS).map(|it| &tables.jobs[(2 * it + 1) * tables.jobs.len() / (2 * JOBS)]) {
+            for job in
+                (0..JOBS).map(|it| &tables.jobs[(2 * it + 1) * tables.jobs.len() / (2 * JOBS)])
+            {
                 let pieces = (job.cells * job.pieces as f64 * JOBS as f64 / cells).ceil() as usize;
                 let part = Job { piece: pieces / 2, pieces, slots: job.slots.clone(), ..*job };
-                let take = &mut |Filled { batch, .. }: Filled| filled += batch.slots() * batch.cells();
+                let take =
+                    &mut |Filled { batch, .. }: Filled| filled += batch.slots() * batch.cells();
                 watch.work(Stage::Search, || tables.fill(&*filler, &part, watch, take))?;
             }
             Ok((watch.cpu() - before).as_secs_f64() / filled as f64)

@@ -1,7 +1,8 @@
 //! The last two rows of each table of a core.
 //!
 //! Two columns go to two rows in two orders, and the queens attack each other in both or in neither. If
-//! they do, the ending reads a row that has no free square, which costs less than a branch would.
+//! they do, the ending reads a row that has no free square, which costs less than a branch would. On a Zen 3, leaving
+//! those tables out of the row lists takes 5% longer, and so does taking two tables at a time.
 
 #![allow(unsafe_code, reason = "the endings are half of a large board's time")]
 
