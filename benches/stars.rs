@@ -3,7 +3,8 @@
 use queens::internal::star_times;
 
 /// Boards, and a task of each of their costliest layers.
-const TASKS: [(u32, u64); 6] = [(20, 2), (20, 10), (26, 1500), (26, 4000), (30, 111_638), (30, 700_000)];
+const TASKS: [(u32, u64); 6] =
+    [(20, 2), (20, 10), (26, 1500), (26, 4000), (30, 111_638), (30, 700_000)];
 
 const RUNS: usize = 3;
 

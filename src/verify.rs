@@ -113,7 +113,7 @@ impl<'a> Verifier<'a> {
                 |index: u32| Some((sequence.board(index), sequence.published(index)?, index));
             let terms = sequence.indexes().filter_map(term).filter(|term| boards.contains(&term.0));
             self.compare(Row::new(sequence.name(), engine, simd), terms, |verifier, index| {
-                sequence.compute(index, &verifier.options)
+                sequence.compute(index, Some(engine), &verifier.options)
             })?;
         }
         self.test_plans()?;

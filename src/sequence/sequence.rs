@@ -132,7 +132,7 @@ impl Sequence {
         })
     }
 
-    /// The engine that does most of the work, and its instruction set.
+    /// The engine that does most of the work of a large term, and its instruction set.
     pub(crate) fn method(&self) -> (Engine, Simd) {
         match self.counts {
             Counts::All(Piece::Queen, false)
@@ -185,7 +185,7 @@ impl Sequence {
 
     /// Computes a term, on every usable CPU.
     pub fn term(&self, index: u32, cancel: &Cancel) -> Result<u128> {
-        self.compute(index, &RunOptions::until(cancel))
+        self.compute(index, None, &RunOptions::until(cancel))
     }
 
     /// Whether its terms come from counts with tasks, so that [`count`](Self::count) gives one.
@@ -233,13 +233,19 @@ impl Sequence {
         self.complete(index, outcome.answer()?, &options)
     }
 
-    pub(crate) fn compute(&self, index: u32, options: &RunOptions) -> Result<u128> {
+    pub(crate) fn compute(
+        &self,
+        index: u32,
+        engine: Option<Engine>,
+        options: &RunOptions,
+    ) -> Result<u128> {
         self.check_index(index)?;
         match self.counts {
             Counts::TreeNodes => options.spread(|stop| tree_nodes(index, stop)),
             Counts::SquaresTried => squares_tried(index, &options.cancel),
             _ => {
-                self.complete(index, self.count(index)?.options(options).run()?.answer()?, options)
+                let count = engine.into_iter().fold(self.count(index)?, Count::engine);
+                self.complete(index, count.options(options).run()?.answer()?, options)
             }
         }
     }
@@ -247,7 +253,7 @@ impl Sequence {
     /// [`term`](Self::term) on so many threads, for the program and the Python package.
     #[doc(hidden)]
     pub fn term_on(&self, index: u32, threads: Option<usize>, cancel: &Cancel) -> Result<u128> {
-        self.compute(index, &RunOptions { threads, ..RunOptions::until(cancel) })
+        self.compute(index, None, &RunOptions { threads, ..RunOptions::until(cancel) })
     }
 
     /// The term whose count has this `total`.
