@@ -39,8 +39,8 @@ pub fn of_cell(cell: &str) -> Option<Mark> {
     match (characters.next(), characters.next()) {
         (None, _) => Some(Mark::Free),
         (Some(only), None) => of_character(only),
-        _ if integer(cell) == Some(1) && cell.contains('.') => Some(Mark::Queen),
-        _ if integer(cell) == Some(0) && cell.contains('.') => Some(Mark::Free),
+        _ if integer(cell) == Some(1) && cell.contains(['.', 'e', 'E']) => Some(Mark::Queen),
+        _ if integer(cell) == Some(0) && cell.contains(['.', 'e', 'E']) => Some(Mark::Free),
         _ => of_truth(cell),
     }
 }

@@ -48,7 +48,7 @@ impl Reading {
     pub fn new(text: &str, wanted: Wanted) -> Result<Self> {
         // Excel's "CSV (Macintosh)" ends lines with a carriage return alone.
         let mut text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{feff}', "");
-        let notes = surroundings::remove(&mut text);
+        let note = surroundings::remove(&mut text);
         let is_parameters = parameters::is_parameter_file(&text);
         if is_parameters {
             // A spreadsheet puts quotes round any line that has a comma.
@@ -61,6 +61,12 @@ impl Reading {
             false if lists::is_a_list(&text) => lists::read(source),
             false => lines::read(source),
         };
-        Ok(notes.into_iter().fold(reading?, Reading::noting))
+        match (reading, note) {
+            (Ok(reading), Some(note)) => Ok(reading.noting(note)),
+            (Err(Error::Invalid(why)), Some(note)) => {
+                Err(Error::Invalid(format!("{why} ({note})")))
+            }
+            (reading, _) => reading,
+        }
     }
 }

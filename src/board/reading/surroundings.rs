@@ -15,15 +15,22 @@ pub fn remove(text: &mut String) -> Option<String> {
     }
     let start = text.len() - text.trim_start().len();
     let (title, rest) = text[start..].split_once('\n')?;
+    if title.replace(' ', "").starts_with("N=")
+        && rest.contains(['Q', '.'])
+        && !rest.contains(['=', '['])
+    {
+        text.replace_range(start..=start + title.find('=')?, "");
+        return None;
+    }
     let is_prose = |word: &str| {
         let is_a_row = marks::is_a_row_of(word, 0) || marks::of_cell(word).is_some();
         word.len() > 3 && !is_a_row && !numbers::COLUMN_NAMES.contains(&word)
     };
-    let is_data = title.contains(['[', '{']) || parameters::is_parameter_file(text);
-    if is_data
-        || rest.trim().is_empty()
-        || !title.split(|it: char| !it.is_alphabetic()).any(is_prose)
-    {
+    let mut words = title.split(|it: char| !it.is_alphabetic());
+    // A line such as `queens: 1 3` may be the start of a list.
+    let numbers = title.split_whitespace().rev().take_while(|it| numbers::is_a_position(it));
+    let is_data = title.contains(['[', '{']) || numbers.count() > 1 || rest.trim().is_empty();
+    if is_data || parameters::is_parameter_file(text) || !words.any(is_prose) {
         return None;
     }
     let note = format!("the first line, {}, is read as a title", quoted(title));

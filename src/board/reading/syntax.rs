@@ -121,14 +121,10 @@ fn shaped(mut arguments: Vec<Item>) -> Option<Item> {
         let (first, last) = range.start().split_once("..")?;
         (last.parse::<usize>().ok()?.checked_add(1)?).checked_sub(first.parse().ok()?)
     };
-    let len = list.items.len();
-    match arguments.iter().map(length).collect::<Option<Vec<_>>>()?[..] {
-        [length] if length == len => Some(Item::List(list)),
-        [rows, width] if width > 0 && rows.checked_mul(width) == Some(len) => {
-            Some(Item::list(list.start, cut(list.items, vec![width; rows])))
-        }
-        _ => None,
-    }
+    let [rows, columns] = &arguments[..] else { return Some(Item::List(list)) };
+    let (rows, width) = length(rows).zip(length(columns).filter(|&width| width > 0))?;
+    let fits = rows.checked_mul(width) == Some(list.items.len());
+    fits.then(|| Item::list(list.start, cut(list.items, vec![width; rows])))
 }
 
 fn bracketed<'a>(input: &mut &'a str, depth: usize) -> Parsed<Box<List<'a>>> {

@@ -305,6 +305,9 @@ fn what_settles_a_second_reading_is_heeded() {
     assert_eq!(queens("7\n6 2 4 6 1 3 5"), (7, 7));
     assert_eq!(queens("{\"n\": 7, \"queens\": [6, 2, 4, 6, 1, 3, 5]}"), (7, 7));
     assert_eq!(queens("4 1 3 0 2"), (5, 5));
+    assert_eq!(queens("N = 2\nQ.\n.."), (2, 1));
+    assert_eq!(queens("q = array1d(ROWS, [2, 4, 1, 3]);"), (4, 4));
+    assert!("queens: 2 3\n0 1".parse::<Board>().is_err());
     assert_eq!(queens(",Q,\n,,\n,,\n,,\n,,\n"), (3, 1));
     assert_eq!(queens(&format!("Q{}", &"----------\n".repeat(10)[1..])), (10, 1));
     let stars = ".*..\n...*\n*...\n..*.";
