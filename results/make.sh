@@ -24,10 +24,6 @@ many_cores() {
     cargo bench --locked --bench many_cores >many-cores.md
 }
 
-scores() {
-    for _ in {1..5}; do queens score --format json; done >scores.json
-}
-
 counts() {
     queens count 0..22 --format csv >counts.csv
 }
@@ -39,40 +35,32 @@ q25() {
     queens report q25 >q25-report.md
 }
 
-# The half turn past the end of our copy of A260319, with a sampled audit of each term.
-symmetric() {
-    local n folder
-    printf 'n\tA032522\tA260319\tcpu_seconds\ttasks\ttasks_audited\n' >symmetric.tsv
-    for n in ${SYMMETRIC_BOARDS:-27 28 29 30 31 32 33 34 35 37 39}; do
-        folder=$(mktemp -d)
-        printf '%s\t' "$n" $(for name in A032522 A260319; do queens sequence $name "$n" --checkpoint "$folder" | cut -d' ' -f2; done)
-        queens audit "$folder" --sample 2 --seed "$n" >&2
-        queens report "$folder" --format json | jq -r '[([.hosts[].cpu_seconds] | add | round), .tasks_total, .tasks_audited] | @tsv'
-        rm -r "$folder"
-    done >>symmetric.tsv
-}
-
-# Hours of work, so it runs only when named, and goes on from what half41 holds.
-half41() {
-    queens sequence A032522 41 --checkpoint half41
-    queens audit half41 --task 1782,1891,1994
-    queens report half41 --format markdown >half41-report.md
-}
-
-# Each sequence gets so many seconds. A term that differs from the published one ends the script.
-sequences() {
-    local terms
-    printf 'sequence\tfirst\tlast\n' >sequences.tsv
-    queens sequence | tail -n +2 | while read -r name indexes published _; do
-        terms=$(timeout --preserve-status "${SEQUENCE_SECONDS:-6}" "$QUEENS" sequence "$name" "${indexes%..*}..$published") ||
-            (($? == 143))
-        printf '%s\t%s\t%s\n' "$name" "${indexes%..*}" "$(tail -n 1 <<<"$terms" | cut -d' ' -f1)" >>sequences.tsv
+# Hours of work. It keeps its checkpoints in the folder TERMS, and goes on from what that holds.
+terms() {
+    local work=${TERMS:?name a folder for the checkpoints in TERMS} term
+    queens sequence A099152 0..22 --checkpoint "$work" >terms/b099152.txt
+    queens sequence A032522 1..37 --checkpoint "$work" >terms/b032522.txt
+    for n in {1..37}; do queens sequence A260319 "$n" --checkpoint "$work/A032522-$n"; done >terms/b260319.txt
+    for term in A032522-39 A032522-41; do queens sequence "${term%-*}" "${term#*-}" --checkpoint "$work/$term"; done
+    for term in A099152-22 A032522-41; do
+        queens audit "$work/$term" --share 2%
+        rm -r "terms/$term"
+        queens report "$work/$term" --export "terms/$term"
     done
 }
 
-for part in ${*:-bench many_cores scores counts sequences symmetric}; do
+# Prints the last term that each sequence reaches in so many seconds. One that differs from the published one ends the script.
+sequences() {
+    local terms name first last
+    queens sequence --format json | jq -r '"\(.sequence) \(.first) \(.published_to)"' | while read -r name first last; do
+        terms=$(queens sequence "$name" "$first..$last" -j 1 --time-limit "${SEQUENCE_SECONDS:-4}s") || (($? == 3))
+        echo "$name $(tail -n 1 <<<"$terms")"
+    done
+}
+
+for part in ${*:-bench many_cores counts}; do
     case $part in
-    bench | many_cores | scores | counts | q25 | sequences | symmetric | half41) "$part" ;;
+    bench | many_cores | counts | q25 | sequences | terms) "$part" ;;
     *) echo "$0 has no part called $part" >&2 && exit 2 ;;
     esac
 done

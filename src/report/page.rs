@@ -96,7 +96,7 @@ impl Report {
              another{condition}."
         );
         if let Some(sequence) = self.sequence.and_then(|name| Sequence::named(name).ok()) {
-            text += &format!(" In the OEIS, {} has the {}.", sequence.name(), sequence.meaning());
+            text += &format!(" The OEIS's {} counts {}.", sequence.name(), sequence.meaning());
         }
         if let Some(count) = self.count.filter(|&count| self.term.is_some_and(|term| term != count))
         {
@@ -196,11 +196,14 @@ impl Report {
             self.tasks_audited_elsewhere,
             self.tasks_audited_plainly
         );
-        item(
-            "Audits",
-            result,
-            "the other tasks, and the plan. Unless it is plain, an audit also shares the code that finds shapes, lists placements and holds tables",
+        let shared = match self.subject {
+            Scheme::Parity { .. } => "finds shapes, lists placements and holds tables",
+            _ => "lists placements, and that holds and multiplies tables",
+        };
+        let gap = format!(
+            "the other tasks, and the plan. Unless it is plain, an audit also shares the code that {shared}"
         );
+        item("Audits", result, &gap);
         let result = format!(
             "{}; {} on two hosts",
             of_all(self.tasks_counted_twice),
