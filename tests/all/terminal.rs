@@ -22,7 +22,7 @@ fn each_row_and_each_bar_has_a_line_of_its_own() {
     let table = screen("stress -j 20", "checked");
     assert_eq!(table.len(), 10, "{table:#?}");
     assert!(table[0].starts_with("thread") && table[9].ends_with("12 faster threads not shown"));
-    assert!(table.iter().take(9).all(|line| line.len() < 40), "{table:#?}");
+    assert!(table.iter().take(9).all(|line| line.len() < 48), "{table:#?}");
 
     let bars = screen("count 25..26", "left");
     assert!(

@@ -35,8 +35,8 @@ fn time_of_the_split(open: &OpenLines) -> f64 {
     let free_share = f64::from(squares) / (rows * rows);
     // What any cell costs, what one of ten queens adds on an empty board, and what a task costs.
     let (least, of_ten, task) = match rules.piece {
-        Piece::Semiqueen => (3.0, 2.0, 400_000.0),
-        _ => (3.0, 4.0, 300_000.0),
+        Piece::Semiqueen => (7.0, 5.0, 300_000.0),
+        _ => (2.3, 3.0, 300_000.0),
     };
     let cell = |queens: u32| {
         let growth = |cost: f64, queen: u32| cost * free_share * if queen < 10 { 1.0 } else { 2.2 };
@@ -64,5 +64,10 @@ fn time_of_the_search(start: &Position) -> f64 {
     let Position { rules, free, .. } = start;
     let is_mirrored = |row: &u64| row.reverse_bits() >> (64 - rules.n) == *row;
     let images = if free.iter().all(is_mirrored) { 2.0 } else { 1.0 };
-    nodes / f64::from(PATHS) / images * if tight { 20.0 } else { 0.8 }
+    let node = match rules.piece {
+        _ if tight => 20.0,
+        Piece::Semiqueen => 0.7,
+        _ => 1.1,
+    };
+    nodes / f64::from(PATHS) / images * node
 }

@@ -80,7 +80,7 @@ impl OnBackend for EveryKernel {
             let expected = counts(&PlainColours(&plan), tasks()).unwrap();
             // With hardly any room, every kernel works in parts.
             for (approach, bytes) in
-                APPROACHES.into_iter().flat_map(|it| [(it, 1 << 12), (it, 1 << 24)])
+                APPROACHES.into_iter().flat_map(|it| [(it, 1 << 10), (it, 1 << 24)])
             {
                 let mut worker = worker(&plan, approach);
                 let limits = Limits { level_bytes: bytes, counter_bytes: bytes };

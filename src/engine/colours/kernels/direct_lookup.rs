@@ -12,10 +12,11 @@ use crate::engine::colours::class::Tables;
 use crate::error::Result;
 use crate::simd::Backend;
 
-/// The most numbers in the lists, and in the fits, that it holds at once.
-const ROOM: usize = 1 << 25;
-
-pub struct DirectLookup<B>(pub B);
+pub struct DirectLookup<B> {
+    pub backend: B,
+    /// The bytes that it may hold, of which the lists get a quarter and the fits another.
+    pub room: usize,
+}
 
 /// Each set of diagonals that a list has, and how many of its placements take that set.
 struct List {
@@ -39,8 +40,8 @@ impl<B: Backend> Kernel for DirectLookup<B> {
             narrowed([counts.values().sum()])?;
             let (sets, placements) = counts.into_iter().map(|(set, n)| (set, n as u32)).unzip();
             lists.push(List { sets, placements });
-            let held: usize = lists.iter().map(|list| 2 * list.sets.len()).sum();
-            if held >= ROOM || number + 1 == tables.listed_rows.len() {
+            let held: usize = lists.iter().map(|list| 8 * list.sets.len()).sum();
+            if held >= self.room / 4 || number + 1 == tables.listed_rows.len() {
                 self.fill_lists(&lists, number + 1 - lists.len(), tables, cancel, take)?;
                 lists.clear();
             }
@@ -76,12 +77,12 @@ impl<B: Backend> DirectLookup<B> {
                 });
                 let mut sums = vec![0; lists.len()];
                 for (set, times) in placements {
-                    if fits.len() * lists.len() >= ROOM {
+                    if 4 * fits.len() * lists.len() >= self.room / 4 {
                         cancel.check()?;
                         fits.clear();
                     }
                     let fits = fits.entry(set).or_insert_with(|| self.fits(set, lists));
-                    self.0.enter(
+                    self.backend.enter(
                         #[inline(always)]
                         || {
                             for (sum, &fit) in sums.iter_mut().zip(fits.iter()) {
@@ -100,7 +101,7 @@ impl<B: Backend> DirectLookup<B> {
     /// For each list, its placements that take none of this set.
     fn fits(&self, set: u32, lists: &[List]) -> Vec<u32> {
         let mut fits = vec![0_u32; lists.len()];
-        self.0.enter(
+        self.backend.enter(
             #[inline(always)]
             || {
                 for (fit, list) in fits.iter_mut().zip(lists) {

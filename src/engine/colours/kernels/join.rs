@@ -14,12 +14,13 @@ use crate::engine::colours::class::{Class, Tables};
 use crate::error::Result;
 use crate::simd::Backend;
 
-/// Each of so many sheets has 8 KiB.
-const MOST_SHEETS: usize = 4096;
-
 const MOST_FIRST_ROWS: u32 = 4;
 
-pub struct Join<B>(pub B);
+pub struct Join<B> {
+    pub backend: B,
+    /// The bytes that it may hold, of which the sheets get an eighth.
+    pub room: usize,
+}
 
 /// Up to [`LISTS`] lists.
 struct Lists {
@@ -81,7 +82,7 @@ impl<B: Backend> Kernel for Join<B> {
             Sheet::write(&placements, &mut sheets);
             held.push(Lists { first, sheets, placements });
             let sheets: usize = held.iter().map(|lists| lists.sheets.len()).sum();
-            if sheets >= MOST_SHEETS || first + LISTS >= lists {
+            if sheets * size_of::<Sheet>() >= self.room / 8 || first + LISTS >= lists {
                 self.join(&std::mem::take(&mut held), &splits, tables, cancel, take)?;
             }
         }
@@ -117,7 +118,7 @@ impl<B: Backend> Join<B> {
                 let mut counts = vec![[0; LISTS]; group.len() * cells];
                 for (firsts, cells_of_these) in firsts.iter().zip(&splits.cells) {
                     cancel.check()?;
-                    self.0.enter(
+                    self.backend.enter(
                         #[inline(always)]
                         || {
                             if first_rows != 0 {

@@ -17,7 +17,6 @@ use super::{Kernel, Take, narrowed};
 use crate::engine::bits::members;
 use crate::engine::cancel::Cancel;
 use crate::engine::colours::class::Tables;
-use crate::engine::tables::Limits;
 use crate::error::Result;
 use crate::simd::Backend;
 
@@ -92,8 +91,8 @@ impl<B: Backend> Kernel for Lookup<B> {
 }
 
 impl<B: Backend> Lookup<B> {
-    pub fn new(backend: B, limits: Limits) -> Self {
-        let room = (limits.level_bytes + limits.counter_bytes) / 8;
+    pub fn new(backend: B, bytes: usize) -> Self {
+        let room = bytes / 8;
         Self { backend, room, terms: Terms::default(), fits: Vec::new(), digits: Vec::new() }
     }
 

@@ -51,11 +51,14 @@ impl KernelKind {
 
             fn run<B: Backend>(self, backend: B) -> KernelMaker {
                 let Self(kind, limits) = self;
+                let room = limits.level_bytes + limits.counter_bytes;
                 Box::new(move || match kind {
                     KernelKind::Stars => Box::new(stars::Stars::new(backend, limits)),
-                    KernelKind::Join => Box::new(join::Join(backend)),
-                    KernelKind::Lookup => Box::new(lookup::Lookup::new(backend, limits)),
-                    KernelKind::DirectLookup => Box::new(direct_lookup::DirectLookup(backend)),
+                    KernelKind::Join => Box::new(join::Join { backend, room }),
+                    KernelKind::Lookup => Box::new(lookup::Lookup::new(backend, room)),
+                    KernelKind::DirectLookup => {
+                        Box::new(direct_lookup::DirectLookup { backend, room })
+                    }
                 })
             }
         }

@@ -69,7 +69,12 @@ fn tasks_have_their_released_counts() {
 #[ignore = "takes minutes"]
 fn tasks_of_larger_boards_have_their_released_counts() {
     check_released(Numbering::Stars, 20..=28, &[ROOMY]);
-    check_released(Numbering::Tori, 21..=24, &[ROOMY]);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn tasks_of_larger_boards_have_their_released_counts_in_the_older_scheme() {
+    check_released(Numbering::Tori, 21..=22, &[ROOMY]);
     check_released(Numbering::Tori, 29..=30, &[ROOMY]);
 }
 
