@@ -295,6 +295,7 @@ fn a_board_takes_the_faster_engine_unless_it_is_told_or_resumed() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_split_board_is_shared_out_spot_checked_and_audited() {
     let root = tempfile::tempdir().unwrap();
     let board = "12 --queen 0,3 --block 5,5";
