@@ -34,6 +34,12 @@ impl Position {
         }
     }
 
+    /// Whether the free squares of every row read the same from the left and from the right.
+    pub(crate) fn is_mirrored(&self) -> bool {
+        let mirrored = |row: u64| row.reverse_bits().checked_shr(64 - self.rules.n).unwrap_or(0);
+        self.free.iter().all(|&row| mirrored(row) == row)
+    }
+
     /// With a piece on this square, which must be free.
     pub fn with(mut self, row: u32, column: u32) -> Self {
         self.open_rows ^= 1 << row;

@@ -61,10 +61,8 @@ fn time_of_the_search(start: &Position) -> f64 {
         (mix(seed) % u64::from(choices)) as u32
     };
     let nodes: f64 = (0..PATHS).map(|_| random_path(start, tight, &mut draw).nodes).sum();
-    let Position { rules, free, .. } = start;
-    let is_mirrored = |row: &u64| row.reverse_bits() >> (64 - rules.n) == *row;
-    let images = if free.iter().all(is_mirrored) { 2.0 } else { 1.0 };
-    let node = match rules.piece {
+    let images = if start.is_mirrored() { 2.0 } else { 1.0 };
+    let node = match start.rules.piece {
         _ if tight => 20.0,
         Piece::Semiqueen => 0.7,
         _ => 1.1,

@@ -9,9 +9,8 @@ use super::folded_plan::FoldedPlan;
 use super::symmetric::{Orbits, Turn};
 use crate::engine::bits::{full, interleave, members, of_size};
 use crate::engine::cancel::Cancel;
+use crate::engine::parity::plan::sets::EVEN_LINES;
 use crate::error::Result;
-
-const EVEN_LINES: u32 = 0x5555_5555;
 
 /// For some lines, the diagonals of each way to pair them up.
 pub type Pairings = HashMap<u32, Rc<[u64]>>;

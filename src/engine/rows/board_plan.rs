@@ -37,14 +37,10 @@ impl BoardPlan {
     pub fn new(start: Position) -> Self {
         let rules = start.rules;
         let is_empty = start == Position::empty(start.rules);
-        let is_mirrored =
-            |row: &u64| row.reverse_bits().checked_shr(64 - rules.n).unwrap_or(0) == *row;
         let symmetry = match rules.piece {
             _ if rules.torus && is_empty => Symmetry::Shift,
             Piece::Semiqueen if is_empty && rules.n > 1 => Symmetry::HalfTurn,
-            Piece::Queen | Piece::Superqueen if start.free.iter().all(is_mirrored) => {
-                Symmetry::Mirror
-            }
+            Piece::Queen | Piece::Superqueen if start.is_mirrored() => Symmetry::Mirror,
             _ => Symmetry::None,
         };
         let mut plan =
