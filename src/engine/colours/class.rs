@@ -24,6 +24,12 @@ impl Class {
         Self { geometry: Box::new(geometry), start, signs, queens: Box::new(queens) }
     }
 
+    /// The diagonals of a queen.
+    #[inline(always)]
+    pub fn queen(&self, row: u32, column: u32) -> State {
+        self.queens[row as usize % MAX_LINES][column as usize % MAX_LINES]
+    }
+
     /// Shows `found` the free diagonals of each placement on these rows and columns.
     pub fn visit(&self, rows: u32, columns: u32, found: &mut impl FnMut(State)) {
         self.extend(rows, [columns * self.signs; 2], self.start, found);

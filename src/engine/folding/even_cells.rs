@@ -2,14 +2,11 @@
 
 use super::folded_plan::FoldedPlan;
 use super::half_turn::plain_cell;
-use crate::engine::bits::{full, members, of_size, subsets};
+use crate::engine::bits::{full, of_size};
 use crate::engine::colours::{Class, Kernel, Tables, Tools, check_cell};
 use crate::engine::parity::plan::Colour;
 use crate::engine::watch::Watch;
 use crate::error::Result;
-
-/// An audit searches so many rows, and lists the others.
-const JOINED_ROWS: usize = 3;
 
 /// The cells of a task of an even board. Nothing is listed, and both colours have the same class.
 pub struct EvenCells<'a> {
@@ -73,41 +70,9 @@ impl<'a> EvenCells<'a> {
         take: &mut impl FnMut(usize, usize, u32),
     ) -> Result<()> {
         let all = self.tables(colour);
-        if !kernel.runs_along_lists() {
-            return kernel.fill(&all, watch.cancel(), &mut |[_, table, _], run| {
-                run.iter().enumerate().for_each(|(cell, &value)| take(table, cell, value));
-                watch.advance(run.len() as f64 / (2 * all.cells()) as f64);
-            });
-        }
-        // This kernel needs many lists. Neighbouring sets of rows differ only in their first rows, so those are listed.
-        let mut places = vec![None; 1 << self.plan.lines()];
-        (0_u32..).zip(all.columns).for_each(|(cell, &set)| places[set as usize] = Some(cell));
-        let lines = all.columns.iter().fold(0, |lines, set| lines | set);
-        let listed = (all.rows[0].count_ones() as usize).saturating_sub(JOINED_ROWS);
-        let first_rows = |rows: u32| members(rows).take(listed).map(|row| 1 << row).sum::<u32>();
-        let last_rows = |rows: u32| rows ^ first_rows(rows);
-        let mut first_table = 0;
-        for group in all.rows.chunk_by(|&a, &b| last_rows(a) == last_rows(b)) {
-            let listed_rows = &Vec::from_iter(group.iter().map(|&rows| first_rows(rows)));
-            let rows = &[last_rows(group[0])];
-            for listed_columns in subsets(lines, listed as u32) {
-                let with_its_cell =
-                    |set: u32| Some((set, places[(set | listed_columns) as usize]?));
-                let others = subsets(lines ^ listed_columns, rows[0].count_ones());
-                let (columns, cells): (Vec<_>, Vec<_>) = others.filter_map(with_its_cell).unzip();
-                if !columns.is_empty() {
-                    let some =
-                        Tables { listed_rows, listed_columns, rows, columns: &columns, ..all };
-                    kernel.fill(&some, watch.cancel(), &mut |[first, _, cell], run| {
-                        for (table, &part) in (first_table + first..).zip(run) {
-                            take(table, cells[cell] as usize, part);
-                        }
-                    })?;
-                }
-            }
-            first_table += group.len();
-            watch.advance(group.len() as f64 / (2 * all.rows.len()) as f64);
-        }
-        Ok(())
+        kernel.fill(&all, watch.cancel(), &mut |[_, table, _], run| {
+            run.iter().enumerate().for_each(|(cell, &value)| take(table, cell, value));
+            watch.advance(run.len() as f64 / (2 * all.cells()) as f64);
+        })
     }
 }

@@ -29,8 +29,7 @@ pub struct FoldedWorker<'a> {
 impl<'a> FoldedWorker<'a> {
     pub fn new(plan: &'a FoldedPlan, approach: Approach, resources: Resources) -> Result<Self> {
         let is_an_audit = approach == Approach::OtherKernel;
-        let kind = if is_an_audit { KernelKind::Join } else { KernelKind::Stars };
-        let workshop = Workshop::new(kind, task_bytes(plan), resources)?;
+        let workshop = Workshop::new(kernel_for(plan, approach), task_bytes(plan), resources)?;
         Ok(Self {
             plan,
             is_an_audit,
@@ -42,6 +41,14 @@ impl<'a> FoldedWorker<'a> {
 
     fn classes(&self) -> &[[Class; 2]; 2] {
         self.classes.get_or_init(|| half_turn::classes(self.plan))
+    }
+}
+
+pub(super) fn kernel_for(plan: &FoldedPlan, approach: Approach) -> KernelKind {
+    match approach {
+        Approach::OtherKernel if plan.n.is_multiple_of(2) => KernelKind::Sweep,
+        Approach::OtherKernel => KernelKind::Join,
+        _ => KernelKind::Stars,
     }
 }
 

@@ -1,8 +1,8 @@
+use super::folded_worker::kernel_for;
 use super::*;
 use crate::board::piece::Piece;
 use crate::engine::approach::Approach;
 use crate::engine::cancel::Cancel;
-use crate::engine::colours::KernelKind;
 use crate::engine::resources::Resources;
 use crate::engine::tables::Limits;
 use crate::engine::watch::Watch;
@@ -10,7 +10,6 @@ use crate::engine::worker::Worker;
 use crate::simd::{Backend, OnBackend, Simd, on_every_backend};
 
 const RESOURCES: Resources = Resources { simd: Simd::None, threads: 1, memory: 1 << 30 };
-const LIMITS: Limits = Limits { level_bytes: 1 << 20, counter_bytes: 1 << 20 };
 
 fn counts(worker: &dyn Worker, tasks: impl Iterator<Item = u64>) -> Vec<u128> {
     let cancel = Cancel::new();
@@ -29,12 +28,15 @@ impl OnBackend for SmallBoards {
             let plan = FoldedPlan::new(n, turn);
             let tasks = || 0..plan.costs.tasks();
             let expected = counts(&Auditor::new(&plan, RESOURCES).unwrap(), tasks());
-            for (approach, kind) in
-                [(Approach::Fastest, KernelKind::Stars), (Approach::OtherKernel, KernelKind::Join)]
+            // With hardly any room, every kernel works in parts.
+            for (approach, bytes) in [Approach::Fastest, Approach::OtherKernel]
+                .into_iter()
+                .flat_map(|it| [(it, 1 << 10), (it, 1 << 20)])
             {
                 let mut worker = FoldedWorker::new(&plan, approach, RESOURCES).unwrap();
-                worker.workshop.make_kernel = kind.on(LIMITS).run(backend);
-                assert_eq!(counts(&worker, tasks()), expected, "N = {n}, {turn:?}, {kind:?}");
+                let limits = Limits { level_bytes: bytes, counter_bytes: bytes };
+                worker.workshop.make_kernel = kernel_for(&plan, approach).on(limits).run(backend);
+                assert_eq!(counts(&worker, tasks()), expected, "N = {n}, {turn:?}, {approach:?}");
             }
         }
     }

@@ -2,7 +2,8 @@
 //!
 //! | piece | count | audit |
 //! | --- | --- | --- |
-//! | queens, and the half turn | `stars` | `join` |
+//! | queens, and the half turn of an odd board | `stars` | `join` |
+//! | the half turn of an even board | `stars` | `sweep` |
 //! | semi-queens | `lookup` | `direct_lookup` |
 
 mod direct_lookup;
@@ -11,6 +12,7 @@ mod lookup;
 mod placer;
 mod planes;
 mod stars;
+mod sweep;
 
 use super::class::Tables;
 use crate::engine::cancel::Cancel;
@@ -35,6 +37,7 @@ pub trait Kernel: Send {
 pub enum KernelKind {
     Stars,
     Join,
+    Sweep,
     Lookup,
     DirectLookup,
 }
@@ -55,6 +58,7 @@ impl KernelKind {
                 Box::new(move || match kind {
                     KernelKind::Stars => Box::new(stars::Stars::new(backend, limits)),
                     KernelKind::Join => Box::new(join::Join { backend, room }),
+                    KernelKind::Sweep => Box::new(sweep::Sweep { backend, room }),
                     KernelKind::Lookup => Box::new(lookup::Lookup::new(backend, room)),
                     KernelKind::DirectLookup => {
                         Box::new(direct_lookup::DirectLookup { backend, room })

@@ -60,7 +60,7 @@ impl Sheet {
 
 /// For each list, bit b of word w becomes bit w of word b.
 #[inline(always)]
-fn transpose(words: &mut [[u64; LISTS]; 64]) {
+pub fn transpose<const LISTS: usize>(words: &mut [[u64; LISTS]; 64]) {
     let mut mask = u64::MAX;
     for by in [32, 16, 8, 4, 2, 1] {
         mask ^= mask << by;

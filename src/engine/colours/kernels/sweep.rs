@@ -1,0 +1,210 @@
+//! An audit's cells where nothing is listed, so that a [join](super::join) would have nothing to start from.
+//!
+//! It places the searched rows from the highest down, on all sets of columns at once and in plain 64-bit words. Tables
+//! share the placements of the high rows that they have in common. Their lowest two rows are only counted.
+
+use super::planes::{joined, transpose};
+use super::{Kernel, Take};
+use crate::engine::bits::{members, pairs};
+use crate::engine::cancel::Cancel;
+use crate::engine::colours::class::Tables;
+use crate::engine::tables::stars::MAX_LINES;
+use crate::error::{Error, Result};
+use crate::simd::Backend;
+
+/// Marks a set of columns that no cell has.
+const UNWANTED: u32 = u32::MAX;
+
+pub struct Sweep<B> {
+    pub backend: B,
+    /// The bytes that it may hold, of which the placements get half.
+    pub room: usize,
+}
+
+/// The free diagonals of the placements on some rows, for one set of columns after another.
+#[derive(Default)]
+struct Placements {
+    free: Vec<u64>,
+    starts: Vec<usize>,
+}
+
+/// Every `step`-th placement of each set, from its `first` on.
+#[derive(Clone, Copy)]
+struct Share {
+    first: usize,
+    step: usize,
+}
+
+/// What one call works with.
+struct Job<'a, B> {
+    backend: B,
+    tables: &'a Tables<'a>,
+    /// For each size, the sets of columns that are part of some cell's. For each set, its place among those.
+    sets: Vec<Vec<u32>>,
+    places: Vec<u32>,
+    /// The most placements on any one set of rows.
+    room: usize,
+    cancel: &'a Cancel,
+}
+
+impl<B: Backend> Kernel for Sweep<B> {
+    fn fill(&mut self, tables: &Tables, cancel: &Cancel, take: Take) -> Result<()> {
+        assert!(tables.listed_columns == 0 && !tables.searched.geometry.has_two_signs());
+        let size = tables.columns[0].count_ones() as usize;
+        let mut places =
+            vec![UNWANTED; 2 << tables.columns.iter().fold(1, |all, set| all | set).ilog2()];
+        (0..).zip(tables.columns).for_each(|(cell, &set)| places[set as usize] = cell);
+        let mut sets = vec![Vec::new(); size];
+        sets.push(tables.columns.into());
+        for size in (0..size).rev() {
+            let [smaller, larger, ..] = &mut sets[size..] else {
+                unreachable!("each size has its sets")
+            };
+            for set in
+                larger.iter().flat_map(|&set| members(set).map(move |column| set ^ 1 << column))
+            {
+                if places[set as usize] == UNWANTED {
+                    places[set as usize] = smaller.len() as u32;
+                    smaller.push(set);
+                }
+            }
+        }
+        take([0; 3], &[]);
+        if size < 2 {
+            for (table, &rows) in tables.rows.iter().enumerate() {
+                let cell = |&columns: &u32| tables.searched.list(rows, columns).len() as u32;
+                take([0, table, 0], &Vec::from_iter(tables.columns.iter().map(cell)));
+            }
+            return Ok(());
+        }
+        let mut all = Vec::from_iter(0..tables.rows.len());
+        all.sort_by_key(|&table| tables.rows[table]);
+        let room = self.room / 2 / size / size_of::<u64>();
+        let job = Job { backend: self.backend, tables, sets, places, room, cancel };
+        let none = Placements { free: vec![joined(tables.searched.start)], starts: vec![0, 1] };
+        job.go_on(&none, 0, &all, take)
+    }
+}
+
+impl<B: Backend> Job<'_, B> {
+    /// Fills a `group` of tables, given the placements on the highest so many `rows`, which they share.
+    fn go_on(&self, placed: &Placements, rows: usize, group: &[usize], take: Take) -> Result<()> {
+        let left = self.sets.len() - 1 - rows;
+        if left == 2 {
+            return self.finish(placed, group, take);
+        }
+        let next_row = |&table: &usize| {
+            members(self.tables.rows[table]).nth(left - 1).expect("it has so many")
+        };
+        for group in group.chunk_by(|a, b| next_row(a) == next_row(b)) {
+            let mut shares = vec![Share { first: 0, step: 1 }];
+            while let Some(share @ Share { first, step }) = shares.pop() {
+                match self.add_row(placed, share, rows + 1, next_row(&group[0]))? {
+                    Some(longer) => self.go_on(&longer, rows + 1, group, take)?,
+                    None => shares
+                        .extend([first, first + step].map(|first| Share { first, step: 2 * step })),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The placements with a queen in one more `row`, which makes so many, unless a smaller share is needed to hold them.
+    fn add_row(
+        &self,
+        placed: &Placements,
+        share: Share,
+        size: usize,
+        row: u32,
+    ) -> Result<Option<Placements>> {
+        let (mut longer, mut len, mut most) = (Placements::default(), 0, 0);
+        longer.starts.push(0);
+        for &set in &self.sets[size] {
+            self.cancel.check()?;
+            for column in members(set) {
+                let queen = joined(self.tables.searched.queen(row, column));
+                let shorter = placed.of_set(self.places[(set ^ 1 << column) as usize] as usize);
+                if longer.free.len() < len + shorter.len() {
+                    longer.free.resize(len + shorter.len() + 1024, 0);
+                }
+                for &free in shorter.iter().skip(share.first).step_by(share.step) {
+                    longer.free[len] = free ^ queen;
+                    len += usize::from(free & queen == queen);
+                }
+                most = shorter.len().max(most);
+            }
+            if len > self.room && most > share.step {
+                return Ok(None);
+            }
+            longer.starts.push(len);
+        }
+        Ok(Some(longer))
+    }
+
+    /// Counts the lowest two rows of each table, for 64 placements at a time.
+    fn finish(&self, placed: &Placements, group: &[usize], take: Take) -> Result<()> {
+        let Tables { searched, rows, columns, .. } = *self.tables;
+        let lowest_two = |&table: &usize| {
+            [rows[table], rows[table] & (rows[table] - 1)].map(u32::trailing_zeros)
+        };
+        let endings = Vec::from_iter(group.iter().map(lowest_two));
+        let ending_rows = endings.iter().fold(0, |all, [a, b]| all | 1 << a | 1 << b);
+        let mut cells = vec![0_u64; columns.len() * group.len()];
+        let mut fitting = [[0; MAX_LINES]; MAX_LINES];
+        for (place, &set) in self.sets[self.sets.len() - 3].iter().enumerate() {
+            self.cancel.check()?;
+            let open = (self.places.len() - 1) as u32 ^ set;
+            for some in placed.of_set(place).chunks(64) {
+                self.backend.enter(
+                    #[inline(always)]
+                    || {
+                        // For each diagonal, a bit for each placement that leaves it free.
+                        let mut free = [[0]; 64];
+                        free.as_flattened_mut()[..some.len()].copy_from_slice(some);
+                        transpose(&mut free);
+                        for (row, column) in members(ending_rows)
+                            .flat_map(|row| members(open).map(move |column| (row, column)))
+                        {
+                            let [first, second] =
+                                searched.queen(row, column).map(u32::trailing_zeros);
+                            fitting[row as usize][column as usize] =
+                                free[first as usize][0] & free[32 + second as usize][0];
+                        }
+                        for [a, b] in pairs(open) {
+                            let cell = self.places[(set | 1 << a | 1 << b) as usize];
+                            if cell == UNWANTED {
+                                continue;
+                            }
+                            for (sum, &[upper, lower]) in
+                                cells[cell as usize * group.len()..].iter_mut().zip(&endings)
+                            {
+                                for [a, b] in [[a, b], [b, a]] {
+                                    let both = fitting[upper as usize][a as usize]
+                                        & fitting[lower as usize][b as usize];
+                                    let attack = joined(searched.queen(upper, a))
+                                        & joined(searched.queen(lower, b))
+                                        != 0;
+                                    *sum += u64::from(both.count_ones() * u32::from(!attack));
+                                }
+                            }
+                        }
+                    },
+                );
+            }
+        }
+        for (number, &table) in group.iter().enumerate() {
+            let cells =
+                cells[number..].iter().step_by(group.len()).map(|&cell| u32::try_from(cell));
+            let cells: Vec<u32> =
+                cells.collect::<Result<_, _>>().map_err(|_| Error::cell_too_large())?;
+            take([0, table, 0], &cells);
+        }
+        Ok(())
+    }
+}
+
+impl Placements {
+    fn of_set(&self, place: usize) -> &[u64] {
+        &self.free[self.starts[place]..self.starts[place + 1]]
+    }
+}
