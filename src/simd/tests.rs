@@ -40,9 +40,9 @@ impl OnBackend for Operations {
             expect(x.shift_left(5) ^ y.shift_right(19), |a, b, _| a << 5 ^ b >> 19);
             let counted = 0x0101_0101 * ((1 << B::COUNTED_BITS) - 1);
             let counts = (x & backend.splat(counted)).partial_counts();
-            let fifteen = (1..15).fold(counts, |sum, _| sum.wrapping_add(counts));
-            let of_lane = |&a: &u32| by_halves(a & counted, 0, |a, _| 15 * a.count_ones());
-            assert_eq!(lanes(fifteen.counts_of_shorts()), Vec::from_iter(a.iter().map(of_lane)));
+            let most = (1..24).fold(counts, |sum, _| sum.wrapping_add(counts));
+            let of_lane = |&a: &u32| by_halves(a & counted, 0, |a, _| 24 * a.count_ones());
+            assert_eq!(lanes(most.counts_of_shorts()), Vec::from_iter(a.iter().map(of_lane)));
             let backwards = |chunk: usize| a[B::LANES - 4 * chunk - 4..].as_ptr();
             // SAFETY: each place has four words of `a`.
             let read = unsafe { backend.read_chunks(backwards) };

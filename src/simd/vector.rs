@@ -142,7 +142,7 @@ pub unsafe trait Vector:
     fn zip8(self, other: Self) -> (Self, Self);
 
     /// Counts the ones of each short, leaving the count spread over its two bytes in any way. No byte may
-    /// have a one past [`Backend::COUNTED_BITS`]. Up to 15 vectors of such counts may be added.
+    /// have a one past [`Backend::COUNTED_BITS`]. Up to 24 vectors of such counts may be added.
     fn partial_counts(self) -> Self;
 
     /// Turns a sum of [`partial_counts`](Self::partial_counts) into each short's whole count.

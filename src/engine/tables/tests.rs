@@ -3,8 +3,8 @@
 use super::batch::{Batch, SlotContent};
 use super::list::{Searched, placements};
 use super::search::{ListedStates, SearchedRows, Searcher, Window};
-use super::stars::{Cores, Lattice, StarFiller, StarKernels, State};
-use crate::engine::bits::of_size;
+use super::stars::{Cores, Geometry, Lattice, StarFiller, StarKernels, State};
+use crate::engine::bits::{members, of_size};
 use crate::engine::cancel::Cancel;
 use crate::engine::watch::Watch;
 use crate::error::Result;
@@ -76,46 +76,81 @@ fn stars_count_past_16_bits_and_a_cell_that_could_pass_its_counter_is_an_error()
     on_every_backend(LargeCell);
 }
 
-#[derive(Clone, Copy)]
-struct InSlotsAndParts;
+const MANY_COPIES: usize = 4000;
 
-impl OnBackend for InSlotsAndParts {
+/// The ways to give a state a queen in each of some rows and columns.
+fn plain_cell(state: State, rows: u32, columns: u32) -> u32 {
+    let Some(row) = members(rows).next() else { return 1 };
+    let with_queen = |column: u32| {
+        let [a, b] = Searched.diagonals(row, column).map(|diagonal| 1 << diagonal);
+        let fits = state[0] & a != 0 && state[1] & b != 0;
+        fits.then(|| {
+            plain_cell([state[0] ^ a, state[1] ^ b], rows ^ 1 << row, columns ^ 1 << column)
+        })
+    };
+    members(columns).filter_map(with_queen).sum()
+}
+
+/// Lists, and the true cells of each for each of the rows.
+#[derive(Clone, Copy)]
+struct InSlotsAndParts<'a> {
+    rows: &'a [u32],
+    columns: &'a [u32],
+    lists: &'a [Vec<State>],
+    cells: &'a [Vec<Vec<u32>>],
+}
+
+impl OnBackend for InSlotsAndParts<'_> {
     type Output = ();
 
     fn run<B: Backend>(self, backend: B) {
         let kernels = StarKernels.run(backend);
-        let rows = [0b1_1010_0101, 0b1_1010_0110, 0b1_1100_0011];
-        let cores = Cores::new(&rows, &[0.5; 32], rows.len(), &Searched);
-        let lattice = Lattice::new(&Vec::from_iter(of_size(9, 5)), &Searched);
-        let cells_of = |lists: &[Vec<State>], level_bytes: usize| {
-            let mut cells = vec![vec![Vec::new(); rows.len()]; lists.len()];
-            let take = &mut |batch: &Batch| {
-                for SlotContent { slot, table, list } in batch.contents() {
-                    cells[list][table] = batch.of_slot(slot).collect();
-                }
-            };
-            let all = cores.piece(0..cores.len());
-            StarFiller::new(level_bytes)
-                .fill(&*kernels, all, &lattice, lists, &Cancel::new(), take)
-                .unwrap();
-            cells
-        };
-        // The levels of short lists are read set by set, and those of long ones bucket by bucket.
-        for (copies, most) in [(1, kernels.most_slots()), (60, 7)] {
-            let list = |rows: u32| placements(rows, 0b1_0001_0010).repeat(copies);
-            let lists: Vec<_> = of_size(9, 3).step_by(2).take(most).map(list).collect();
-            let alone: Vec<_> = lists.chunks(1).flat_map(|list| cells_of(list, 1 << 30)).collect();
-            assert!(alone.iter().flatten().flatten().any(|&cell| cell > 0));
-            // Each number of lists has its own loop for emptying the counters.
-            for slots in 2..=most {
-                assert_eq!(cells_of(&lists[..slots], 1 << 30), alone[..slots]);
-                assert_eq!(cells_of(&lists[..slots], copies << 12), alone[..slots]);
+        let cores = Cores::new(self.rows, &[0.5; 32], self.rows.len(), &Searched);
+        let lattice = Lattice::new(self.columns, &Searched);
+        // Each number of lists has its own loop for emptying the counters. The levels of short lists are read set by
+        // set, and those of long ones bucket by bucket. The longest need carries.
+        let short = (1..=kernels.most_slots()).map(|slots| (slots, 1));
+        let long = [(1, 60), (2, 60), (3, 60), (4, 60), (8, 60), (1, MANY_COPIES)];
+        for (slots, copies) in short.chain(long) {
+            let lists = Vec::from_iter(self.lists[..slots].iter().map(|list| list.repeat(copies)));
+            // With less and less room, it makes blocks, keeps no level, and takes portions.
+            for room in [1 << 30, (slots * copies) << 13, (slots * copies) << 9] {
+                let mut tables = 0;
+                let take = &mut |batch: &Batch| {
+                    for SlotContent { slot, table, list } in batch.contents() {
+                        let expected =
+                            self.cells[list][table].iter().map(|cell| cell * copies as u32);
+                        assert!(
+                            batch.of_slot(slot).eq(expected),
+                            "{slots} lists, {copies} copies, {room} bytes"
+                        );
+                        tables += 1;
+                    }
+                };
+                let (all, mut filler) = (cores.piece(0..cores.len()), StarFiller::new(room));
+                filler.fill(&*kernels, all, &lattice, &lists, &Cancel::new(), take).unwrap();
+                assert_eq!(tables, slots * self.rows.len());
             }
         }
     }
 }
 
 #[test]
-fn lists_have_the_same_cells_alone_and_in_slots_and_whole_and_in_parts() {
-    on_every_backend(InSlotsAndParts);
+fn stars_agree_with_backtracking_in_any_slots_and_with_any_room() {
+    let rows = &Vec::from_iter(of_size(7, 5).map(|rows| rows + (rows & !7)));
+    let columns = &Vec::from_iter(of_size(9, 5).filter(|columns| columns % 7 != 0));
+    let lists =
+        &Vec::from_iter(of_size(9, 3).step_by(2).map(|rows| placements(rows, 0b1_0001_0010)));
+    let of_list = |list: &Vec<State>| {
+        let cell = |rows: u32, columns: u32| {
+            list.iter().map(|&state| plain_cell(state, rows, columns)).sum()
+        };
+        Vec::from_iter(
+            rows.iter()
+                .map(|&rows| Vec::from_iter(columns.iter().map(|&columns| cell(rows, columns)))),
+        )
+    };
+    let cells = &Vec::from_iter(lists.iter().map(of_list));
+    assert!(cells[0].iter().flatten().any(|&cell| cell * MANY_COPIES as u32 > 1 << 16));
+    on_every_backend(InSlotsAndParts { rows, columns, lists, cells });
 }

@@ -83,6 +83,23 @@ impl Cores {
     }
 }
 
+impl Piece<'_> {
+    /// For each core, how many of its first rows it shares with the one before. Then, as bits, the greater numbers
+    /// of rows that later cores share with it. The last row is left out, since the last level is never held.
+    pub(super) fn sharing(&self) -> Vec<(usize, u32)> {
+        let (mut sharing, mut later) = (vec![(0, 0); self.cores.len()], 0);
+        for (place, core) in self.cores.iter().enumerate().rev() {
+            let before = place.checked_sub(1).map_or(&[][..], |before| &self.cores[before].rows);
+            let all_but_last = core.rows.iter().take(core.rows.len().saturating_sub(1));
+            let shared = all_but_last.zip(before).take_while(|(a, b)| a == b).count();
+            let up_to_shared = (2 << shared) - 1;
+            sharing[place] = (shared, later & !up_to_shared);
+            later = later & up_to_shared | 1 << shared;
+        }
+        sharing
+    }
+}
+
 /// A core's rows, and the places of its tables.
 struct Star {
     core: u32,
@@ -90,7 +107,8 @@ struct Star {
 }
 
 /// Takes the core that gives the most for its cost, again and again. Its cost follows its number of
-/// states, so it is best if the rows that it leaves to the endings are the freest.
+/// states, so it is best if the rows that it leaves to the endings are the freest. From N = 24 to 30, an integer program
+/// finds covers that cost 4% less at most.
 fn cover(tables: &[u32], free: &[f64; MAX_LINES], most: usize) -> Vec<Star> {
     // A core in the high half, and a table that has it in the low half.
     let mut offers: Vec<u64> = Vec::new();

@@ -4,14 +4,16 @@
 //! they do, the ending reads a row that has no free square, which costs less than a branch would. On a Zen 3, leaving
 //! those tables out of the row lists takes 5% longer, and so does taking two tables at a time.
 
-#![allow(unsafe_code, reason = "the endings are half of a large board's time")]
+#![allow(unsafe_code, reason = "the endings are up to half of a large board's time")]
 
 use super::cores::Core;
 use super::counters::Counters;
 use super::geometry::MAX_LINES;
-use super::lattice::{Completion, Lattice};
+use super::lattice::Lattice;
+use super::layout::MOST_MERGED;
+use super::planes::DIAGONALS;
 use crate::engine::bits::members;
-use crate::simd::{Backend, Vector, prefetch_line};
+use crate::simd::{Backend, Vector};
 
 /// Ends a row list.
 const END: isize = isize::MIN;
@@ -28,7 +30,8 @@ pub struct Endings {
     /// A *row list* for each of the lattice's distances. It has the offset of each table's lower row, and
     /// that of the upper row, inverted, wherever that changes. Keeping the upper row in registers saves up to 6%.
     row_lists: Vec<isize>,
-    row_list_len: usize,
+    /// For each two columns of a completion, where their row list starts.
+    row_list_starts: Vec<u32>,
 }
 
 impl Endings {
@@ -60,16 +63,29 @@ impl Endings {
             }
             self.row_lists.push(END);
         }
-        self.row_list_len = self.row_lists.len() / lattice.distances.len();
+        let len = (self.row_lists.len() / lattice.distances.len()) as u32;
+        self.row_list_starts.clear();
+        self.row_list_starts.extend(
+            lattice.distances_of.as_flattened().iter().map(|&place| u32::from(place) * len),
+        );
+        assert!(
+            self.row_list_starts.iter().fold(0, |last, &start| start.max(last))
+                < self.row_lists.len() as u32
+        );
     }
 
     /// The words of `free`, with so many planes for each square.
-    pub fn free_len(&self, planes: usize) -> usize {
+    fn free_len(&self, planes: usize) -> usize {
         MAX_LINES * (self.rows + 1) * planes * self.lanes
     }
 
+    /// Those words, and a vector for each table's counts while they wait to be merged.
+    pub fn scratch_len(&self, planes: usize) -> usize {
+        self.free_len(planes) + self.tables.next_multiple_of(MOST_MERGED) * self.lanes
+    }
+
     /// Writes the planes of each square that an `open` column has in an ending row, and then those of the
-    /// empty row. Each diagonal and each square has `PLANES` of them.
+    /// empty row. Each square has `PLANES` of them side by side, and `diagonals` has one plane after another.
     #[inline(always)]
     pub fn make_squares<B: Backend, const PLANES: usize>(
         &self,
@@ -80,17 +96,17 @@ impl Endings {
     ) {
         assert!(self.lanes == B::LANES);
         let (rows, squares) = (self.rows, &self.squares[..]);
-        let diagonals = diagonals[..2 * MAX_LINES * PLANES * B::LANES].as_ptr();
+        let diagonals = diagonals[..PLANES * DIAGONALS * B::LANES].as_ptr();
         let free = free[..self.free_len(PLANES)].as_mut_ptr();
         for column in members(open).map(|column| column as usize) {
             // SAFETY: the column is under `MAX_LINES`, and so is each diagonal of each direction.
             unsafe {
                 let mut to = free.add(column * (rows + 1) * PLANES * B::LANES);
                 for &[first, second] in &squares[column * rows..][..rows] {
-                    let first = read::<B, PLANES>(backend, diagonals, first.into());
-                    let second = read::<B, PLANES>(backend, diagonals, second.into());
                     for plane in 0..PLANES {
-                        (first[plane] & second[plane]).write(to);
+                        let diagonals = diagonals.add(plane * DIAGONALS * B::LANES);
+                        let first = backend.read(diagonals.byte_add(first.into()));
+                        (first & backend.read(diagonals.byte_add(second.into()))).write(to);
                         to = to.add(B::LANES);
                     }
                 }
@@ -101,40 +117,41 @@ impl Endings {
         }
     }
 
-    /// Adds the placements that one set's states have on two more columns, in each table. `free` has
+    /// Adds the placements that the states of the last set at a `place` have on two more columns, in each table. `free` has
     /// `PLANES` planes for each column and each row.
     #[inline(always)]
-    pub fn count<B: Backend, const PLANES: usize>(
+    pub fn count<B: Backend, const PLANES: usize, const MERGED: bool>(
         &self,
         backend: B,
         lattice: &Lattice,
-        completions: &[Completion],
-        free: &[u32],
+        place: usize,
+        free: &mut [u32],
         counters: &mut Counters,
     ) {
         assert!(self.lanes == B::LANES);
         let column_len = (self.rows + 1) * PLANES * B::LANES;
-        let cell_len = self.tables * B::LANES;
-        let free = free[..self.free_len(PLANES)].as_ptr();
-        let (row_lists, row_list_len) = (&self.row_lists[..], self.row_list_len);
-        let distances_of = &*lattice.distances_of;
-        let counters = counters.words();
-        let last_cell_start = counters.len().checked_sub(cell_len).expect("there is a cell");
-        let counters = counters.as_mut_ptr();
-        for (number, completion) in completions.iter().enumerate() {
+        let merged = counters.layout().merged;
+        assert!(if MERGED { matches!(merged, 2 | 4 | MOST_MERGED) } else { merged == 1 });
+        let cell_len = counters.layout().vectors(self.tables) * B::LANES;
+        let (free, unmerged) = free[..self.scratch_len(PLANES)].split_at_mut(self.free_len(PLANES));
+        unmerged[self.tables * B::LANES..]
+            .chunks_exact_mut(B::LANES)
+            .for_each(|spare| backend.store(backend.zero(), spare));
+        let (free, unmerged) = (free.as_ptr(), unmerged.as_mut_ptr());
+        let (row_lists, starts) =
+            (self.row_lists.as_ptr(), &self.row_list_starts[..MAX_LINES * MAX_LINES]);
+        let counters = counters.words()[..lattice.cells() * cell_len].as_mut_ptr();
+        for completion in lattice.last_set(place).1 {
             let [a, b] = completion.columns();
-            assert!(completion.cell() * cell_len <= last_cell_start);
-            let row_list = &row_lists[usize::from(distances_of[a][b]) * row_list_len..];
-            assert!(!row_list.is_empty());
-            let next = completions.get(number + 1).unwrap_or(completion);
-            let ahead = next.cell().wrapping_sub(completion.cell()).wrapping_mul(cell_len);
-            // SAFETY: both columns are under `MAX_LINES`, and `prepare` checked every row. A row list starts with
-            // an upper row, has a lower one after each, and has as many of those as a cell has counters.
+            // SAFETY: the cell is one of the lattice's, both columns are under `MAX_LINES`, and `prepare` checked every row. A row list starts with
+            // an upper row, has a lower one after each, and has as many of those as there are tables. `unmerged` has a vector
+            // for each table of the cell's vectors.
             unsafe {
                 let left = free.add(a * column_len);
                 let right = free.add(b * column_len);
-                let mut counter = counters.add(completion.cell() * cell_len);
-                let mut row_list = row_list.as_ptr();
+                let cell = counters.add(completion.cell() * cell_len);
+                let mut to = if MERGED { unmerged } else { cell };
+                let mut row_list = row_lists.add(starts[completion.both_columns()] as usize);
                 let mut row = *row_list;
                 loop {
                     let upper_left = read::<B, PLANES>(backend, left, !row as usize);
@@ -151,12 +168,12 @@ impl Endings {
                                 (upper_right[plane] & lower_left[plane]).partial_counts();
                             ones = ones.wrapping_add(one_way.wrapping_add(other_way));
                         }
-                        // A large board's counters pass the second cache. With one plane, this costs what it saves.
-                        if PLANES > 1 {
-                            prefetch_line(counter.wrapping_add(ahead));
+                        if MERGED {
+                            ones.write(to);
+                        } else {
+                            backend.read(to).wrapping_add(ones.counts_of_shorts()).write(to);
                         }
-                        backend.read(counter).wrapping_add(ones.counts_of_shorts()).write(counter);
-                        counter = counter.add(B::LANES);
+                        to = to.add(B::LANES);
                         row_list = row_list.add(1);
                         row = *row_list;
                         if row < 0 {
@@ -167,7 +184,43 @@ impl Endings {
                         break;
                     }
                 }
+                match merged {
+                    _ if !MERGED => {}
+                    2 => add_merged::<B, 2>(backend, unmerged, cell, cell_len),
+                    4 => add_merged::<B, 4>(backend, unmerged, cell, cell_len),
+                    _ => add_merged::<B, 8>(backend, unmerged, cell, cell_len),
+                }
             }
+        }
+    }
+}
+
+/// Merges the partial counts of so many `TABLES` at a time, and adds them to the `len` words of a `cell`.
+///
+/// # Safety
+/// Those words must be writable, and `TABLES` times as many readable.
+#[inline(always)]
+unsafe fn add_merged<B: Backend, const TABLES: usize>(
+    backend: B,
+    mut from: *const u32,
+    mut cell: *mut u32,
+    len: usize,
+) {
+    // SAFETY: the caller vouches for both.
+    unsafe {
+        let end = cell.add(len);
+        while cell < end {
+            let mut counts = read::<B, TABLES>(backend, from, 0);
+            for half in [4, 2, 1] {
+                for table in 0..if half < TABLES { half } else { 0 } {
+                    let (low, high) = counts[table].zip16(counts[table + half]);
+                    let sum = low.wrapping_add(high);
+                    // A byte could not hold the partial counts of a second merge.
+                    counts[table] = if 2 * half == TABLES { sum.counts_of_shorts() } else { sum };
+                }
+            }
+            backend.read(cell).wrapping_add(counts[0]).write(cell);
+            (from, cell) = (from.add(TABLES * B::LANES), cell.add(B::LANES));
         }
     }
 }

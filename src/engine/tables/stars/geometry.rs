@@ -6,6 +6,9 @@ pub const MAX_LINES: usize = 32;
 /// The diagonals of each direction that some queens leave free, as bits.
 pub type State = [u32; 2];
 
+/// For each column, the diagonals of a queen in one row.
+pub type Queens = [State; MAX_LINES];
+
 pub trait Geometry {
     /// Whether a row and a column meet in two squares. The second is then that of the column's number
     /// plus 16.

@@ -24,6 +24,12 @@ impl Completion {
         [self.0 as usize % MAX_LINES, (self.0 >> 5) as usize % MAX_LINES]
     }
 
+    /// The place of its columns in a square table.
+    #[inline(always)]
+    pub fn both_columns(self) -> usize {
+        self.0 as usize % (MAX_LINES * MAX_LINES)
+    }
+
     #[inline(always)]
     pub fn cell(self) -> usize {
         (self.0 >> 10) as usize
@@ -31,28 +37,26 @@ impl Completion {
 }
 
 /// The sets of one size, in increasing order.
-pub struct SetsOfASize {
-    /// The parents of one set after another.
+struct SetsOfASize {
+    columns: Vec<u32>,
+    /// For each set, the columns that lead on to a wanted one, with each of their signs.
+    open: Vec<u32>,
+    /// The parents of one set after another, in the order of the columns that they lack.
     parents: Vec<Parent>,
-    pub parents_of_each: usize,
-}
-
-impl SetsOfASize {
-    pub fn sets(&self) -> impl Iterator<Item = &[Parent]> {
-        self.parents.chunks_exact(self.parents_of_each)
-    }
 }
 
 pub struct Lattice {
     pub(super) wanted: Vec<u32>,
+    /// The columns of any wanted set.
+    wanted_columns: u32,
     pub(super) signs: usize,
-    /// For the sets of one column, of two, and so on up to those that lack two.
-    pub(super) steps: Vec<SetsOfASize>,
+    /// For the sets of no column, of one, and so on up to those that lack two.
+    levels: Vec<SetsOfASize>,
+    /// For each choice of the lowest far column, the most sets that a block has in any level but the last.
+    largest_blocks: Vec<usize>,
     completions: Vec<Completion>,
     /// Where the completions of each set of the last level start, and where the last one's end.
     starts: Vec<u32>,
-    /// For each of those sets, the columns of its completions.
-    open: Vec<u32>,
     /// The distances that two columns can have, and for each two columns the place of theirs.
     pub(super) distances: Vec<u64>,
     pub(super) distances_of: Box<[[u16; MAX_LINES]; MAX_LINES]>,
@@ -64,18 +68,19 @@ impl Lattice {
         assert!(wanted.len() <= Completion::MAX_CELLS);
         let mut lattice = Self {
             wanted: wanted.into(),
+            wanted_columns: wanted.iter().fold(0, |all, set| all | set),
             signs: signed(geometry, 0).count(),
-            steps: Vec::new(),
+            levels: Vec::new(),
+            largest_blocks: Vec::new(),
             completions: Vec::new(),
             starts: Vec::new(),
-            open: Vec::new(),
             distances: Vec::new(),
             distances_of: Box::new([[0; _]; _]),
         };
         if lattice.size() < 2 {
             return lattice;
         }
-        let columns = wanted.iter().fold(0, |all, set| all | set);
+        let columns = lattice.wanted_columns;
         let columns = || members(columns).flat_map(|column| signed(geometry, column));
         for first in columns() {
             for second in columns() {
@@ -90,24 +95,36 @@ impl Lattice {
         }
 
         let mut sets = Subsets::of(&Subsets::of(wanted).sorted);
-        lattice.complete(&sets, geometry);
-        for size in (1..=lattice.size() - 2).rev() {
+        let mut open = lattice.complete(&sets, geometry);
+        for _ in 1..lattice.size() {
             let smaller = Subsets::of(&sets.sorted);
-            let mut parents = Vec::new();
+            let (mut parents, mut smaller_open) = (Vec::new(), vec![0; smaller.sorted.len()]);
             for &set in &sets.sorted {
                 for column in members(set) {
                     let place = smaller.places[&(set ^ 1 << column)];
-                    parents.extend(signed(geometry, column).map(|column| Parent { place, column }));
+                    for column in signed(geometry, column) {
+                        parents.push(Parent { place, column });
+                        smaller_open[place as usize] |= 1 << column;
+                    }
                 }
             }
-            lattice.steps.insert(0, SetsOfASize { parents, parents_of_each: size * lattice.signs });
-            sets = smaller;
+            lattice.levels.insert(0, SetsOfASize { columns: sets.sorted, open, parents });
+            (sets, open) = (smaller, smaller_open);
         }
+        let largest_block = |first_far: u32| {
+            let held = lattice.levels[..lattice.size() - 2].iter();
+            let blocks = held.flat_map(|level| {
+                level.columns.chunk_by(move |a, b| u64::from(a ^ b) >> first_far == 0)
+            });
+            blocks.map(<[u32]>::len).max().unwrap_or(0)
+        };
+        lattice.largest_blocks =
+            (0..=lattice.wanted_columns.ilog2() + 1).map(largest_block).collect();
         lattice
     }
 
-    /// Lists the completions of the `last` level's sets.
-    fn complete(&mut self, last: &Subsets, geometry: &dyn Geometry) {
+    /// Lists the completions of the `last` level's sets, and returns each set's open columns.
+    fn complete(&mut self, last: &Subsets, geometry: &dyn Geometry) -> Vec<u32> {
         let ways = self.signs * self.signs;
         let places: Vec<u32> = (self.wanted.iter())
             .flat_map(|&set| pairs(set).map(move |[a, b]| last.places[&(set ^ 1 << a ^ 1 << b)]))
@@ -121,7 +138,7 @@ impl Lattice {
             *end = start;
         }
         self.completions = vec![Completion::default(); places.len() * ways];
-        self.open = vec![0; ends.len()];
+        let mut open = vec![0; ends.len()];
         let signs = signed(geometry, 0);
         let mut places = places.into_iter();
         for (cell, &set) in (0..).zip(&self.wanted) {
@@ -131,12 +148,43 @@ impl Lattice {
                     for b in signs.clone().map(|sign| b + sign) {
                         self.completions[ends[place] as usize] =
                             Completion(cell << 10 | b << 5 | a);
-                        self.open[place] |= 1 << a | 1 << b;
+                        open[place] |= 1 << a | 1 << b;
                         ends[place] += 1;
                     }
                 }
             }
         }
+        open
+    }
+
+    /// The fewest far columns that leave a block at most so many `sets` in any level but the last.
+    pub(super) fn far_columns(&self, sets: usize) -> u32 {
+        let first_far = self.largest_blocks.iter().rposition(|&largest| largest <= sets);
+        let columns = u32::MAX >> self.wanted_columns.leading_zeros();
+        columns & (u64::MAX << first_far.unwrap_or(0)) as u32
+    }
+
+    /// The sets of a `size`, in increasing order.
+    pub(super) fn sets(&self, size: usize) -> &[u32] {
+        &self.levels[size].columns
+    }
+
+    /// Some columns with each of their signs.
+    #[inline(always)]
+    pub(super) fn with_signs(&self, columns: u32) -> u32 {
+        columns | columns << (16 * (self.signs - 1))
+    }
+
+    #[inline(always)]
+    pub(super) fn open_columns(&self, size: usize, place: usize) -> u32 {
+        self.levels[size].open[place]
+    }
+
+    /// Those that lack a lower column come first.
+    #[inline(always)]
+    pub(super) fn parents(&self, size: usize, place: usize) -> &[Parent] {
+        let len = size * self.signs;
+        &self.levels[size].parents[place * len..][..len]
     }
 
     pub fn cells(&self) -> usize {
@@ -156,7 +204,7 @@ impl Lattice {
     #[inline(always)]
     pub(super) fn last_set(&self, place: usize) -> (u32, &[Completion]) {
         let range = self.starts[place] as usize..self.starts[place + 1] as usize;
-        (self.open[place], &self.completions[range])
+        (self.levels[self.levels.len() - 1].open[place], &self.completions[range])
     }
 
     /// About what it holds, with what it needs while it is made, for so many sets of a `size`.

@@ -1,10 +1,10 @@
 //! The states that have queens in the same rows, by their set of columns.
 
-use std::ops::Range;
-
 use super::aligned::Aligned;
+use super::gathered::Gathered;
 use super::geometry::State;
-use crate::simd::{Backend, MAX_SHORTS};
+use super::portion::Portion;
+use crate::simd::{Backend, MAX_LANES, MAX_SHORTS};
 
 /// With fewer pairs than this in a bucket, a branch at its end costs more than looking up each pair's slot.
 const LONG_BUCKET: usize = 5;
@@ -12,160 +12,190 @@ const LONG_BUCKET: usize = 5;
 /// Is added to a pair's slot number, unless the pair is the first of its bucket.
 pub const LATER_PAIR: u8 = MAX_SHORTS as u8;
 
+/// Slot numbers are written so many at a time.
+const NUMBERS_TOGETHER: usize = 32;
+
 /// A *bucket* has the states of one slot in one set. They lie in *pairs* of vectors: one of their first words,
-/// and one of their second. Spare lanes have no free diagonal, so no queen fits them.
+/// and one of their second. Spare lanes have a first word of zero, so no queen fits them.
 #[derive(Default)]
 pub struct Level {
-    words: Aligned,
+    words: [Aligned; 2],
     slots: usize,
-    /// For each pair.
+    pairs: usize,
+    /// For each pair, and then some spare ones.
     slot_numbers: Vec<u8>,
-    /// The first pair of each bucket, and the end of the last.
+    /// Where the words of each bucket start, and where those of the last end.
     starts: Vec<u32>,
-    /// The most pairs in any bucket, and in any set.
     most_in_a_bucket: usize,
-    most_in_a_set: usize,
 }
 
-/// One of `1 << halvings` equal stretches of the pairs of each bucket, or of each set.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Portion {
-    number: u64,
-    halvings: u32,
-}
-
-impl Portion {
-    pub const WHOLE: Self = Self { number: 0, halvings: 0 };
-
-    pub fn halves(self) -> [Self; 2] {
-        [0, 1].map(|half| Self { number: 2 * self.number + half, halvings: self.halvings + 1 })
-    }
-
-    #[inline(always)]
-    fn of(self, start: u32, end: u32) -> Range<usize> {
-        let bound = |number: u64| {
-            start as usize + ((u64::from(end - start) * number) >> self.halvings) as usize
-        };
-        if self.halvings == 0 {
-            start as usize..end as usize
-        } else {
-            bound(self.number)..bound(self.number + 1)
-        }
-    }
+/// Some sets that are read once each, in the order that they were added.
+#[derive(Default)]
+pub struct Queue {
+    pub level: Level,
+    next: usize,
 }
 
 impl Level {
     pub fn clear(&mut self, slots: usize) {
-        self.slots = slots;
-        self.slot_numbers.clear();
+        (self.slots, self.pairs, self.most_in_a_bucket) = (slots, 0, 0);
         self.starts.clear();
         self.starts.push(0);
-        self.most_in_a_bucket = 0;
-        self.most_in_a_set = 0;
     }
 
+    /// The most that it has ever held.
+    #[inline(always)]
+    pub fn bytes(&self) -> usize {
+        2 * size_of_val(&*self.words[0])
+    }
+
+    #[inline(always)]
     pub fn slots(&self) -> usize {
         self.slots
     }
 
+    #[inline(always)]
     pub fn pairs(&self) -> usize {
-        self.slot_numbers.len()
+        self.pairs
     }
 
-    pub fn most_pairs_in_a_bucket(&self) -> usize {
+    /// With their padding.
+    #[inline(always)]
+    pub fn most_states_in_a_bucket(&self) -> usize {
         self.most_in_a_bucket
     }
 
-    /// Whether to read it bucket by bucket, and not set by set. The two have different portions.
+    /// Whether to read it bucket by bucket, and not set by set.
     #[inline(always)]
     pub fn has_long_buckets(&self) -> bool {
-        self.slots == 1 || self.pairs() >= LONG_BUCKET * (self.starts.len() - 1)
+        self.slots == 1 || self.pairs >= LONG_BUCKET * (self.starts.len() - 1)
     }
 
-    /// Whether a portion may have more than one pair of any set.
-    pub fn can_halve(&self, portion: Portion) -> bool {
-        1 << portion.halvings < self.most_in_a_set
-    }
-
-    /// Becomes a level of one set, with a list of states for each slot.
-    pub fn start(&mut self, lists: &[Vec<State>], lanes: usize) {
-        self.clear(lists.len());
-        for (slot, list) in lists.iter().enumerate() {
-            let mut mark = 0;
-            for states in list.chunks(lanes) {
-                let at = 2 * lanes * self.pairs();
-                self.words.grow_to(at + 2 * lanes);
-                let pair = &mut self.words[at..][..2 * lanes];
-                pair.fill(0);
-                for (lane, state) in states.iter().enumerate() {
-                    [pair[lane], pair[lanes + lane]] = *state;
-                }
-                self.slot_numbers.push(slot as u8 | std::mem::replace(&mut mark, LATER_PAIR));
-            }
-            self.starts.push(self.pairs() as u32);
-            self.most_in_a_bucket = self.most_in_a_bucket.max(list.len().div_ceil(lanes));
+    /// Adds a bucket with these states.
+    pub fn add_list(&mut self, slot: usize, list: &[State], lanes: usize) {
+        let (words, start) = self.room(list.len(), lanes);
+        for (direction, words) in words.into_iter().enumerate() {
+            let padded = list.iter().map(|state| state[direction]).chain([0; MAX_LANES]);
+            words[start..].iter_mut().zip(padded).for_each(|(to, word)| *to = word);
         }
-        self.most_in_a_set = self.pairs();
+        self.end_bucket(slot, list.len().div_ceil(lanes), lanes);
     }
 
-    /// Appends a set. `of_slot` gives both words of a slot's states, in whole vectors, and no slot has more
-    /// than `most` states.
+    /// Adds a set with a portion of the gathered states.
     #[inline(always)]
-    pub fn add_set<'a, B: Backend>(
-        &mut self,
-        backend: B,
-        most: usize,
-        of_slot: impl Fn(usize) -> [&'a [u32]; 2],
-    ) {
-        let before = self.pairs();
-        let longest = most.div_ceil(B::LANES);
-        self.words.grow_to(2 * B::LANES * (before + self.slots * longest));
-        let mut room = self.words[2 * B::LANES * before..].chunks_exact_mut(2 * B::LANES);
+    pub fn add_gathered<B: Backend>(&mut self, backend: B, gathered: &Gathered, portion: Portion) {
+        // Copying as much for each slot spares a branch that is hard to predict. The next slot overwrites the excess.
+        let longest = gathered.longest().div_ceil(B::LANES);
+        let len = portion.most_of(longest) * B::LANES;
+        self.room(self.slots * len, B::LANES);
         for slot in 0..self.slots {
-            let [first, second] = of_slot(slot);
-            let vectors = first.chunks_exact(B::LANES).zip(second.chunks_exact(B::LANES));
-            let mut mark = 0;
-            for ((first, second), pair) in vectors.zip(&mut room) {
-                backend.store(backend.load(first), pair);
-                backend.store(backend.load(second), &mut pair[B::LANES..]);
-                self.slot_numbers.push(slot as u8 | std::mem::replace(&mut mark, LATER_PAIR));
+            let pairs = portion.of(gathered.len(slot).div_ceil(B::LANES));
+            let (from, to) = (gathered.start(slot) + pairs.start * B::LANES, self.pairs * B::LANES);
+            let ([first, second], [to_first, to_second]) = (gathered.words(), &mut self.words);
+            let from = first[from..][..len]
+                .chunks_exact(B::LANES)
+                .zip(second[from..][..len].chunks_exact(B::LANES));
+            let to = to_first[to..][..len]
+                .chunks_exact_mut(B::LANES)
+                .zip(to_second[to..][..len].chunks_exact_mut(B::LANES));
+            for (from, to) in from.zip(to) {
+                backend.store(backend.load(from.0), to.0);
+                backend.store(backend.load(from.1), to.1);
             }
-            self.starts.push(self.slot_numbers.len() as u32);
+            self.end_bucket(slot, pairs.len(), B::LANES);
         }
-        self.most_in_a_bucket = self.most_in_a_bucket.max(longest);
-        self.most_in_a_set = self.most_in_a_set.max(self.pairs() - before);
+    }
+
+    /// Both arrays, and where the next bucket starts in them. After that they have room for so many `states`, and a vector.
+    #[inline(always)]
+    pub fn room(&mut self, states: usize, lanes: usize) -> ([&mut [u32]; 2], usize) {
+        let start = self.pairs * lanes;
+        let [first, second] = &mut self.words;
+        first.grow_to(start + states + lanes);
+        second.grow_to(start + states + lanes);
+        ([first, second], start)
+    }
+
+    /// Ends a bucket, once so many `pairs` have been written to the [room](Self::room).
+    #[inline(always)]
+    pub fn end_bucket(&mut self, slot: usize, pairs: usize, lanes: usize) {
+        let (start, end) = (self.pairs, self.pairs + pairs);
+        if self.slot_numbers.len() < end + NUMBERS_TOGETHER {
+            self.slot_numbers.resize(end + 64 * NUMBERS_TOGETHER, 0);
+        }
+        let mut next = start;
+        loop {
+            self.slot_numbers[next..][..NUMBERS_TOGETHER].fill(slot as u8 | LATER_PAIR);
+            next += NUMBERS_TOGETHER;
+            if next >= end || self.slots == 1 {
+                break;
+            }
+        }
+        self.slot_numbers[start] = slot as u8;
+        self.starts.push(u32::try_from(end * lanes).expect("a level fits the memory"));
+        (self.pairs, self.most_in_a_bucket) = (end, self.most_in_a_bucket.max(pairs * lanes));
     }
 
     #[inline(always)]
-    pub fn pairs_of(&self, portion: Portion) -> PortionOfLevel<'_> {
-        let Self { words, slots, slot_numbers, starts, .. } = self;
-        PortionOfLevel { words, slots: *slots, slot_numbers, starts, portion }
+    pub fn view(&self) -> LevelView<'_> {
+        let Self { words: [first, second], slots, slot_numbers, starts, .. } = self;
+        LevelView { words: [first, second], slots: *slots, slot_numbers, starts }
     }
 }
 
-/// One portion of a level. As a copy, its fields can stay in registers while states are written.
+/// As a copy, its fields can stay in registers while states are written.
 #[derive(Clone, Copy)]
-pub struct PortionOfLevel<'a> {
-    words: &'a [u32],
+pub struct LevelView<'a> {
+    words: [&'a [u32]; 2],
     slots: usize,
     slot_numbers: &'a [u8],
     starts: &'a [u32],
-    portion: Portion,
 }
 
-impl<'a> PortionOfLevel<'a> {
+impl<'a> LevelView<'a> {
+    /// Both words of the states from one bucket up to another.
     #[inline(always)]
-    pub fn of_bucket(self, set: usize, slot: usize, lanes: usize) -> &'a [u32] {
-        let bucket = set * self.slots + slot;
-        let pairs = self.portion.of(self.starts[bucket], self.starts[bucket + 1]);
-        &self.words[2 * lanes * pairs.start..2 * lanes * pairs.end]
+    fn between(self, first: usize, end: usize) -> [&'a [u32]; 2] {
+        let words = self.starts[first] as usize..self.starts[end] as usize;
+        [&self.words[0][words.clone()], &self.words[1][words]]
     }
 
-    /// It also gives the slot number of each pair.
     #[inline(always)]
-    pub fn of_set(self, set: usize, lanes: usize) -> (&'a [u32], &'a [u8]) {
-        let pairs =
-            self.portion.of(self.starts[set * self.slots], self.starts[(set + 1) * self.slots]);
-        (&self.words[2 * lanes * pairs.start..2 * lanes * pairs.end], &self.slot_numbers[pairs])
+    pub fn bucket(self, set: usize, slot: usize) -> [&'a [u32]; 2] {
+        let bucket = set * self.slots + slot;
+        self.between(bucket, bucket + 1)
+    }
+
+    /// It also gives the slot number of each pair, which only a level with several slots has.
+    #[inline(always)]
+    pub fn set(self, set: usize, lanes: usize) -> ([&'a [u32]; 2], &'a [u8]) {
+        assert!(self.slots > 1);
+        let first = set * self.slots;
+        (
+            self.between(first, first + self.slots),
+            &self.slot_numbers[self.starts[first] as usize / lanes..],
+        )
+    }
+}
+
+impl Queue {
+    pub fn clear(&mut self, slots: usize) {
+        self.level.clear(slots);
+        self.next = 0;
+    }
+
+    /// The place in its level of the set that came first.
+    #[inline(always)]
+    pub fn next(&self) -> usize {
+        self.next
+    }
+
+    /// Drops that set. After the last one, the queue starts over in the same memory.
+    #[inline(always)]
+    pub fn pop(&mut self) {
+        self.next += 1;
+        if self.next * self.level.slots + 1 == self.level.starts.len() {
+            self.clear(self.level.slots);
+        }
     }
 }

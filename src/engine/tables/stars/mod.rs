@@ -13,11 +13,13 @@
 //!
 //! 1. **Levels.** The rows of the core get their queens one at a time. States are kept together by the
 //!    set of columns that they take, so those of a set come from filtering those of each set with one
-//!    column fewer. Cores that begin with the same rows share those levels.
+//!    column fewer. Cores that begin with the same rows share those levels. [`levels`] says how
+//!    they stay in the caches.
 //! 2. **Planes.** The states of each set of the last level are transposed. A plane is a vector for one
 //!    square, with a bit for each state that leaves it free.
 //! 3. **Endings.** Two more queens fit a state if both squares are free. So the AND of two planes, and
 //!    a count of its bits, finishes hundreds of states at once, for one table of the star after another.
+//!    [`layout`] says how their counters stay small.
 //!
 //! Several lists of starting states can go through together, each in a *slot* with cells of its own.
 //! The finished tables leave in [batches](super::batch).
@@ -31,9 +33,14 @@ mod endings;
 mod gathered;
 mod geometry;
 mod kernels;
+mod last_rows;
 mod lattice;
+mod layout;
 mod level;
+mod levels;
+mod parents;
 mod planes;
+mod portion;
 mod star_filler;
 
 pub use cores::Cores;

@@ -13,7 +13,11 @@
 
 use super::gathered::Gathered;
 use super::geometry::MAX_LINES;
+use super::layout::Layout;
 use crate::simd::{Backend, MAX_SHORTS, Vector};
+
+/// Those of both directions.
+pub const DIAGONALS: usize = 2 * MAX_LINES;
 
 /// A `for` loop that is written out. The compiler leaves these rolled, with their vectors in memory, which
 /// takes three times as long.
@@ -25,32 +29,37 @@ macro_rules! unrolled {
 }
 
 /// Which states each short of a plane takes.
+#[derive(Default)]
 pub struct ShortSources {
     /// Where those of the first plane start in the gathered words.
     starts: [u32; MAX_SHORTS],
     last_start: usize,
+    /// They hold while the gathered slots are so far apart.
+    pub stride: usize,
     /// The states of one slot that a plane has.
     pub step: usize,
 }
 
 impl ShortSources {
-    /// Short i is for slot i modulo their number. Each slot gets equally many, and any that are left take no states.
-    pub fn new(gathered: &Gathered, shorts: usize, states_in_a_short: usize) -> Self {
-        let slots = gathered.slots();
-        let spread = shorts / slots;
+    pub fn new(gathered: &Gathered, layout: Layout) -> Self {
+        let Layout { states_in_a_short, .. } = layout;
         let start = |short: usize| {
-            let (place, slot) = (short / slots, short % slots);
-            let start = gathered.start(slot) + place * states_in_a_short;
-            (if place < spread { start } else { gathered.start(slots) }) as u32
+            let (slot, place) = layout.owner(short % layout.shorts).unwrap_or((layout.slots, 0));
+            (gathered.start(slot) + place * states_in_a_short) as u32
         };
         let starts: [u32; MAX_SHORTS] = std::array::from_fn(start);
         let last_start = starts.into_iter().fold(0, u32::max) as usize;
-        Self { starts, last_start, step: spread * states_in_a_short }
+        Self {
+            starts,
+            last_start,
+            stride: gathered.stride(),
+            step: layout.shorts_of_a_slot() * states_in_a_short,
+        }
     }
 }
 
-/// Makes the planes of each slot's states from number `first` on, for the diagonals of one direction and
-/// then of the other. They go to the start of each `stride` words of `to`.
+/// Makes one `plane` of the gathered states, for the diagonals of one direction and
+/// then of the other. They go to the start of `to`, a vector each.
 ///
 /// A state that is not there must have no free square. So the first words are kept zero past the
 /// states, and this clears those that it reads.
@@ -59,14 +68,13 @@ pub fn transpose<B: Backend>(
     backend: B,
     gathered: &mut Gathered,
     sources: &ShortSources,
-    first: usize,
+    plane: usize,
     to: &mut [u32],
-    stride: usize,
 ) {
     let in_a_short = 2 * B::COUNTED_BITS;
-    let to = to[..(2 * MAX_LINES - 1) * stride + B::LANES].as_mut_ptr();
-    for direction in 0..2 {
-        let words = &mut gathered.words(direction)[first..][..sources.last_start + in_a_short];
+    let to = to[..DIAGONALS * B::LANES].as_mut_ptr();
+    unrolled!(direction in [0, 1] {
+        let words = &mut gathered.words_mut(direction)[plane * sources.step..][..sources.last_start + in_a_short];
         // SAFETY: `words` has the states of a whole short after each start.
         let (first_four, last_four) = unsafe {
             let first_four = by_bytes(backend, words.as_ptr(), &sources.starts);
@@ -78,9 +86,9 @@ pub fn transpose<B: Backend>(
         unrolled!(byte in [0, 1, 2, 3] {
             let [a, b, c, d] = first_four.each_ref().map(|state| state[byte]);
             let [e, f, g, h] = last_four.each_ref().map(|state| state[byte]);
-            for (bit, plane) in by_bits(backend, [a, b, c, d, e, f, g, h]).into_iter().enumerate() {
+            for (bit, plane) in by_bits(backend, [a, b, c, d, e, f, g, h], direction == 0).into_iter().enumerate() {
                 // SAFETY: `to` was cut to hold a vector for the last diagonal.
-                unsafe { plane.write(to.add((MAX_LINES * direction + 8 * byte + bit) * stride)) };
+                unsafe { plane.write(to.add((MAX_LINES * direction + 8 * byte + bit) * B::LANES)) };
             }
         });
         if direction == 0 {
@@ -89,7 +97,7 @@ pub fn transpose<B: Backend>(
                 unsafe { words.as_mut_ptr().add(start as usize).write_bytes(0, in_a_short) };
             }
         }
-    }
+    });
 }
 
 /// Reads eight states for each short, which are four for each of its bytes. It returns a vector for
@@ -135,19 +143,24 @@ fn zip_twice<V: Vector>([a, b, c, d]: [V; 4]) -> [V; 4] {
     [first, second, third, fourth]
 }
 
-/// Transposes bits within each byte. Bit b of vector s becomes bit s of vector b.
+/// Transposes bits within each byte. Bit b of vector s becomes bit s of vector b. The bits that are not counted are
+/// cleared only if it `is_first`, since a square is the AND of both directions.
 #[inline(always)]
-fn by_bits<B: Backend>(backend: B, mut rows: [B::Vector; 8]) -> [B::Vector; 8] {
+fn by_bits<B: Backend>(backend: B, mut rows: [B::Vector; 8], is_first: bool) -> [B::Vector; 8] {
     unrolled!((by, mask) in [(1, 0x5555_5555), (2, 0x3333_3333), (4, 0x0f0f_0f0f)] {
         let mask = backend.splat(mask);
         for pair in 0..if by == 4 { 4 } else { B::COUNTED_BITS / 2 } {
             let at = pair / by * 2 * by + pair % by;
             let low = rows[at];
             let high = rows[at + by];
-            let change = (low.shift_right(by as u32) ^ high) & mask;
-            rows[at] =
-                if by < B::COUNTED_BITS { low ^ change.shift_left(by as u32) } else { low & mask };
-            rows[at + by] = high ^ change;
+            (rows[at], rows[at + by]) = if by < B::COUNTED_BITS {
+                let change = (low.shift_right(by as u32) ^ high) & mask;
+                (low ^ change.shift_left(by as u32), high ^ change)
+            } else if is_first {
+                (low & mask, low.shift_right(4) & mask)
+            } else {
+                (low, low.shift_right(4))
+            };
         }
     });
     rows

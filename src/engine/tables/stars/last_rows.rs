@@ -1,0 +1,103 @@
+//! Takes a set of the last level through the planes and the endings, and sees that no counter wraps.
+
+use super::aligned::Aligned;
+use super::cores::Core;
+use super::counters::{CARRY, Counters};
+use super::endings::Endings;
+use super::gathered::Gathered;
+use super::lattice::Lattice;
+use super::layout::{Layout, MOST_MERGED};
+use super::planes::{self, DIAGONALS, ShortSources};
+use crate::error::Result;
+use crate::simd::Backend;
+
+/// The most planes of one square in a *pass* of the endings. Twice as many vectors stay in registers, and those of
+/// all squares should stay in the first cache.
+const MOST_PLANES: usize = 6;
+
+/// The most that a pass adds to a counter: two for each state of a group's shorts, in up to four completions of the cell.
+const MOST_IN_A_PASS: usize = 2 * 16 * MOST_MERGED * MOST_PLANES * 4;
+
+/// What the sets that no carry follows may add to a counter, all together. A carry leaves it under [`CARRY`], so
+/// that it never passes 16 bits.
+const UNCARRIED: usize = CARRY as usize - MOST_IN_A_PASS;
+
+#[derive(Default)]
+pub struct LastRows {
+    /// It is used for nothing else, since planes need it clean.
+    pub gathered: Gathered,
+    pub counters: Counters,
+    sources: ShortSources,
+    endings: Endings,
+    /// A set with at most so many planes needs no carry.
+    safe_planes: usize,
+    scratch: Aligned,
+}
+
+impl LastRows {
+    /// For a core whose last sets each come once if it `is_whole`, and otherwise in portions.
+    pub fn prepare(&mut self, core: &Core, lattice: &Lattice, layout: Layout, is_whole: bool) {
+        self.gathered.prepare(layout.slots, layout.shorts * layout.states_in_a_short);
+        self.counters.prepare(layout, lattice.cells(), core.endings.len());
+        self.sources = ShortSources::new(&self.gathered, layout);
+        self.endings.prepare(core, lattice, layout.shorts / 2);
+        let most_for_a_plane =
+            2 * layout.states_in_a_short * layout.merged * lattice.completions_of_a_cell();
+        self.safe_planes = if is_whole { UNCARRIED / most_for_a_plane } else { 0 };
+    }
+
+    /// Adds the endings of the gathered states to the counters. They are those of the last set at this `place`.
+    #[inline(always)]
+    pub fn add<B: Backend>(&mut self, backend: B, lattice: &Lattice, place: usize) -> Result<()> {
+        let Self { gathered, counters, sources, endings, safe_planes, scratch } = self;
+        let (open, completions) = lattice.last_set(place);
+        let diagonals_len = MOST_PLANES * DIAGONALS * B::LANES;
+        scratch.grow_to(diagonals_len + endings.scratch_len(MOST_PLANES));
+        let (diagonals, free) = scratch.split_at_mut(diagonals_len);
+        if sources.stride != gathered.stride() {
+            *sources = ShortSources::new(gathered, counters.layout());
+        }
+        let all_planes = gathered.longest().div_ceil(sources.step);
+        // An error waits for the last pass, which leaves the gathered states clean.
+        let (mut first, mut carried) = (0, Ok(()));
+        for passes_left in (1..=all_planes.div_ceil(MOST_PLANES)).rev() {
+            let left = all_planes - first;
+            let planes = if passes_left == 1 { left } else { left.div_ceil(passes_left) };
+            backend.enter(
+                #[inline(always)]
+                || {
+                    for plane in 0..planes {
+                        let to = &mut diagonals[plane * DIAGONALS * B::LANES..];
+                        planes::transpose(backend, gathered, sources, first + plane, to);
+                    }
+                },
+            );
+            macro_rules! endings {
+                ($($planes:literal)+) => {
+                    match planes {
+                        $($planes => backend.enter(
+                            #[inline(always)]
+                            || {
+                                endings.make_squares::<B, $planes>(backend, diagonals, open, free);
+                                match counters.layout().merged {
+                                    1 => endings.count::<B, $planes, false>(backend, lattice, place, free, counters),
+                                    _ => endings.count::<B, $planes, true>(backend, lattice, place, free, counters),
+                                }
+                            },
+                        ),)+
+                        _ => unreachable!("there are at most `MOST_PLANES`"),
+                    }
+                };
+            }
+            endings!(1 2 3 4 5 6);
+            if all_planes > *safe_planes {
+                carried = carried.and(backend.enter(
+                    #[inline(always)]
+                    || counters.carry(backend, completions),
+                ));
+            }
+            first += planes;
+        }
+        carried
+    }
+}

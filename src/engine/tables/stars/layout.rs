@@ -1,0 +1,71 @@
+//! Which shorts of a plane, and of a vector of counters, belong to which slot.
+//!
+//! An ending gives a count for each short of a plane. Where a slot has many shorts, counters for them all would
+//! outgrow the caches. So the counts of two tables are *merged*: each adds up pairs of its shorts, and the two then
+//! share a vector. After more merges, four or eight tables do. The shorts that are added up are a *group*.
+//!
+//! ```text
+//!   table a   0 1 2 3 4 5 6 7
+//!   table b   0 1 2 3 4 5 6 7    -->    a0+a4  b0+b4  a1+a5  b1+b5  a2+a6  b2+b6  a3+a7  b3+b7
+//! ```
+
+use super::kernels::Kernels;
+use crate::engine::tables::batch::SLOTS;
+
+/// A merge keeps within 128 bits, which have so many shorts.
+pub const MOST_MERGED: usize = 8;
+
+/// Group g is for slot g modulo their number. Each slot gets equally many, and any that are left stay empty.
+#[derive(Clone, Copy, Default)]
+pub struct Layout {
+    pub shorts: usize,
+    pub states_in_a_short: usize,
+    pub slots: usize,
+    /// The tables that share a vector, which is also the size of a group.
+    pub merged: usize,
+}
+
+impl Layout {
+    /// For a core with so many `tables`.
+    pub fn new(kernels: &dyn Kernels, slots: usize, tables: usize) -> Self {
+        let (shorts, states_in_a_short) = (kernels.most_slots(), kernels.states_in_a_short());
+        let most = Self::most_merged(shorts, slots);
+        Self { shorts, states_in_a_short, slots, merged: if 2 * tables > most { most } else { 1 } }
+    }
+
+    /// The tables of a vector fit one batch, and no short is wasted.
+    pub const fn most_merged(shorts: usize, slots: usize) -> usize {
+        let tables = if shorts < SLOTS { shorts } else { SLOTS } / slots;
+        match tables {
+            1..MOST_MERGED if slots.is_power_of_two() => tables,
+            MOST_MERGED.. if slots.is_power_of_two() => MOST_MERGED,
+            _ => 1,
+        }
+    }
+
+    pub fn shorts_of_a_slot(self) -> usize {
+        self.shorts / self.slots
+    }
+
+    /// The slot of a plane's short, and the short's place among that slot's.
+    pub fn owner(self, short: usize) -> Option<(usize, usize)> {
+        let groups_in_128_bits = MOST_MERGED / self.merged;
+        let group = short / MOST_MERGED * groups_in_128_bits + short % groups_in_128_bits;
+        let place = group / self.slots * self.merged + short % MOST_MERGED / groups_in_128_bits;
+        (place < self.shorts_of_a_slot()).then_some((group % self.slots, place))
+    }
+
+    /// The vectors of a cell's counters.
+    #[inline(always)]
+    pub fn vectors(self, tables: usize) -> usize {
+        (tables + self.merged - 1) >> self.merged.trailing_zeros()
+    }
+
+    /// The shorts of a cell's counters that add up to its count in one table and slot.
+    pub fn counters(self, table: usize, slot: usize) -> impl Iterator<Item = usize> {
+        let first = table / self.merged * self.shorts + table % self.merged;
+        (slot..self.shorts / self.merged)
+            .step_by(self.slots)
+            .map(move |group| first + group * self.merged)
+    }
+}

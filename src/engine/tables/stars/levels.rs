@@ -1,0 +1,297 @@
+//! Gives a core's rows their queens, a level at a time.
+//!
+//! A large board's levels are many times a core's share of the caches, so they are made in *blocks*. The highest few
+//! columns are *far*, and the sets of a block agree in those. A set's parents lie in its own block, except for
+//! those that lack a far column. While such a parent is still in the cache, the few of its states that have room for
+//! a queen there get it, and join that column's *queue*. Blocks go in increasing order, so sets need their far
+//! parents in the order that those came.
+//!
+//! ```text
+//!   the block without c    {a} -----> {a, b}
+//!                             \             \            through the queues of the far column c
+//!   the block with c           {a, c} -----> {a, b, c}
+//! ```
+//!
+//! Making every column far takes up to a third longer, since a queue gives its states in short stretches.
+
+use std::ops::Range;
+
+use super::gathered::Gathered;
+use super::geometry::{MAX_LINES, Queens, State};
+use super::kernels::Kernels;
+use super::last_rows::LastRows;
+use super::lattice::{Lattice, Parent};
+use super::level::{Level, Queue};
+use super::parents::Parents;
+use super::portion::Portion;
+use crate::engine::bits::members;
+use crate::engine::cancel::Cancel;
+use crate::error::Result;
+
+/// About the most that one level of a block should take. Two of them and the counters then fit 4 MiB.
+const BLOCK_BYTES: usize = 3 << 19;
+
+/// With fewer states than this in a bucket, queues add a tenth to the time. Such levels are cut only to fit the memory.
+const QUEUED_BUCKET: usize = 160;
+
+#[derive(PartialEq, Eq)]
+pub enum Made {
+    All,
+    /// The levels outgrew their room. What was counted must be dropped, and the next try will need less.
+    TooLarge,
+}
+
+/// One core, and all that its levels need.
+pub struct CoreJob<'a> {
+    pub kernels: &'a dyn Kernels,
+    pub lattice: &'a Lattice,
+    pub lists: &'a [Vec<State>],
+    /// For each of the core's rows.
+    pub queens: &'a [Queens],
+    /// How many of them it shares with the core before.
+    pub shared: usize,
+    /// Bit k says that a later core starts from level k.
+    pub to_keep: u32,
+    pub cancel: &'a Cancel,
+}
+
+/// A level, and how far it has come.
+#[derive(Default)]
+struct Stage {
+    /// The sets of the current block, and if it `is_kept` those of the blocks before.
+    level: Level,
+    is_kept: bool,
+    /// The places in the lattice of the first set that the level has, and of the next that it gets.
+    first: usize,
+    next: usize,
+    /// For each far column, what earlier blocks left for the next level.
+    queues: [Queue; MAX_LINES],
+    portion: Portion,
+}
+
+#[derive(Default)]
+pub struct Levels {
+    /// The bytes that all levels and queues may hold together.
+    room: usize,
+    stages: Vec<Stage>,
+    scratch: Gathered,
+    /// Whether there is room to keep levels for later cores.
+    may_keep: bool,
+    /// The far columns, and the current block's share of them.
+    far: u32,
+    block: u32,
+    /// The states that the last core made, with their padding, and the buckets that they were in.
+    made: [usize; 2],
+}
+
+impl Levels {
+    pub fn new(room: usize) -> Self {
+        Self { room, ..Self::default() }
+    }
+
+    /// Forgets the levels of other lists. What they needed stays allocated, unless it is much.
+    pub fn reset(&mut self, rows: usize) {
+        if self.held() > self.room / 4 * 3 {
+            self.stages.clear();
+        }
+        self.stages.resize_with(self.stages.len().max(rows + 1), Stage::default);
+        self.stages
+            .iter_mut()
+            .for_each(|stage| (stage.is_kept, stage.portion) = (false, Portion::WHOLE));
+        self.may_keep = true;
+    }
+
+    fn held(&self) -> usize {
+        let queues = self.stages.iter().flat_map(|stage| &stage.queues).map(|queue| &queue.level);
+        self.stages.iter().map(|stage| &stage.level).chain(queues).map(Level::bytes).sum()
+    }
+
+    /// Whether each set of the last level is made only once.
+    pub fn is_whole(&self) -> bool {
+        self.stages.iter().all(|stage| stage.portion == Portion::WHOLE)
+    }
+
+    /// Gives each set of the last level to the last rows, once for each portion.
+    pub fn make(&mut self, job: &CoreJob, to: &mut LastRows) -> Result<Made> {
+        // One core's buckets are about as long as another's. Only the speed depends on that.
+        let [states, buckets] = self.made;
+        let in_a_bucket =
+            states.checked_div(buckets).unwrap_or_else(|| job.lists[0].len().div_ceil(8));
+        let bytes = if in_a_bucket < QUEUED_BUCKET { usize::MAX } else { BLOCK_BYTES };
+        let sets =
+            bytes.min(self.room / 3) / (size_of::<State>() * job.lists.len() * in_a_bucket.max(1));
+        (self.far, self.made) = (job.lattice.far_columns(sets), [0; 2]);
+        loop {
+            if self.make_portion(job, to)? == Made::TooLarge {
+                return Ok(Made::TooLarge);
+            }
+            if !self.stages.iter_mut().any(|stage| stage.portion.advance()) {
+                return Ok(Made::All);
+            }
+        }
+    }
+
+    fn make_portion(&mut self, job: &CoreJob, to: &mut LastRows) -> Result<Made> {
+        let CoreJob { kernels, lattice, .. } = *job;
+        let (start, rows) = (self.start(job), job.queens.len());
+        if rows == 0 {
+            let only_set = [Parent { place: 0, column: 0 }];
+            kernels.gather(
+                &self.stages[0].parents(&only_set, &[], &[[0; 2]; MAX_LINES]),
+                &mut to.gathered,
+            );
+            return kernels.finish(to, lattice, 0).map(|()| Made::All);
+        }
+        while let Some(block) = self.next_block(job, start..rows + 1) {
+            self.block = block;
+            for size in start..rows {
+                let stage = &mut self.stages[size];
+                if size > start && !stage.is_kept {
+                    stage.level.clear(job.lists.len());
+                    stage.first = stage.next;
+                }
+                for place in self.take_block(job, size) {
+                    let has_grown = size > start && self.add_set(job, size, place)?;
+                    if (self.fill_queues(job, size, place) || has_grown)
+                        && self.held() > self.room
+                        && self.need_less(kernels.lanes())
+                    {
+                        return Ok(Made::TooLarge);
+                    }
+                }
+            }
+            for place in self.take_block(job, rows) {
+                self.stages[rows - 1].with_parents(job, rows, place, block, |parents| {
+                    kernels.gather(parents, &mut to.gathered)
+                })?;
+                kernels.finish(to, lattice, place)?;
+            }
+        }
+        Ok(Made::All)
+    }
+
+    /// Readies the stages, and returns the level that the core starts from.
+    fn start(&mut self, job: &CoreJob) -> usize {
+        let (slots, lanes, is_whole) = (job.lists.len(), job.kernels.lanes(), self.is_whole());
+        self.scratch.prepare(slots, 0);
+        let kept = self.stages[..=job.shared].iter().rposition(|stage| stage.is_kept);
+        if kept.is_none() {
+            let Stage { level, portion, is_kept, .. } = &mut self.stages[0];
+            level.clear(slots);
+            for (slot, list) in job.lists.iter().enumerate() {
+                level.add_list(slot, &list[portion.of(list.len())], lanes);
+            }
+            *is_kept = is_whole;
+        }
+        let start = kept.unwrap_or(0);
+        for (size, stage) in self.stages.iter_mut().enumerate() {
+            (stage.first, stage.next) = (0, 0);
+            members(job.lattice.with_signs(self.far))
+                .for_each(|column| stage.queues[column as usize].clear(slots));
+            if size > start {
+                stage.level.clear(slots);
+                stage.is_kept = self.may_keep && job.to_keep >> size & 1 == 1;
+            }
+        }
+        start
+    }
+
+    /// The first block that has a set left, of any of these `sizes`.
+    fn next_block(&self, job: &CoreJob, sizes: Range<usize>) -> Option<u32> {
+        sizes
+            .filter_map(|size| job.lattice.sets(size).get(self.stages[size].next))
+            .map(|set| set & self.far)
+            .min()
+    }
+
+    /// The places of the current block's sets of a `size`.
+    fn take_block(&mut self, job: &CoreJob, size: usize) -> Range<usize> {
+        let start = self.stages[size].next;
+        let end = start
+            + job.lattice.sets(size)[start..].partition_point(|set| set & self.far == self.block);
+        self.stages[size].next = end;
+        start..end
+    }
+
+    /// Returns whether that took more memory.
+    fn add_set(&mut self, job: &CoreJob, size: usize, place: usize) -> Result<bool> {
+        let [before, Stage { level, portion, .. }, ..] = &mut self.stages[size - 1..] else {
+            unreachable!("there is a stage for each size")
+        };
+        let (bytes, pairs) = (level.bytes(), level.pairs());
+        before.with_parents(job, size, place, self.block, |parents| {
+            job.kernels.add_set(parents, *portion, &mut self.scratch, level);
+        })?;
+        self.made[0] += (level.pairs() - pairs) * job.kernels.lanes();
+        self.made[1] += level.slots();
+        Ok(level.bytes() > bytes)
+    }
+
+    /// Gives the queue of each open far column its states of one set. It returns whether that took more memory.
+    fn fill_queues(&mut self, job: &CoreJob, size: usize, place: usize) -> bool {
+        let Stage { level, first, queues, .. } = &mut self.stages[size];
+        let mut has_grown = false;
+        for column in
+            members(job.lattice.open_columns(size, place) & job.lattice.with_signs(self.far))
+        {
+            let near = &[Parent { place: place as u32, column }];
+            let parents = Parents {
+                near,
+                level,
+                first: *first,
+                far: &[],
+                queues: &[],
+                queens: &job.queens[size],
+            };
+            let queue = &mut queues[column as usize].level;
+            let bytes = queue.bytes();
+            job.kernels.add_set(&parents, Portion::WHOLE, &mut self.scratch, queue);
+            has_grown |= queue.bytes() > bytes;
+        }
+        has_grown
+    }
+
+    /// Stops keeping levels, or else halves the portions of the earliest level where that helps. It returns false if
+    /// nothing does.
+    fn need_less(&mut self, lanes: usize) -> bool {
+        if !std::mem::take(&mut self.may_keep) {
+            let is_long = |stage: &&mut Stage| stage.level.most_states_in_a_bucket() > lanes;
+            let Some(stage) = self.stages.iter_mut().find(is_long) else { return false };
+            stage.portion = stage.portion.first_half();
+        }
+        for stage in &mut self.stages {
+            *stage = Stage { portion: stage.portion.first(), ..Stage::default() };
+        }
+        true
+    }
+}
+
+impl Stage {
+    fn parents<'a>(
+        &'a self,
+        near: &'a [Parent],
+        far: &'a [Parent],
+        queens: &'a Queens,
+    ) -> Parents<'a> {
+        Parents { near, level: &self.level, first: self.first, far, queues: &self.queues, queens }
+    }
+
+    /// Lets `gather` read the parents of a set of the next level, which has so many columns and lies in a `block`.
+    #[inline(always)]
+    fn with_parents(
+        &mut self,
+        job: &CoreJob,
+        size: usize,
+        place: usize,
+        block: u32,
+        gather: impl FnOnce(&Parents),
+    ) -> Result<()> {
+        job.cancel.check()?;
+        let parents = job.lattice.parents(size, place);
+        let (near, far) =
+            parents.split_at(parents.len() - job.lattice.with_signs(block).count_ones() as usize);
+        gather(&self.parents(near, far, &job.queens[size - 1]));
+        far.iter().for_each(|parent| self.queues[parent.column as usize].pop());
+        Ok(())
+    }
+}
