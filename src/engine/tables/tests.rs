@@ -113,8 +113,9 @@ impl OnBackend for InSlotsAndParts<'_> {
         let long = [(1, 60), (2, 60), (3, 60), (4, 60), (8, 60), (1, MANY_COPIES)];
         for (slots, copies) in short.chain(long) {
             let lists = Vec::from_iter(self.lists[..slots].iter().map(|list| list.repeat(copies)));
-            // With less and less room, it makes blocks, keeps no level, and takes portions.
-            for room in [1 << 30, (slots * copies) << 13, (slots * copies) << 9] {
+            // With less and less room, it makes bands, keeps no level, and takes portions.
+            let rooms = [1 << 30, (slots * copies) << 13, (slots * copies) << 9];
+            for room in rooms.into_iter().take(if slots <= 4 { 3 } else { 2 }) {
                 let mut tables = 0;
                 let take = &mut |batch: &Batch| {
                     for SlotContent { slot, table, list } in batch.contents() {

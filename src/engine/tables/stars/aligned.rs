@@ -4,6 +4,10 @@ use std::ops::{Deref, DerefMut};
 
 const LINE_WORDS: usize = 16;
 
+/// An array that passes the first of these reserves the second, which the allocator maps apart from its heap. Doubling
+/// within the heap leaves holes, which add a tenth to the memory of a count.
+const LARGE_WORDS: [usize; 2] = [1 << 18, 1 << 23];
+
 /// It keeps an offset into a plain `Vec`, which the allocator can grow without copying.
 #[derive(Default)]
 pub struct Aligned {
@@ -24,6 +28,9 @@ impl Aligned {
     #[cold]
     fn grow(&mut self, len: usize) {
         let old = self.offset..self.storage.len();
+        if len > LARGE_WORDS[0] {
+            self.storage.reserve(LARGE_WORDS[1].saturating_sub(old.end));
+        }
         self.storage.resize(len + LINE_WORDS + 2048, 0);
         self.offset = self.storage.as_ptr().align_offset(4 * LINE_WORDS) % LINE_WORDS;
         if self.offset != old.start {

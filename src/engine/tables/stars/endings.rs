@@ -2,7 +2,8 @@
 //!
 //! Two columns go to two rows in two orders, and the queens attack each other in both or in neither. If
 //! they do, the ending reads a row that has no free square, which costs less than a branch would. On a Zen 3, leaving
-//! those tables out of the row lists takes 5% longer, and so does taking two tables at a time.
+//! those tables out of the row lists takes 5% longer, and so does taking two tables at a time. Asking for the
+//! counters early gains nothing.
 
 #![allow(unsafe_code, reason = "the endings are up to half of a large board's time")]
 

@@ -15,7 +15,7 @@ use crate::simd::Backend;
 /// all squares should stay in the first cache.
 const MOST_PLANES: usize = 6;
 
-/// The most that a pass adds to a counter: two for each state of a group's shorts, in up to four completions of the cell.
+/// The most that a pass adds to a counter: two for each state of a bundle's shorts, in up to four completions of the cell.
 const MOST_IN_A_PASS: usize = 2 * 16 * MOST_MERGED * MOST_PLANES * 4;
 
 /// What the sets that no carry follows may add to a counter, all together. A carry leaves it under [`CARRY`], so

@@ -52,8 +52,8 @@ pub struct Lattice {
     pub(super) signs: usize,
     /// For the sets of no column, of one, and so on up to those that lack two.
     levels: Vec<SetsOfASize>,
-    /// For each choice of the lowest far column, the most sets that a block has in any level but the last.
-    largest_blocks: Vec<usize>,
+    /// For each choice of the lowest far column, the most sets that a band has in any level but the last.
+    largest_bands: Vec<usize>,
     completions: Vec<Completion>,
     /// Where the completions of each set of the last level start, and where the last one's end.
     starts: Vec<u32>,
@@ -71,7 +71,7 @@ impl Lattice {
             wanted_columns: wanted.iter().fold(0, |all, set| all | set),
             signs: signed(geometry, 0).count(),
             levels: Vec::new(),
-            largest_blocks: Vec::new(),
+            largest_bands: Vec::new(),
             completions: Vec::new(),
             starts: Vec::new(),
             distances: Vec::new(),
@@ -111,15 +111,15 @@ impl Lattice {
             lattice.levels.insert(0, SetsOfASize { columns: sets.sorted, open, parents });
             (sets, open) = (smaller, smaller_open);
         }
-        let largest_block = |first_far: u32| {
+        let largest_band = |first_far: u32| {
             let held = lattice.levels[..lattice.size() - 2].iter();
-            let blocks = held.flat_map(|level| {
+            let bands = held.flat_map(|level| {
                 level.columns.chunk_by(move |a, b| u64::from(a ^ b) >> first_far == 0)
             });
-            blocks.map(<[u32]>::len).max().unwrap_or(0)
+            bands.map(<[u32]>::len).max().unwrap_or(0)
         };
-        lattice.largest_blocks =
-            (0..=lattice.wanted_columns.ilog2() + 1).map(largest_block).collect();
+        lattice.largest_bands =
+            (0..=lattice.wanted_columns.ilog2() + 1).map(largest_band).collect();
         lattice
     }
 
@@ -157,9 +157,9 @@ impl Lattice {
         open
     }
 
-    /// The fewest far columns that leave a block at most so many `sets` in any level but the last.
+    /// The fewest far columns that leave a band at most so many `sets` in any level but the last.
     pub(super) fn far_columns(&self, sets: usize) -> u32 {
-        let first_far = self.largest_blocks.iter().rposition(|&largest| largest <= sets);
+        let first_far = self.largest_bands.iter().rposition(|&largest| largest <= sets);
         let columns = u32::MAX >> self.wanted_columns.leading_zeros();
         columns & (u64::MAX << first_far.unwrap_or(0)) as u32
     }

@@ -2,7 +2,7 @@
 //!
 //! An ending gives a count for each short of a plane. Where a slot has many shorts, counters for them all would
 //! outgrow the caches. So the counts of two tables are *merged*: each adds up pairs of its shorts, and the two then
-//! share a vector. After more merges, four or eight tables do. The shorts that are added up are a *group*.
+//! share a vector. After more merges, four or eight tables do. The shorts that are added up are a *bundle*.
 //!
 //! ```text
 //!   table a   0 1 2 3 4 5 6 7
@@ -15,13 +15,13 @@ use crate::engine::tables::batch::SLOTS;
 /// A merge keeps within 128 bits, which have so many shorts.
 pub const MOST_MERGED: usize = 8;
 
-/// Group g is for slot g modulo their number. Each slot gets equally many, and any that are left stay empty.
+/// Bundle g is for slot g modulo their number. Each slot gets equally many, and any that are left stay empty.
 #[derive(Clone, Copy, Default)]
 pub struct Layout {
     pub shorts: usize,
     pub states_in_a_short: usize,
     pub slots: usize,
-    /// The tables that share a vector, which is also the size of a group.
+    /// The tables that share a vector, which is also the size of a bundle.
     pub merged: usize,
 }
 
@@ -49,10 +49,10 @@ impl Layout {
 
     /// The slot of a plane's short, and the short's place among that slot's.
     pub fn owner(self, short: usize) -> Option<(usize, usize)> {
-        let groups_in_128_bits = MOST_MERGED / self.merged;
-        let group = short / MOST_MERGED * groups_in_128_bits + short % groups_in_128_bits;
-        let place = group / self.slots * self.merged + short % MOST_MERGED / groups_in_128_bits;
-        (place < self.shorts_of_a_slot()).then_some((group % self.slots, place))
+        let bundles_in_128_bits = MOST_MERGED / self.merged;
+        let bundle = short / MOST_MERGED * bundles_in_128_bits + short % bundles_in_128_bits;
+        let place = bundle / self.slots * self.merged + short % MOST_MERGED / bundles_in_128_bits;
+        (place < self.shorts_of_a_slot()).then_some((bundle % self.slots, place))
     }
 
     /// The vectors of a cell's counters.
@@ -66,6 +66,6 @@ impl Layout {
         let first = table / self.merged * self.shorts + table % self.merged;
         (slot..self.shorts / self.merged)
             .step_by(self.slots)
-            .map(move |group| first + group * self.merged)
+            .map(move |bundle| first + bundle * self.merged)
     }
 }

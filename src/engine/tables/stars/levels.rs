@@ -1,15 +1,15 @@
 //! Gives a core's rows their queens, a level at a time.
 //!
-//! A large board's levels are many times a core's share of the caches, so they are made in *blocks*. The highest few
-//! columns are *far*, and the sets of a block agree in those. A set's parents lie in its own block, except for
+//! A large board's levels are many times a core's share of the caches, so they are made in *bands*. The highest few
+//! columns are *far*, and the sets of a band agree in those. A set's parents lie in its own band, except for
 //! those that lack a far column. While such a parent is still in the cache, the few of its states that have room for
-//! a queen there get it, and join that column's *queue*. Blocks go in increasing order, so sets need their far
+//! a queen there get it, and join that column's *queue*. Bands go in increasing order, so sets need their far
 //! parents in the order that those came.
 //!
 //! ```text
-//!   the block without c    {a} -----> {a, b}
-//!                             \             \            through the queues of the far column c
-//!   the block with c           {a, c} -----> {a, b, c}
+//!   the band without c    {a} -----> {a, b}
+//!                            \             \             through the queues of the far column c
+//!   the band with c          {a, c} -----> {a, b, c}
 //! ```
 //!
 //! Making every column far takes up to a third longer, since a queue gives its states in short stretches.
@@ -28,8 +28,8 @@ use crate::engine::bits::members;
 use crate::engine::cancel::Cancel;
 use crate::error::Result;
 
-/// About the most that one level of a block should take. Two of them and the counters then fit 4 MiB.
-const BLOCK_BYTES: usize = 3 << 19;
+/// About the most that one level of a band should take. Two of them and the counters then fit 4 MiB.
+const BAND_BYTES: usize = 3 << 19;
 
 /// With fewer states than this in a bucket, queues add a tenth to the time. Such levels are cut only to fit the memory.
 const QUEUED_BUCKET: usize = 160;
@@ -57,14 +57,14 @@ pub struct CoreJob<'a> {
 
 /// A level, and how far it has come.
 #[derive(Default)]
-struct Stage {
-    /// The sets of the current block, and if it `is_kept` those of the blocks before.
+struct GrowingLevel {
+    /// The sets of the current band, and if it `is_kept` those of the bands before.
     level: Level,
     is_kept: bool,
     /// The places in the lattice of the first set that the level has, and of the next that it gets.
     first: usize,
     next: usize,
-    /// For each far column, what earlier blocks left for the next level.
+    /// For each far column, what earlier bands left for the next level.
     queues: [Queue; MAX_LINES],
     portion: Portion,
 }
@@ -73,13 +73,13 @@ struct Stage {
 pub struct Levels {
     /// The bytes that all levels and queues may hold together.
     room: usize,
-    stages: Vec<Stage>,
+    levels: Vec<GrowingLevel>,
     scratch: Gathered,
     /// Whether there is room to keep levels for later cores.
     may_keep: bool,
-    /// The far columns, and the current block's share of them.
+    /// The far columns, and the current band's share of them.
     far: u32,
-    block: u32,
+    band: u32,
     /// The states that the last core made, with their padding, and the buckets that they were in.
     made: [usize; 2],
 }
@@ -89,26 +89,27 @@ impl Levels {
         Self { room, ..Self::default() }
     }
 
-    /// Forgets the levels of other lists. What they needed stays allocated, unless it is much.
+    /// Forgets the levels of other lists. Their memory is used again, unless it is much or had other `rows`.
     pub fn reset(&mut self, rows: usize) {
-        if self.held() > self.room / 4 * 3 {
-            self.stages.clear();
+        if self.levels.len() != rows + 1 || self.held() > self.room / 4 * 3 {
+            self.levels.clear();
+            self.levels.resize_with(rows + 1, GrowingLevel::default);
         }
-        self.stages.resize_with(self.stages.len().max(rows + 1), Stage::default);
-        self.stages
+        self.levels
             .iter_mut()
-            .for_each(|stage| (stage.is_kept, stage.portion) = (false, Portion::WHOLE));
+            .for_each(|growing| (growing.is_kept, growing.portion) = (false, Portion::WHOLE));
         self.may_keep = true;
     }
 
     fn held(&self) -> usize {
-        let queues = self.stages.iter().flat_map(|stage| &stage.queues).map(|queue| &queue.level);
-        self.stages.iter().map(|stage| &stage.level).chain(queues).map(Level::bytes).sum()
+        let queues =
+            self.levels.iter().flat_map(|growing| &growing.queues).map(|queue| &queue.level);
+        self.levels.iter().map(|growing| &growing.level).chain(queues).map(Level::bytes).sum()
     }
 
     /// Whether each set of the last level is made only once.
     pub fn is_whole(&self) -> bool {
-        self.stages.iter().all(|stage| stage.portion == Portion::WHOLE)
+        self.levels.iter().all(|growing| growing.portion == Portion::WHOLE)
     }
 
     /// Gives each set of the last level to the last rows, once for each portion.
@@ -117,7 +118,7 @@ impl Levels {
         let [states, buckets] = self.made;
         let in_a_bucket =
             states.checked_div(buckets).unwrap_or_else(|| job.lists[0].len().div_ceil(8));
-        let bytes = if in_a_bucket < QUEUED_BUCKET { usize::MAX } else { BLOCK_BYTES };
+        let bytes = if in_a_bucket < QUEUED_BUCKET { usize::MAX } else { BAND_BYTES };
         let sets =
             bytes.min(self.room / 3) / (size_of::<State>() * job.lists.len() * in_a_bucket.max(1));
         (self.far, self.made) = (job.lattice.far_columns(sets), [0; 2]);
@@ -125,7 +126,7 @@ impl Levels {
             if self.make_portion(job, to)? == Made::TooLarge {
                 return Ok(Made::TooLarge);
             }
-            if !self.stages.iter_mut().any(|stage| stage.portion.advance()) {
+            if !self.levels.iter_mut().any(|growing| growing.portion.advance()) {
                 return Ok(Made::All);
             }
         }
@@ -137,20 +138,20 @@ impl Levels {
         if rows == 0 {
             let only_set = [Parent { place: 0, column: 0 }];
             kernels.gather(
-                &self.stages[0].parents(&only_set, &[], &[[0; 2]; MAX_LINES]),
+                &self.levels[0].parents(&only_set, &[], &[[0; 2]; MAX_LINES]),
                 &mut to.gathered,
             );
             return kernels.finish(to, lattice, 0).map(|()| Made::All);
         }
-        while let Some(block) = self.next_block(job, start..rows + 1) {
-            self.block = block;
+        while let Some(band) = self.next_band(job, start..rows + 1) {
+            self.band = band;
             for size in start..rows {
-                let stage = &mut self.stages[size];
-                if size > start && !stage.is_kept {
-                    stage.level.clear(job.lists.len());
-                    stage.first = stage.next;
+                let growing = &mut self.levels[size];
+                if size > start && !growing.is_kept {
+                    growing.level.clear(job.lists.len());
+                    growing.first = growing.next;
                 }
-                for place in self.take_block(job, size) {
+                for place in self.take_band(job, size) {
                     let has_grown = size > start && self.add_set(job, size, place)?;
                     if (self.fill_queues(job, size, place) || has_grown)
                         && self.held() > self.room
@@ -160,8 +161,8 @@ impl Levels {
                     }
                 }
             }
-            for place in self.take_block(job, rows) {
-                self.stages[rows - 1].with_parents(job, rows, place, block, |parents| {
+            for place in self.take_band(job, rows) {
+                self.levels[rows - 1].with_parents(job, rows, place, band, |parents| {
                     kernels.gather(parents, &mut to.gathered)
                 })?;
                 kernels.finish(to, lattice, place)?;
@@ -170,13 +171,13 @@ impl Levels {
         Ok(Made::All)
     }
 
-    /// Readies the stages, and returns the level that the core starts from.
+    /// Readies the levels, and returns the level that the core starts from.
     fn start(&mut self, job: &CoreJob) -> usize {
         let (slots, lanes, is_whole) = (job.lists.len(), job.kernels.lanes(), self.is_whole());
         self.scratch.prepare(slots, 0);
-        let kept = self.stages[..=job.shared].iter().rposition(|stage| stage.is_kept);
+        let kept = self.levels[..=job.shared].iter().rposition(|growing| growing.is_kept);
         if kept.is_none() {
-            let Stage { level, portion, is_kept, .. } = &mut self.stages[0];
+            let GrowingLevel { level, portion, is_kept, .. } = &mut self.levels[0];
             level.clear(slots);
             for (slot, list) in job.lists.iter().enumerate() {
                 level.add_list(slot, &list[portion.of(list.len())], lanes);
@@ -184,42 +185,42 @@ impl Levels {
             *is_kept = is_whole;
         }
         let start = kept.unwrap_or(0);
-        for (size, stage) in self.stages.iter_mut().enumerate() {
-            (stage.first, stage.next) = (0, 0);
+        for (size, growing) in self.levels.iter_mut().enumerate() {
+            (growing.first, growing.next) = (0, 0);
             members(job.lattice.with_signs(self.far))
-                .for_each(|column| stage.queues[column as usize].clear(slots));
+                .for_each(|column| growing.queues[column as usize].clear(slots));
             if size > start {
-                stage.level.clear(slots);
-                stage.is_kept = self.may_keep && job.to_keep >> size & 1 == 1;
+                growing.level.clear(slots);
+                growing.is_kept = self.may_keep && job.to_keep >> size & 1 == 1;
             }
         }
         start
     }
 
-    /// The first block that has a set left, of any of these `sizes`.
-    fn next_block(&self, job: &CoreJob, sizes: Range<usize>) -> Option<u32> {
+    /// The first band that has a set left, of any of these `sizes`.
+    fn next_band(&self, job: &CoreJob, sizes: Range<usize>) -> Option<u32> {
         sizes
-            .filter_map(|size| job.lattice.sets(size).get(self.stages[size].next))
+            .filter_map(|size| job.lattice.sets(size).get(self.levels[size].next))
             .map(|set| set & self.far)
             .min()
     }
 
-    /// The places of the current block's sets of a `size`.
-    fn take_block(&mut self, job: &CoreJob, size: usize) -> Range<usize> {
-        let start = self.stages[size].next;
+    /// The places of the current band's sets of a `size`.
+    fn take_band(&mut self, job: &CoreJob, size: usize) -> Range<usize> {
+        let start = self.levels[size].next;
         let end = start
-            + job.lattice.sets(size)[start..].partition_point(|set| set & self.far == self.block);
-        self.stages[size].next = end;
+            + job.lattice.sets(size)[start..].partition_point(|set| set & self.far == self.band);
+        self.levels[size].next = end;
         start..end
     }
 
     /// Returns whether that took more memory.
     fn add_set(&mut self, job: &CoreJob, size: usize, place: usize) -> Result<bool> {
-        let [before, Stage { level, portion, .. }, ..] = &mut self.stages[size - 1..] else {
-            unreachable!("there is a stage for each size")
+        let [before, GrowingLevel { level, portion, .. }, ..] = &mut self.levels[size - 1..] else {
+            unreachable!("there is a level for each size")
         };
         let (bytes, pairs) = (level.bytes(), level.pairs());
-        before.with_parents(job, size, place, self.block, |parents| {
+        before.with_parents(job, size, place, self.band, |parents| {
             job.kernels.add_set(parents, *portion, &mut self.scratch, level);
         })?;
         self.made[0] += (level.pairs() - pairs) * job.kernels.lanes();
@@ -229,7 +230,7 @@ impl Levels {
 
     /// Gives the queue of each open far column its states of one set. It returns whether that took more memory.
     fn fill_queues(&mut self, job: &CoreJob, size: usize, place: usize) -> bool {
-        let Stage { level, first, queues, .. } = &mut self.stages[size];
+        let GrowingLevel { level, first, queues, .. } = &mut self.levels[size];
         let mut has_grown = false;
         for column in
             members(job.lattice.open_columns(size, place) & job.lattice.with_signs(self.far))
@@ -255,18 +256,19 @@ impl Levels {
     /// nothing does.
     fn need_less(&mut self, lanes: usize) -> bool {
         if !std::mem::take(&mut self.may_keep) {
-            let is_long = |stage: &&mut Stage| stage.level.most_states_in_a_bucket() > lanes;
-            let Some(stage) = self.stages.iter_mut().find(is_long) else { return false };
-            stage.portion = stage.portion.first_half();
+            let is_long =
+                |growing: &&mut GrowingLevel| growing.level.most_states_in_a_bucket() > lanes;
+            let Some(growing) = self.levels.iter_mut().find(is_long) else { return false };
+            growing.portion = growing.portion.first_half();
         }
-        for stage in &mut self.stages {
-            *stage = Stage { portion: stage.portion.first(), ..Stage::default() };
+        for growing in &mut self.levels {
+            *growing = GrowingLevel { portion: growing.portion.first(), ..GrowingLevel::default() };
         }
         true
     }
 }
 
-impl Stage {
+impl GrowingLevel {
     fn parents<'a>(
         &'a self,
         near: &'a [Parent],
@@ -276,20 +278,20 @@ impl Stage {
         Parents { near, level: &self.level, first: self.first, far, queues: &self.queues, queens }
     }
 
-    /// Lets `gather` read the parents of a set of the next level, which has so many columns and lies in a `block`.
+    /// Lets `gather` read the parents of a set of the next level, which has so many columns and lies in a `band`.
     #[inline(always)]
     fn with_parents(
         &mut self,
         job: &CoreJob,
         size: usize,
         place: usize,
-        block: u32,
+        band: u32,
         gather: impl FnOnce(&Parents),
     ) -> Result<()> {
         job.cancel.check()?;
         let parents = job.lattice.parents(size, place);
         let (near, far) =
-            parents.split_at(parents.len() - job.lattice.with_signs(block).count_ones() as usize);
+            parents.split_at(parents.len() - job.lattice.with_signs(band).count_ones() as usize);
         gather(&self.parents(near, far, &job.queens[size - 1]));
         far.iter().for_each(|parent| self.queues[parent.column as usize].pop());
         Ok(())

@@ -8,7 +8,7 @@ use super::lattice::Parent;
 use super::level::{LATER_PAIR, Level, LevelView, Queue};
 use crate::simd::{Backend, MAX_SHORTS, Vector, prefetch_line};
 
-/// A block passes the second cache. What follows a bucket is the next slot's, or most likely a parent of the next set.
+/// A band passes the second cache. What follows a bucket is the next slot's, or most likely a parent of the next set.
 const WORDS_AHEAD: usize = 128;
 
 pub struct Parents<'a> {
