@@ -84,7 +84,7 @@ impl Cores {
 }
 
 impl Piece<'_> {
-    /// For each core, how many of its first rows it shares with the one before. Then, as bits, the greater numbers
+    /// For each core, how many of its first rows it shares with the one before. Then, as bits, the numbers
     /// of rows that later cores share with it. The last row is left out, since the last level is never held.
     pub(super) fn sharing(&self) -> Vec<(usize, u32)> {
         let (mut sharing, mut later) = (vec![(0, 0); self.cores.len()], 0);
@@ -92,9 +92,8 @@ impl Piece<'_> {
             let before = place.checked_sub(1).map_or(&[][..], |before| &self.cores[before].rows);
             let all_but_last = core.rows.iter().take(core.rows.len().saturating_sub(1));
             let shared = all_but_last.zip(before).take_while(|(a, b)| a == b).count();
-            let up_to_shared = (2 << shared) - 1;
-            sharing[place] = (shared, later & !up_to_shared);
-            later = later & up_to_shared | 1 << shared;
+            sharing[place] = (shared, later);
+            later = later & ((1 << shared) - 1) | 1 << shared;
         }
         sharing
     }

@@ -34,6 +34,9 @@ const BAND_BYTES: usize = 3 << 19;
 /// With fewer states than this in a bucket, queues add a tenth to the time. Such levels are cut only to fit the memory.
 const QUEUED_BUCKET: usize = 160;
 
+/// Beyond this, the queues would grow by about as much as the bands shrink.
+const MOST_BAND_HALVINGS: u32 = 3;
+
 #[derive(PartialEq, Eq)]
 pub enum Made {
     All,
@@ -75,8 +78,9 @@ pub struct Levels {
     room: usize,
     levels: Vec<GrowingLevel>,
     scratch: Gathered,
-    /// Whether there is room to keep levels for later cores.
-    may_keep: bool,
+    /// To fit that room, only the levels before this one are kept, and bands have been halved so often.
+    first_unkept: usize,
+    band_halvings: u32,
     /// The far columns, and the current band's share of them.
     far: u32,
     band: u32,
@@ -91,20 +95,28 @@ impl Levels {
 
     /// Forgets the levels of other lists. Their memory is used again, unless it is much or had other `rows`.
     pub fn reset(&mut self, rows: usize) {
-        if self.levels.len() != rows + 1 || self.held() > self.room / 4 * 3 {
+        if self.levels.len() != rows + 1 || self.holds_over(self.room / 4 * 3) {
             self.levels.clear();
             self.levels.resize_with(rows + 1, GrowingLevel::default);
         }
         self.levels
             .iter_mut()
             .for_each(|growing| (growing.is_kept, growing.portion) = (false, Portion::WHOLE));
-        self.may_keep = true;
+        (self.first_unkept, self.band_halvings) = (rows, 0);
     }
 
-    fn held(&self) -> usize {
-        let queues =
-            self.levels.iter().flat_map(|growing| &growing.queues).map(|queue| &queue.level);
-        self.levels.iter().map(|growing| &growing.level).chain(queues).map(Level::bytes).sum()
+    /// The bytes of the kept levels, of the other levels and of the queues.
+    fn held(&self) -> [usize; 3] {
+        let mut held = [0; 3];
+        for growing in &self.levels {
+            held[usize::from(!growing.is_kept)] += growing.level.bytes();
+            held[2] += growing.queues.iter().map(|queue| queue.level.bytes()).sum::<usize>();
+        }
+        held
+    }
+
+    fn holds_over(&self, bytes: usize) -> bool {
+        self.held().iter().sum::<usize>() > bytes
     }
 
     /// Whether each set of the last level is made only once.
@@ -119,8 +131,9 @@ impl Levels {
         let in_a_bucket =
             states.checked_div(buckets).unwrap_or_else(|| job.lists[0].len().div_ceil(8));
         let bytes = if in_a_bucket < QUEUED_BUCKET { usize::MAX } else { BAND_BYTES };
-        let sets =
-            bytes.min(self.room / 3) / (size_of::<State>() * job.lists.len() * in_a_bucket.max(1));
+        // About half of the levels are large.
+        let bytes = bytes.min(self.room / (job.queens.len() / 2 + 1)) >> self.band_halvings;
+        let sets = bytes / (size_of::<State>() * job.lists.len() * in_a_bucket.max(1));
         (self.far, self.made) = (job.lattice.far_columns(sets), [0; 2]);
         loop {
             if self.make_portion(job, to)? == Made::TooLarge {
@@ -154,8 +167,8 @@ impl Levels {
                 for place in self.take_band(job, size) {
                     let has_grown = size > start && self.add_set(job, size, place)?;
                     if (self.fill_queues(job, size, place) || has_grown)
-                        && self.held() > self.room
-                        && self.need_less(kernels.lanes())
+                        && self.holds_over(self.room)
+                        && self.need_less(job)
                     {
                         return Ok(Made::TooLarge);
                     }
@@ -173,7 +186,11 @@ impl Levels {
 
     /// Readies the levels, and returns the level that the core starts from.
     fn start(&mut self, job: &CoreJob) -> usize {
-        let (slots, lanes, is_whole) = (job.lists.len(), job.kernels.lanes(), self.is_whole());
+        let (slots, lanes) = (job.lists.len(), job.kernels.lanes());
+        // The last level that may be kept stands in for the later ones.
+        let allowed = (1 << self.first_unkept) - 1;
+        let stand_in = u32::from(job.to_keep & !allowed != 0) << self.first_unkept >> 1;
+        let to_keep = job.to_keep & allowed | stand_in;
         self.scratch.prepare(slots, 0);
         let kept = self.levels[..=job.shared].iter().rposition(|growing| growing.is_kept);
         if kept.is_none() {
@@ -182,7 +199,7 @@ impl Levels {
             for (slot, list) in job.lists.iter().enumerate() {
                 level.add_list(slot, &list[portion.of(list.len())], lanes);
             }
-            *is_kept = is_whole;
+            *is_kept = *portion == Portion::WHOLE;
         }
         let start = kept.unwrap_or(0);
         for (size, growing) in self.levels.iter_mut().enumerate() {
@@ -191,7 +208,7 @@ impl Levels {
                 .for_each(|column| growing.queues[column as usize].clear(slots));
             if size > start {
                 growing.level.clear(slots);
-                growing.is_kept = self.may_keep && job.to_keep >> size & 1 == 1;
+                growing.is_kept = to_keep >> size & 1 == 1;
             }
         }
         start
@@ -252,14 +269,22 @@ impl Levels {
         has_grown
     }
 
-    /// Stops keeping levels, or else halves the portions of the earliest level where that helps. It returns false if
-    /// nothing does.
-    fn need_less(&mut self, lanes: usize) -> bool {
-        if !std::mem::take(&mut self.may_keep) {
-            let is_long =
-                |growing: &&mut GrowingLevel| growing.level.most_states_in_a_bucket() > lanes;
-            let Some(growing) = self.levels.iter_mut().find(is_long) else { return false };
-            growing.portion = growing.portion.first_half();
+    /// Keeps fewer levels or halves the bands, if those take the most. Otherwise it halves the portions of the earliest
+    /// level where that helps. It returns false if nothing does.
+    fn need_less(&mut self, job: &CoreJob) -> bool {
+        let [kept, bands, queues] = self.held();
+        let last_kept = self.levels.iter().rposition(|growing| growing.is_kept).unwrap_or(0);
+        if last_kept > 0 && kept >= bands.max(queues) {
+            self.first_unkept = last_kept;
+        } else if bands >= queues && self.band_halvings < MOST_BAND_HALVINGS {
+            self.band_halvings += 1;
+        } else {
+            let is_long = |growing: &GrowingLevel| {
+                growing.level.most_states_in_a_bucket() > job.kernels.lanes()
+            };
+            let Some(size) = self.levels.iter().position(is_long) else { return false };
+            self.levels[size].portion = self.levels[size].portion.first_half();
+            self.first_unkept = self.first_unkept.min(size);
         }
         for growing in &mut self.levels {
             *growing = GrowingLevel { portion: growing.portion.first(), ..GrowingLevel::default() };
