@@ -39,9 +39,9 @@ q25() {
 terms() {
     local work=${TERMS:?name a folder for the checkpoints in TERMS} term
     queens sequence A099152 0..22 --checkpoint "$work" >terms/b099152.txt
-    queens sequence A032522 1..37 --checkpoint "$work" >terms/b032522.txt
-    for n in {1..37}; do queens sequence A260319 "$n" --checkpoint "$work/A032522-$n"; done >terms/b260319.txt
-    for term in A032522-39 A032522-41; do queens sequence "${term%-*}" "${term#*-}" --checkpoint "$work/$term"; done
+    queens sequence A032522 1..39 --checkpoint "$work" >terms/b032522.txt
+    for n in {1..39}; do queens sequence A260319 "$n" --checkpoint "$work/A032522-$n"; done >terms/b260319.txt
+    queens sequence A032522 41 --checkpoint "$work/A032522-41"
     for term in A099152-22 A032522-41; do
         queens audit "$work/$term" --share 2%
         rm -r "terms/$term"
