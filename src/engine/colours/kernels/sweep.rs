@@ -63,11 +63,13 @@ impl<B: Backend> Kernel for Sweep<B> {
             for set in
                 larger.iter().flat_map(|&set| members(set).map(move |column| set ^ 1 << column))
             {
-                if places[set as usize] == UNWANTED {
-                    places[set as usize] = smaller.len() as u32;
+                if std::mem::replace(&mut places[set as usize], 0) == UNWANTED {
                     smaller.push(set);
                 }
             }
+            // In this order, neighbouring sets read neighbouring memory.
+            smaller.sort_unstable();
+            (0..).zip(&*smaller).for_each(|(place, &set)| places[set as usize] = place);
         }
         take([0; 3], &[]);
         if size < 2 {
@@ -127,9 +129,11 @@ impl<B: Backend> Job<'_, B> {
                 if longer.free.len() < len + shorter.len() {
                     longer.free.resize(len + shorter.len() + 1024, 0);
                 }
-                for &free in shorter.iter().skip(share.first).step_by(share.step) {
-                    longer.free[len] = free ^ queen;
+                let (to, mut at) = (&mut longer.free[..], share.first);
+                while let Some(&free) = shorter.get(at) {
+                    to[len] = free ^ queen;
                     len += usize::from(free & queen == queen);
+                    at += share.step;
                 }
                 most = shorter.len().max(most);
             }
@@ -150,7 +154,10 @@ impl<B: Backend> Job<'_, B> {
         let endings = Vec::from_iter(group.iter().map(lowest_two));
         let ending_rows = endings.iter().fold(0, |all, [a, b]| all | 1 << a | 1 << b);
         let mut cells = vec![0_u64; columns.len() * group.len()];
-        let mut fitting = [[0; MAX_LINES]; MAX_LINES];
+        // For each column and row: the diagonals of a queen there, and a bit for each placement that has room for it.
+        let mut squares: [[[u64; 2]; MAX_LINES]; MAX_LINES] = std::array::from_fn(|column| {
+            std::array::from_fn(|row| [joined(searched.queen(row as u32, column as u32)), 0])
+        });
         for (place, &set) in self.sets[self.sets.len() - 3].iter().enumerate() {
             self.cancel.check()?;
             let open = (self.places.len() - 1) as u32 ^ set;
@@ -162,30 +169,31 @@ impl<B: Backend> Job<'_, B> {
                         let mut free = [[0]; 64];
                         free.as_flattened_mut()[..some.len()].copy_from_slice(some);
                         transpose(&mut free);
-                        for (row, column) in members(ending_rows)
-                            .flat_map(|row| members(open).map(move |column| (row, column)))
-                        {
-                            let [first, second] =
-                                searched.queen(row, column).map(u32::trailing_zeros);
-                            fitting[row as usize][column as usize] =
-                                free[first as usize][0] & free[32 + second as usize][0];
+                        for column in members(open) {
+                            for row in members(ending_rows) {
+                                let [queen, fitting] = &mut squares[column as usize][row as usize];
+                                *fitting = free[queen.trailing_zeros() as usize][0]
+                                    & free[queen.ilog2() as usize][0];
+                            }
                         }
                         for [a, b] in pairs(open) {
                             let cell = self.places[(set | 1 << a | 1 << b) as usize];
                             if cell == UNWANTED {
                                 continue;
                             }
-                            for (sum, &[upper, lower]) in
-                                cells[cell as usize * group.len()..].iter_mut().zip(&endings)
-                            {
-                                for [a, b] in [[a, b], [b, a]] {
-                                    let both = fitting[upper as usize][a as usize]
-                                        & fitting[lower as usize][b as usize];
-                                    let attack = joined(searched.queen(upper, a))
-                                        & joined(searched.queen(lower, b))
-                                        != 0;
-                                    *sum += u64::from(both.count_ones() * u32::from(!attack));
-                                }
+                            let (left, right) = (&squares[a as usize], &squares[b as usize]);
+                            let both = |[a, fits_a]: [u64; 2], [b, fits_b]: [u64; 2]| {
+                                (fits_a & fits_b & u64::from(a & b == 0).wrapping_neg())
+                                    .count_ones()
+                            };
+                            let sums = &mut cells[cell as usize * group.len()..];
+                            for (sum, &[upper, lower]) in sums.iter_mut().zip(&endings) {
+                                let (upper, lower) =
+                                    (upper as usize % MAX_LINES, lower as usize % MAX_LINES);
+                                *sum += u64::from(
+                                    both(left[upper], right[lower])
+                                        + both(right[upper], left[lower]),
+                                );
                             }
                         }
                     },
