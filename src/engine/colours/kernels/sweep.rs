@@ -4,12 +4,12 @@
 //! share the placements of the high rows that they have in common. Their lowest two rows are only counted.
 
 use super::planes::{joined, transpose};
-use super::{Kernel, Take};
+use super::{Kernel, Take, narrowed};
 use crate::engine::bits::{members, pairs};
 use crate::engine::cancel::Cancel;
 use crate::engine::colours::class::Tables;
 use crate::engine::tables::stars::MAX_LINES;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::simd::Backend;
 
 /// Marks a set of columns that no cell has.
@@ -201,11 +201,8 @@ impl<B: Backend> Job<'_, B> {
             }
         }
         for (number, &table) in group.iter().enumerate() {
-            let cells =
-                cells[number..].iter().step_by(group.len()).map(|&cell| u32::try_from(cell));
-            let cells: Vec<u32> =
-                cells.collect::<Result<_, _>>().map_err(|_| Error::cell_too_large())?;
-            take([0, table, 0], &cells);
+            let cells = cells[number..].iter().step_by(group.len()).map(|&cell| narrowed([cell]));
+            take([0, table, 0], cells.collect::<Result<Vec<_>>>()?.as_flattened());
         }
         Ok(())
     }
