@@ -178,6 +178,18 @@ unsafe impl<const NEWER: bool> Vector for Ymm<NEWER> {
         self.zero_shorts() ^ 0xffff
     }
 
+    #[inline(always)]
+    fn counts_of_four_shorts([a, b, c, d]: [Self; 4]) -> Self {
+        // SAFETY: a vector exists only once its instruction set is detected.
+        unsafe {
+            let zero = _mm256_setzero_si256();
+            let first = _mm256_packus_epi32(_mm256_sad_epu8(a.0, zero), _mm256_sad_epu8(b.0, zero));
+            let second =
+                _mm256_packus_epi32(_mm256_sad_epu8(c.0, zero), _mm256_sad_epu8(d.0, zero));
+            Self(_mm256_packus_epi32(first, second))
+        }
+    }
+
     register_methods! {
         fn zero_shorts(self) -> u32 {
             let zero = _mm256_cmpeq_epi16(self.0, _mm256_setzero_si256());
@@ -229,6 +241,10 @@ unsafe impl<const NEWER: bool> Vector for Ymm<NEWER> {
         }
         fn counts_of_shorts(self) -> Self {
             if NEWER { self } else { Self(_mm256_maddubs_epi16(self.0, _mm256_set1_epi8(1))) }
+        }
+        fn add_neighbours(self, other: Self) -> Self {
+            let ones = _mm256_set1_epi16(1);
+            Self(_mm256_packus_epi32(_mm256_madd_epi16(self.0, ones), _mm256_madd_epi16(other.0, ones)))
         }
         fn zero_lanes(self) -> u32 {
             let zero = _mm256_cmpeq_epi32(self.0, _mm256_setzero_si256());

@@ -182,6 +182,18 @@ unsafe impl<const NEWER: bool> Vector for Zmm<NEWER> {
         }
     }
 
+    #[inline(always)]
+    fn counts_of_four_shorts([a, b, c, d]: [Self; 4]) -> Self {
+        // SAFETY: a vector exists only once its instruction set is detected.
+        unsafe {
+            let zero = _mm512_setzero_si512();
+            let first = _mm512_packus_epi32(_mm512_sad_epu8(a.0, zero), _mm512_sad_epu8(b.0, zero));
+            let second =
+                _mm512_packus_epi32(_mm512_sad_epu8(c.0, zero), _mm512_sad_epu8(d.0, zero));
+            Self(_mm512_packus_epi32(first, second))
+        }
+    }
+
     register_methods! {
         fn zero_shorts(self) -> u32 {
             _mm512_testn_epi16_mask(self.0, self.0)
@@ -233,6 +245,10 @@ unsafe impl<const NEWER: bool> Vector for Zmm<NEWER> {
         }
         fn counts_of_shorts(self) -> Self {
             if NEWER { self } else { Self(_mm512_maddubs_epi16(self.0, _mm512_set1_epi8(1))) }
+        }
+        fn add_neighbours(self, other: Self) -> Self {
+            let ones = _mm512_set1_epi16(1);
+            Self(_mm512_packus_epi32(_mm512_madd_epi16(self.0, ones), _mm512_madd_epi16(other.0, ones)))
         }
         fn zero_lanes(self) -> u32 {
             _mm512_testn_epi32_mask(self.0, self.0).into()

@@ -193,6 +193,10 @@ unsafe impl Vector for Quad {
         fn counts_of_shorts(self) -> Self {
             Self(vreinterpretq_u32_u16(vpaddlq_u8(vreinterpretq_u8_u32(self.0))))
         }
+        fn add_neighbours(self, other: Self) -> Self {
+            let sums = vpaddq_u16(vreinterpretq_u16_u32(self.0), vreinterpretq_u16_u32(other.0));
+            Self(vreinterpretq_u32_u16(sums))
+        }
         fn select(self, set: Self, clear: Self) -> Self {
             Self(vbslq_u32(self.0, set.0, clear.0))
         }

@@ -183,6 +183,17 @@ unsafe impl<const LANES: usize> Vector for Lanes<LANES> {
         self.each(self, |lane, _| (lane & 0x00ff_00ff) + (lane >> 8 & 0x00ff_00ff))
     }
 
+    #[inline]
+    fn add_neighbours(mut self, other: Self) -> Self {
+        for (ours, &theirs) in
+            self.0.as_chunks_mut::<4>().0.iter_mut().zip(other.0.as_chunks::<4>().0)
+        {
+            let lanes: [u32; 8] = bytemuck::cast([*ours, theirs]);
+            *ours = bytemuck::cast(lanes.map(|lane| (lane + (lane >> 16)) as u16));
+        }
+        self
+    }
+
     #[inline(always)]
     fn wrapping_sub16(self, other: Self) -> Self {
         self.each16(other, u16::wrapping_sub)

@@ -39,10 +39,39 @@ impl OnBackend for Operations {
             expect(x.wrapping_add(y).wrapping_sub(z), |a, b, c| a.wrapping_add(b).wrapping_sub(c));
             expect(x.shift_left(5) ^ y.shift_right(19), |a, b, _| a << 5 ^ b >> 19);
             let counted = 0x0101_0101 * ((1 << B::COUNTED_BITS) - 1);
-            let counts = (x & backend.splat(counted)).partial_counts();
-            let most = (1..24).fold(counts, |sum, _| sum.wrapping_add(counts));
-            let of_lane = |&a: &u32| by_halves(a & counted, 0, |a, _| 24 * a.count_ones());
-            assert_eq!(lanes(most.counts_of_shorts()), Vec::from_iter(a.iter().map(of_lane)));
+            let most_counts = |vector: B::Vector| {
+                let counts = (vector & backend.splat(counted)).partial_counts();
+                (1..15).fold(counts, |sum, _| sum.wrapping_add(counts))
+            };
+            let four = [x, y, z, backend.splat(u32::MAX)];
+            let of_lane = |&a: &u32| by_halves(a & counted, 0, |a, _| 15 * a.count_ones());
+            assert_eq!(
+                lanes(most_counts(x).counts_of_shorts()),
+                Vec::from_iter(a.iter().map(of_lane))
+            );
+            // The sums of so many `lanes` at a time, in each 128 bits of one vector after another.
+            let sums = |vectors: &[B::Vector], together: usize, of_lane: &dyn Fn(u32) -> u32| {
+                let mut sums: Vec<u16> = Vec::new();
+                for chunk in 0..B::LANES / 4 {
+                    for &vector in vectors {
+                        let lanes = lanes(vector);
+                        let sum = |some: &[u32]| {
+                            some.iter().map(|&lane| of_lane(lane)).sum::<u32>() as u16
+                        };
+                        sums.extend(lanes[4 * chunk..][..4].chunks(together).map(sum));
+                    }
+                }
+                bytemuck::cast_slice::<u16, u8>(&sums).to_vec()
+            };
+            assert_eq!(
+                bytes(&lanes(Vector::counts_of_four_shorts(four.map(most_counts)))),
+                sums(&four, 2, &|lane| 15 * (lane & counted).count_ones())
+            );
+            let small = [x, y].map(|vector| vector & backend.splat(0x7fff_7fff));
+            assert_eq!(
+                bytes(&lanes(small[0].add_neighbours(small[1]))),
+                sums(&small, 1, &|lane| (lane & 0xffff) + (lane >> 16))
+            );
             let backwards = |chunk: usize| a[B::LANES - 4 * chunk - 4..].as_ptr();
             // SAFETY: each place has four words of `a`.
             let read = unsafe { backend.read_chunks(backwards) };

@@ -142,11 +142,22 @@ pub unsafe trait Vector:
     fn zip8(self, other: Self) -> (Self, Self);
 
     /// Counts the ones of each short, leaving the count spread over its two bytes in any way. No byte may
-    /// have a one past [`Backend::COUNTED_BITS`]. Up to 24 vectors of such counts may be added.
+    /// have a one past [`Backend::COUNTED_BITS`]. Up to 15 vectors of such counts may be added.
     fn partial_counts(self) -> Self;
 
     /// Turns a sum of [`partial_counts`](Self::partial_counts) into each short's whole count.
     fn counts_of_shorts(self) -> Self;
+
+    /// Adds up each two shorts, which are under 2^15. Each 128 bits get the four sums of `self`, and then those of `other`.
+    fn add_neighbours(self, other: Self) -> Self;
+
+    /// From sums of [`partial_counts`](Self::partial_counts), the whole count of each four shorts. Each 128 bits get the two
+    /// of one vector after another.
+    #[inline(always)]
+    fn counts_of_four_shorts([a, b, c, d]: [Self; 4]) -> Self {
+        let first = a.counts_of_shorts().add_neighbours(b.counts_of_shorts());
+        first.add_neighbours(c.counts_of_shorts().add_neighbours(d.counts_of_shorts()))
+    }
 
     fn zero_lanes(self) -> u32;
     fn nonzero_lanes(self) -> u32;

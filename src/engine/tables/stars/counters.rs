@@ -167,7 +167,7 @@ fn add_up<B: Backend, const LISTS: usize, const MERGED: bool>(
                             .for_each(|(sum, &more)| *sum += u32::from(more));
                     }
                     for (slot, cell) in cells.iter_mut().enumerate() {
-                        *cell = sums[slot % LISTS * merged + slot / LISTS];
+                        *cell = sums[Layout::counter(merged, slot / LISTS, slot % LISTS)];
                     }
                     backend.store_shorts(backend.zero(), counter);
                 }

@@ -2,8 +2,7 @@
 //!
 //! Two columns go to two rows in two orders, and the queens attack each other in both or in neither. If
 //! they do, the ending reads a row that has no free square, which costs less than a branch would. On a Zen 3, leaving
-//! those tables out of the row lists takes 5% longer, and so does taking two tables at a time. Asking for the
-//! counters early gains nothing.
+//! those tables out of the row lists takes 5% longer, and so does taking two tables at a time.
 
 #![allow(unsafe_code, reason = "the endings are up to half of a large board's time")]
 
@@ -14,7 +13,7 @@ use super::lattice::Lattice;
 use super::layout::MOST_MERGED;
 use super::planes::DIAGONALS;
 use crate::engine::bits::members;
-use crate::simd::{Backend, Vector};
+use crate::simd::{Backend, Vector, prefetch_line};
 
 /// Ends a row list.
 const END: isize = isize::MIN;
@@ -142,7 +141,7 @@ impl Endings {
         let (row_lists, starts) =
             (self.row_lists.as_ptr(), &self.row_list_starts[..MAX_LINES * MAX_LINES]);
         let counters = counters.words()[..lattice.cells() * cell_len].as_mut_ptr();
-        for completion in lattice.last_set(place).1 {
+        for (completion, later) in lattice.completions_and_later(place) {
             let [a, b] = completion.columns();
             // SAFETY: the cell is one of the lattice's, both columns are under `MAX_LINES`, and `prepare` checked every row. A row list starts with
             // an upper row, has a lower one after each, and has as many of those as there are tables. `unmerged` has a vector
@@ -151,6 +150,7 @@ impl Endings {
                 let left = free.add(a * column_len);
                 let right = free.add(b * column_len);
                 let cell = counters.add(completion.cell() * cell_len);
+                let later = counters.wrapping_add(later.cell() * cell_len);
                 let mut to = if MERGED { unmerged } else { cell };
                 let mut row_list = row_lists.add(starts[completion.both_columns()] as usize);
                 let mut row = *row_list;
@@ -187,42 +187,50 @@ impl Endings {
                 }
                 match merged {
                     _ if !MERGED => {}
-                    2 => add_merged::<B, 2>(backend, unmerged, cell, cell_len),
-                    4 => add_merged::<B, 4>(backend, unmerged, cell, cell_len),
-                    _ => add_merged::<B, 8>(backend, unmerged, cell, cell_len),
+                    2 => add_merged::<B, 2>(backend, unmerged, [cell, later], cell_len),
+                    4 => add_merged::<B, 4>(backend, unmerged, [cell, later], cell_len),
+                    _ => add_merged::<B, 8>(backend, unmerged, [cell, later], cell_len),
                 }
             }
         }
     }
 }
 
-/// Merges the partial counts of so many `TABLES` at a time, and adds them to the `len` words of a `cell`.
+/// Merges the partial counts of so many `TABLES` at a time, and adds them to the `len` words of a `cell`. It asks for
+/// those of a `later` one. Tables that are not merged are those of small boards, where that would cost 3%.
 ///
 /// # Safety
-/// Those words must be writable, and `TABLES` times as many readable.
+/// The cell's words must be writable, and `TABLES` times as many readable.
 #[inline(always)]
 unsafe fn add_merged<B: Backend, const TABLES: usize>(
     backend: B,
-    mut from: *const u32,
-    mut cell: *mut u32,
+    from: *const u32,
+    [cell, later]: [*mut u32; 2],
     len: usize,
 ) {
-    // SAFETY: the caller vouches for both.
-    unsafe {
-        let end = cell.add(len);
-        while cell < end {
-            let mut counts = read::<B, TABLES>(backend, from, 0);
-            for half in [4, 2, 1] {
-                for table in 0..if half < TABLES { half } else { 0 } {
-                    let (low, high) = counts[table].zip16(counts[table + half]);
-                    let sum = low.wrapping_add(high);
-                    // A byte could not hold the partial counts of a second merge.
-                    counts[table] = if 2 * half == TABLES { sum.counts_of_shorts() } else { sum };
+    let mut at = 0;
+    while at < len {
+        prefetch_line(later.wrapping_add(at));
+        // SAFETY: the caller vouches for both.
+        unsafe {
+            let from = from.add(TABLES * at);
+            let counts = if TABLES == 2 {
+                let [a, b] = read::<B, 2>(backend, from, 0);
+                a.counts_of_shorts().add_neighbours(b.counts_of_shorts())
+            } else {
+                let first = Vector::counts_of_four_shorts(read::<B, 4>(backend, from, 0));
+                match TABLES {
+                    4 => first,
+                    _ => first.add_neighbours(Vector::counts_of_four_shorts(read::<B, 4>(
+                        backend,
+                        from.add(4 * B::LANES),
+                        0,
+                    ))),
                 }
-            }
-            backend.read(cell).wrapping_add(counts[0]).write(cell);
-            (from, cell) = (from.add(TABLES * B::LANES), cell.add(B::LANES));
+            };
+            backend.read(cell.add(at)).wrapping_add(counts).write(cell.add(at));
         }
+        at += B::LANES;
     }
 }
 

@@ -40,7 +40,10 @@ impl LastRows {
         self.gathered.prepare(layout.slots, layout.shorts * layout.states_in_a_short);
         self.counters.prepare(layout, lattice.cells(), core.endings.len());
         self.sources = ShortSources::new(&self.gathered, layout);
-        self.endings.prepare(core, lattice, layout.shorts / 2);
+        let lanes = layout.shorts / 2;
+        self.endings.prepare(core, lattice, lanes);
+        self.scratch
+            .grow_to(MOST_PLANES * DIAGONALS * lanes + self.endings.scratch_len(MOST_PLANES));
         let most_for_a_plane =
             2 * layout.states_in_a_short * layout.merged * lattice.completions_of_a_cell();
         self.safe_planes = if is_whole { UNCARRIED / most_for_a_plane } else { 0 };
@@ -51,9 +54,7 @@ impl LastRows {
     pub fn add<B: Backend>(&mut self, backend: B, lattice: &Lattice, place: usize) -> Result<()> {
         let Self { gathered, counters, sources, endings, safe_planes, scratch } = self;
         let (open, completions) = lattice.last_set(place);
-        let diagonals_len = MOST_PLANES * DIAGONALS * B::LANES;
-        scratch.grow_to(diagonals_len + endings.scratch_len(MOST_PLANES));
-        let (diagonals, free) = scratch.split_at_mut(diagonals_len);
+        let (diagonals, free) = scratch.split_at_mut(MOST_PLANES * DIAGONALS * B::LANES);
         if sources.stride != gathered.stride() {
             *sources = ShortSources::new(gathered, counters.layout());
         }

@@ -5,6 +5,9 @@ use foldhash::HashMap;
 use super::geometry::{Geometry, MAX_LINES, signed};
 use crate::engine::bits::{members, pairs};
 
+/// A large board's counters pass the second cache, so merges ask for them so many completions early.
+const COMPLETIONS_AHEAD: usize = 2;
+
 /// A set with one column fewer, by its place in the level before, and the column that it lacks.
 #[derive(Clone, Copy)]
 pub struct Parent {
@@ -54,6 +57,7 @@ pub struct Lattice {
     levels: Vec<SetsOfASize>,
     /// For each choice of the lowest far column, the most sets that a band has in any level but the last.
     largest_bands: Vec<usize>,
+    /// Some spare ones follow those of the last set.
     completions: Vec<Completion>,
     /// Where the completions of each set of the last level start, and where the last one's end.
     starts: Vec<u32>,
@@ -137,7 +141,7 @@ impl Lattice {
             self.starts.push(start + *end);
             *end = start;
         }
-        self.completions = vec![Completion::default(); places.len() * ways];
+        self.completions = vec![Completion::default(); places.len() * ways + COMPLETIONS_AHEAD];
         let mut open = vec![0; ends.len()];
         let signs = signed(geometry, 0);
         let mut places = places.into_iter();
@@ -197,7 +201,7 @@ impl Lattice {
     }
 
     pub(super) fn completions_of_a_cell(&self) -> usize {
-        self.completions.len() / self.cells()
+        (self.completions.len() - COMPLETIONS_AHEAD) / self.cells()
     }
 
     /// The open columns and the completions of a set of the last level.
@@ -205,6 +209,19 @@ impl Lattice {
     pub(super) fn last_set(&self, place: usize) -> (u32, &[Completion]) {
         let range = self.starts[place] as usize..self.starts[place + 1] as usize;
         (self.levels[self.levels.len() - 1].open[place], &self.completions[range])
+    }
+
+    /// Each completion of a set of the last level, with one that comes soon after it.
+    #[inline(always)]
+    pub(super) fn completions_and_later(
+        &self,
+        place: usize,
+    ) -> impl Iterator<Item = (Completion, Completion)> {
+        let range =
+            self.starts[place] as usize..self.starts[place + 1] as usize + COMPLETIONS_AHEAD;
+        self.completions[range]
+            .windows(COMPLETIONS_AHEAD + 1)
+            .map(|some| (some[0], some[COMPLETIONS_AHEAD]))
     }
 
     /// About what it holds, with what it needs while it is made, for so many sets of a `size`.

@@ -1,19 +1,21 @@
 //! Which shorts of a plane, and of a vector of counters, belong to which slot.
 //!
 //! An ending gives a count for each short of a plane. Where a slot has many shorts, counters for them all would
-//! outgrow the caches. So the counts of two tables are *merged*: each adds up pairs of its shorts, and the two then
-//! share a vector. After more merges, four or eight tables do. The shorts that are added up are a *bundle*.
+//! outgrow the caches. So the counts of two, four or eight tables are *merged*: each adds up as many neighbouring shorts, and
+//! they then share a vector. The shorts that are added up are a *bundle*.
 //!
 //! ```text
 //!   table a   0 1 2 3 4 5 6 7
-//!   table b   0 1 2 3 4 5 6 7    -->    a0+a4  b0+b4  a1+a5  b1+b5  a2+a6  b2+b6  a3+a7  b3+b7
+//!   table b   0 1 2 3 4 5 6 7    -->    a0+a1  a2+a3  a4+a5  a6+a7  b0+b1  b2+b3  b4+b5  b6+b7
 //! ```
 
 use super::kernels::Kernels;
 use crate::engine::tables::batch::SLOTS;
 
-/// A merge keeps within 128 bits, which have so many shorts.
-pub const MOST_MERGED: usize = 8;
+/// A merge keeps within each 128 bits, which have so many shorts.
+const CHUNK: usize = 8;
+
+pub const MOST_MERGED: usize = CHUNK;
 
 /// Bundle g is for slot g modulo their number. Each slot gets equally many, and any that are left stay empty.
 #[derive(Clone, Copy, Default)]
@@ -49,9 +51,8 @@ impl Layout {
 
     /// The slot of a plane's short, and the short's place among that slot's.
     pub fn owner(self, short: usize) -> Option<(usize, usize)> {
-        let bundles_in_128_bits = MOST_MERGED / self.merged;
-        let bundle = short / MOST_MERGED * bundles_in_128_bits + short % bundles_in_128_bits;
-        let place = bundle / self.slots * self.merged + short % MOST_MERGED / bundles_in_128_bits;
+        let bundle = short / self.merged;
+        let place = bundle / self.slots * self.merged + short % self.merged;
         (place < self.shorts_of_a_slot()).then_some((bundle % self.slots, place))
     }
 
@@ -63,9 +64,16 @@ impl Layout {
 
     /// The shorts of a cell's counters that add up to its count in one table and slot.
     pub fn counters(self, table: usize, slot: usize) -> impl Iterator<Item = usize> {
-        let first = table / self.merged * self.shorts + table % self.merged;
+        let first = table / self.merged * self.shorts;
         (slot..self.shorts / self.merged)
             .step_by(self.slots)
-            .map(move |bundle| first + bundle * self.merged)
+            .map(move |bundle| first + Self::counter(self.merged, table % self.merged, bundle))
+    }
+
+    /// The short that has a `bundle` of one of the tables that are `merged` in a vector.
+    #[inline(always)]
+    pub const fn counter(merged: usize, table: usize, bundle: usize) -> usize {
+        let bundles = CHUNK / merged;
+        bundle / bundles * CHUNK + table * bundles + bundle % bundles
     }
 }
