@@ -88,7 +88,9 @@ impl StarTools {
         let most_tables = (self.limits.counter_bytes / (4 * kernels.lanes() * cells)).max(1);
         let cores = |number: usize| {
             let group = &rows.groups[number];
-            let free = list::free_shares(&group.listed, request.widths.searched);
+            // The core's own queens lie much as the listed ones do, and count for about half as many more.
+            let free = list::free_shares(&group.listed, request.widths.searched)
+                .map(|share| share * share.sqrt());
             watch.check().map(|()| Cores::new(&group.searched, &free, most_tables, &Searched))
         };
         let lattice = |number: usize| {

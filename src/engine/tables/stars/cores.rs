@@ -8,7 +8,7 @@ use crate::engine::bits::{members, pairs};
 
 /// What the levels and planes of a core cost, in the endings of one table. Half or twice this changes the time
 /// by 1% at most.
-const CORE_IN_ENDINGS: f64 = 30.0;
+const CORE_IN_ENDINGS: f64 = 45.0;
 
 /// The last two rows of one table, by their places among the core's ending rows.
 #[derive(Clone, Copy)]
@@ -117,12 +117,17 @@ fn cover(tables: &[u32], free: &[f64; MAX_LINES], most: usize) -> Vec<Star> {
     offers.sort_unstable();
     let offers: Vec<&[u64]> = offers.chunk_by(|a, b| a >> 32 == b >> 32).collect();
     let mut is_served = vec![false; tables.len()];
+    // The freer a table's two ending rows, the fewer states its core has. A core is worth 1 to a table that has no better.
+    let freedom = |rows: [u32; 2]| rows.map(|row| free[row as usize]).iter().product::<f64>();
+    let best = |&rows: &u32| pairs(rows).map(freedom).fold(f64::MIN_POSITIVE, f64::max);
+    let best_freedoms = Vec::from_iter(tables.iter().map(best));
     let worth = |offer: &[u64], is_served: &[bool]| {
         let core = (offer[0] >> 32) as u32;
         let mut gain = 0.0;
         let mut cost = CORE_IN_ENDINGS;
         for table in unserved(offer, is_served).take(most) {
-            gain += members(tables[table] ^ core).map(|row| free[row as usize]).product::<f64>();
+            let ending = tables[table] ^ core;
+            gain += freedom([ending.trailing_zeros(), ending.ilog2()]) / best_freedoms[table];
             gain += f64::EPSILON;
             cost += 1.0;
         }
@@ -151,8 +156,8 @@ fn unserved(offer: &[u64], is_served: &[bool]) -> impl Iterator<Item = usize> {
     offer.iter().map(|&entry| entry as u32 as usize).filter(|&table| !is_served[table])
 }
 
-/// Visits stars whose cores all have the `first` rows. The next row is the one that most of them share,
-/// and of those the one with the fewest free squares, which keeps the levels small.
+/// Visits stars whose cores all have the `first` rows. The next row should be one that many of them share,
+/// and that has few free squares, which keeps the levels small.
 fn in_shared_order(
     mut stars: &mut [Star],
     first: &mut Vec<u32>,
@@ -167,7 +172,8 @@ fn in_shared_order(
             members(star.core ^ placed).for_each(|row| cores_with[row as usize] += 1);
             rows |= star.core ^ placed;
         }
-        let merit = |&row: &u32| (cores_with[row as usize], !free[row as usize].to_bits());
+        let merit =
+            |&row: &u32| (cores_with[row as usize] as f64 / free[row as usize].powi(2)).to_bits();
         let Some(row) = members(rows).max_by_key(merit) else {
             return stars.iter().for_each(|star| visit(first, star));
         };
