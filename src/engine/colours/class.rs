@@ -1,7 +1,7 @@
 //! The squares of one class, its placements, and the tables that two classes make.
 
 use crate::engine::bits::members;
-use crate::engine::tables::stars::{Geometry, MAX_LINES, State};
+use crate::engine::tables::stars::{Geometry, MAX_LINES, Queens, State};
 
 /// The squares that have one parity of the rows and one of the columns. Lines are numbered within their half.
 pub struct Class {
@@ -10,8 +10,8 @@ pub struct Class {
     pub start: State,
     /// The ways to take column 0, as a set.
     signs: u32,
-    /// For each row and column, the diagonals of a queen there.
-    queens: Box<[[State; MAX_LINES]; MAX_LINES]>,
+    /// For each row.
+    queens: Box<[Queens; MAX_LINES]>,
 }
 
 impl Class {

@@ -1,21 +1,29 @@
 //! The states of one set of columns, with room for each slot to grow.
 
-use super::aligned::Aligned;
-use crate::simd::{MAX_LANES, MAX_SHORTS};
+use super::aligned::StateWords;
+use crate::simd::{Backend, MAX_LANES, MAX_SHORTS};
+
+/// Where each slot's states end. It has an entry for any byte, so that a slot number needs no check.
+pub type Ends = [u32; 256];
 
 /// Each slot has a stretch of both arrays, for the two words of its states.
-#[derive(Default)]
 pub struct Gathered {
-    words: [Aligned; 2],
+    words: StateWords,
     slots: usize,
     stride: usize,
     /// The words that each slot has after its states.
     slack: usize,
-    /// Where each slot's states start, and how many they are.
     starts: [u32; MAX_SHORTS],
-    lengths: [u32; MAX_SHORTS],
+    ends: Ends,
     /// The most states in any slot.
     longest: usize,
+}
+
+impl Default for Gathered {
+    fn default() -> Self {
+        let words = StateWords::default();
+        Self { words, slots: 0, stride: 0, slack: 0, starts: [0; _], ends: [0; _], longest: 0 }
+    }
 }
 
 impl Gathered {
@@ -32,29 +40,27 @@ impl Gathered {
             (states + states / 2 + self.slack).next_multiple_of(2 * MAX_LANES) + MAX_LANES;
         let len = (self.slots + 1) * self.stride;
         assert!(u32::try_from(len).is_ok(), "a set fits the memory");
-        self.words.iter_mut().for_each(|words| words.grow_to(len));
+        self.words.grow_to(len);
         self.starts = std::array::from_fn(|slot| self.start(slot.min(self.slots)) as u32);
     }
 
-    /// Both arrays, and where each slot starts in them. It has room there for so many `states`, and a vector.
+    /// Empties the slots, and returns both arrays and each slot's end in them. It has room there for so many `states`, and a vector.
     #[inline(always)]
-    pub fn room(&mut self, states: usize) -> ([&mut [u32]; 2], &[u32; MAX_SHORTS]) {
+    pub fn room<B: Backend>(&mut self, states: usize) -> ([&mut [u32]; 2], &mut Ends) {
+        assert!(self.slots <= 2 * B::LANES);
         if states + self.slack > self.stride {
             self.make_room(states);
         }
-        let [first, second] = &mut self.words;
-        ([first, second], &self.starts)
+        self.ends[..2 * B::LANES].copy_from_slice(&self.starts[..2 * B::LANES]);
+        (self.words.both_mut(), &mut self.ends)
     }
 
-    /// Says where the states that were written to each slot's room end.
+    /// Once the ends have been moved past the states that were written.
     #[inline(always)]
-    pub fn set_ends(&mut self, ends: &[u32]) {
-        let mut longest = 0;
-        for ((length, end), start) in self.lengths.iter_mut().zip(ends).zip(&self.starts) {
-            *length = end - start;
-            longest = longest.max(*length);
-        }
-        self.longest = longest as usize;
+    pub fn finish<B: Backend>(&mut self) {
+        let lengths =
+            self.ends[..2 * B::LANES].iter().zip(&self.starts).map(|(end, start)| end - start);
+        self.longest = lengths.fold(0, u32::max) as usize;
     }
 
     #[inline(always)]
@@ -80,16 +86,16 @@ impl Gathered {
     /// States with no free square follow them, to the end of a vector.
     #[inline(always)]
     pub fn len(&self, slot: usize) -> usize {
-        self.lengths[slot] as usize
+        (self.ends[slot] - self.starts[slot]) as usize
     }
 
     #[inline(always)]
     pub fn words(&self) -> [&[u32]; 2] {
-        [&self.words[0], &self.words[1]]
+        self.words.both()
     }
 
     #[inline(always)]
-    pub fn words_mut(&mut self, direction: usize) -> &mut [u32] {
-        &mut self.words[direction]
+    pub fn words_mut(&mut self) -> [&mut [u32]; 2] {
+        self.words.both_mut()
     }
 }

@@ -1,11 +1,13 @@
 //! The loops that are compiled for each back end. All else is compiled once.
 
+use super::buckets::Queue;
 use super::counters::Counters;
 use super::gathered::Gathered;
+use super::geometry::{MAX_LINES, Queens};
 use super::last_rows::LastRows;
 use super::lattice::Lattice;
 use super::level::Level;
-use super::parents::Parents;
+use super::parents::{self, Parents};
 use super::portion::Portion;
 use crate::engine::tables::batch::Batch;
 use crate::error::Result;
@@ -26,6 +28,16 @@ pub trait Kernels: Send + Sync {
 
     /// Appends a portion of those states to a level.
     fn add_set(&self, parents: &Parents, portion: Portion, scratch: &mut Gathered, to: &mut Level);
+
+    /// See [`parents::fill_queues`].
+    fn fill_queues(
+        &self,
+        level: &Level,
+        set: usize,
+        columns: u32,
+        queens: &Queens,
+        to: &mut [Queue; MAX_LINES],
+    );
 
     /// See [`LastRows::add`].
     fn finish(&self, last_rows: &mut LastRows, lattice: &Lattice, place: usize) -> Result<()>;
@@ -71,7 +83,7 @@ impl<B: Backend> Kernels for On<B> {
 
     fn gather(&self, parents: &Parents, to: &mut Gathered) {
         let backend = self.0;
-        match parents.level.has_long_buckets() {
+        match parents.level.has_long_buckets(B::LANES) {
             true => backend.enter(
                 #[inline(always)]
                 || parents.gather::<B, true>(backend, to),
@@ -85,7 +97,7 @@ impl<B: Backend> Kernels for On<B> {
 
     fn add_set(&self, parents: &Parents, portion: Portion, scratch: &mut Gathered, to: &mut Level) {
         let backend = self.0;
-        if portion == Portion::WHOLE && parents.level.has_long_buckets() {
+        if portion == Portion::WHOLE && parents.level.has_long_buckets(B::LANES) {
             return backend.enter(
                 #[inline(always)]
                 || parents.gather_to_level(backend, to),
@@ -99,6 +111,21 @@ impl<B: Backend> Kernels for On<B> {
                 Portion::WHOLE => to.add_gathered(backend, scratch, Portion::WHOLE),
                 _ => to.add_gathered(backend, scratch, portion),
             },
+        );
+    }
+
+    fn fill_queues(
+        &self,
+        level: &Level,
+        set: usize,
+        columns: u32,
+        queens: &Queens,
+        to: &mut [Queue; MAX_LINES],
+    ) {
+        let backend = self.0;
+        backend.enter(
+            #[inline(always)]
+            move || parents::fill_queues(backend, level, set, columns, queens, to),
         );
     }
 

@@ -12,16 +12,17 @@
 //!   the band with c          {a, c} -----> {a, b, c}
 //! ```
 //!
-//! Making every column far takes up to a third longer, since a queue gives its states in short stretches.
+//! More far columns take longer, since a queue gives its states in short stretches.
 
 use std::ops::Range;
 
+use super::buckets::Queue;
 use super::gathered::Gathered;
 use super::geometry::{MAX_LINES, Queens, State};
 use super::kernels::Kernels;
 use super::last_rows::LastRows;
 use super::lattice::{Lattice, Parent};
-use super::level::{Level, Queue};
+use super::level::Level;
 use super::parents::Parents;
 use super::portion::Portion;
 use crate::engine::bits::members;
@@ -31,11 +32,14 @@ use crate::error::Result;
 /// About the most that one level of a band should take. Two of them and the counters then fit 4 MiB.
 const BAND_BYTES: usize = 3 << 19;
 
-/// With fewer states than this in a bucket, queues add a tenth to the time. Such levels are cut only to fit the memory.
+/// With fewer states than this in a bucket, queues add up to 5% to the time. Such levels are cut only to fit the memory.
 const QUEUED_BUCKET: usize = 160;
 
 /// Beyond this, the queues would grow by about as much as the bands shrink.
 const MOST_BAND_HALVINGS: u32 = 3;
+
+/// Looking for a stop at every set would cost a small board 1%.
+const SETS_BETWEEN_CHECKS: usize = 16;
 
 #[derive(PartialEq, Eq)]
 pub enum Made {
@@ -81,9 +85,10 @@ pub struct Levels {
     /// To fit that room, only the levels before this one are kept, and bands have been halved so often.
     first_unkept: usize,
     band_halvings: u32,
-    /// The far columns, and the current band's share of them.
+    /// The far columns. A band is named by those that its sets have.
     far: u32,
-    band: u32,
+    /// Of the last core that had any.
+    highest_far: usize,
     /// The states that the last core made, with their padding, and the buckets that they were in.
     made: [usize; 2],
 }
@@ -109,8 +114,8 @@ impl Levels {
     fn held(&self) -> [usize; 3] {
         let mut held = [0; 3];
         for growing in &self.levels {
-            held[usize::from(!growing.is_kept)] += growing.level.bytes();
-            held[2] += growing.queues.iter().map(|queue| queue.level.bytes()).sum::<usize>();
+            held[usize::from(!growing.is_kept)] += growing.level.buckets().bytes();
+            held[2] += growing.queues.iter().map(|queue| queue.buckets.bytes()).sum::<usize>();
         }
         held
     }
@@ -134,7 +139,8 @@ impl Levels {
         // About half of the levels are large.
         let bytes = bytes.min(self.room / (job.queens.len() / 2 + 1)) >> self.band_halvings;
         let sets = bytes / (size_of::<State>() * job.lists.len() * in_a_bucket.max(1));
-        (self.far, self.made) = (job.lattice.far_columns(sets), [0; 2]);
+        self.use_far_columns(job.lattice.far_columns(sets));
+        self.made = [0; 2];
         loop {
             if self.make_portion(job, to)? == Made::TooLarge {
                 return Ok(Made::TooLarge);
@@ -143,6 +149,14 @@ impl Levels {
                 return Ok(Made::All);
             }
         }
+    }
+
+    /// The higher a column, the longer its queues. So their memory goes by the distance from the highest, which varies.
+    fn use_far_columns(&mut self, far: u32) {
+        let highest = far.checked_ilog2().map_or(self.highest_far, |column| column as usize);
+        let turn = (MAX_LINES + highest - self.highest_far) % MAX_LINES;
+        self.levels.iter_mut().for_each(|growing| growing.queues.rotate_right(turn));
+        (self.far, self.highest_far) = (far, highest);
     }
 
     fn make_portion(&mut self, job: &CoreJob, to: &mut LastRows) -> Result<Made> {
@@ -157,24 +171,12 @@ impl Levels {
             return kernels.finish(to, lattice, 0).map(|()| Made::All);
         }
         while let Some(band) = self.next_band(job, start..rows + 1) {
-            self.band = band;
             for size in start..rows {
-                let growing = &mut self.levels[size];
-                if size > start && !growing.is_kept {
-                    growing.level.clear(job.lists.len());
-                    growing.first = growing.next;
-                }
-                for place in self.take_band(job, size) {
-                    let has_grown = size > start && self.add_set(job, size, place)?;
-                    if (self.fill_queues(job, size, place) || has_grown)
-                        && self.holds_over(self.room)
-                        && self.need_less(job)
-                    {
-                        return Ok(Made::TooLarge);
-                    }
+                if self.make_band(job, size, band, size > start)? == Made::TooLarge {
+                    return Ok(Made::TooLarge);
                 }
             }
-            for place in self.take_band(job, rows) {
+            for place in self.take_band(job, rows, band) {
                 self.levels[rows - 1].with_parents(job, rows, place, band, |parents| {
                     kernels.gather(parents, &mut to.gathered)
                 })?;
@@ -205,7 +207,7 @@ impl Levels {
         for (size, growing) in self.levels.iter_mut().enumerate() {
             (growing.first, growing.next) = (0, 0);
             members(job.lattice.with_signs(self.far))
-                .for_each(|column| growing.queues[column as usize].clear(slots));
+                .for_each(|column| growing.queues[column as usize].clear());
             if size > start {
                 growing.level.clear(slots);
                 growing.is_kept = to_keep >> size & 1 == 1;
@@ -223,50 +225,56 @@ impl Levels {
     }
 
     /// The places of the current band's sets of a `size`.
-    fn take_band(&mut self, job: &CoreJob, size: usize) -> Range<usize> {
+    fn take_band(&mut self, job: &CoreJob, size: usize, band: u32) -> Range<usize> {
         let start = self.levels[size].next;
-        let end = start
-            + job.lattice.sets(size)[start..].partition_point(|set| set & self.far == self.band);
+        let end =
+            start + job.lattice.sets(size)[start..].partition_point(|set| set & self.far == band);
         self.levels[size].next = end;
         start..end
     }
 
-    /// Returns whether that took more memory.
-    fn add_set(&mut self, job: &CoreJob, size: usize, place: usize) -> Result<bool> {
+    /// Makes a band's sets of a `size`, if the level `is_new`, and fills the queues from them.
+    fn make_band(&mut self, job: &CoreJob, size: usize, band: u32, is_new: bool) -> Result<Made> {
+        let growing = &mut self.levels[size];
+        if is_new && !growing.is_kept {
+            growing.level.clear(job.lists.len());
+            growing.first = growing.next;
+        }
+        let later = job.lattice.with_signs(self.far & !band);
+        let (states, mut bytes) = (growing.level.buckets().states(), growing.bytes(later));
+        let places = self.take_band(job, size, band);
+        for place in places.clone() {
+            if is_new {
+                self.add_set(job, size, place, band)?;
+            }
+            let growing = &mut self.levels[size];
+            if later != 0 {
+                let GrowingLevel { level, first, queues, .. } = growing;
+                let columns = job.lattice.open_columns(size, place) & later;
+                job.kernels.fill_queues(level, place - *first, columns, &job.queens[size], queues);
+            }
+            if growing.bytes(later) > bytes {
+                bytes = growing.bytes(later);
+                if self.holds_over(self.room) && self.need_less(job) {
+                    return Ok(Made::TooLarge);
+                }
+            }
+        }
+        if is_new {
+            self.made[0] += self.levels[size].level.buckets().states() - states;
+            self.made[1] += places.len() * job.lists.len();
+        }
+        Ok(Made::All)
+    }
+
+    #[inline(always)]
+    fn add_set(&mut self, job: &CoreJob, size: usize, place: usize, band: u32) -> Result<()> {
         let [before, GrowingLevel { level, portion, .. }, ..] = &mut self.levels[size - 1..] else {
             unreachable!("there is a level for each size")
         };
-        let (bytes, pairs) = (level.bytes(), level.pairs());
-        before.with_parents(job, size, place, self.band, |parents| {
+        before.with_parents(job, size, place, band, |parents| {
             job.kernels.add_set(parents, *portion, &mut self.scratch, level);
-        })?;
-        self.made[0] += (level.pairs() - pairs) * job.kernels.lanes();
-        self.made[1] += level.slots();
-        Ok(level.bytes() > bytes)
-    }
-
-    /// Gives the queue of each open far column its states of one set. It returns whether that took more memory.
-    fn fill_queues(&mut self, job: &CoreJob, size: usize, place: usize) -> bool {
-        let GrowingLevel { level, first, queues, .. } = &mut self.levels[size];
-        let mut has_grown = false;
-        for column in
-            members(job.lattice.open_columns(size, place) & job.lattice.with_signs(self.far))
-        {
-            let near = &[Parent { place: place as u32, column }];
-            let parents = Parents {
-                near,
-                level,
-                first: *first,
-                far: &[],
-                queues: &[],
-                queens: &job.queens[size],
-            };
-            let queue = &mut queues[column as usize].level;
-            let bytes = queue.bytes();
-            job.kernels.add_set(&parents, Portion::WHOLE, &mut self.scratch, queue);
-            has_grown |= queue.bytes() > bytes;
-        }
-        has_grown
+        })
     }
 
     /// Keeps fewer levels or halves the bands, if those take the most. Otherwise it halves the portions of the earliest
@@ -279,9 +287,8 @@ impl Levels {
         } else if bands >= queues && self.band_halvings < MOST_BAND_HALVINGS {
             self.band_halvings += 1;
         } else {
-            let is_long = |growing: &GrowingLevel| {
-                growing.level.most_states_in_a_bucket() > job.kernels.lanes()
-            };
+            let is_long =
+                |growing: &GrowingLevel| growing.level.buckets().longest() > job.kernels.lanes();
             let Some(size) = self.levels.iter().position(is_long) else { return false };
             self.levels[size].portion = self.levels[size].portion.first_half();
             self.first_unkept = self.first_unkept.min(size);
@@ -294,6 +301,13 @@ impl Levels {
 }
 
 impl GrowingLevel {
+    /// Those of its level, and of the queues of some `columns`.
+    #[inline(always)]
+    fn bytes(&self, columns: u32) -> usize {
+        let queues = members(columns).map(|column| self.queues[column as usize].buckets.bytes());
+        self.level.buckets().bytes() + queues.sum::<usize>()
+    }
+
     fn parents<'a>(
         &'a self,
         near: &'a [Parent],
@@ -313,12 +327,14 @@ impl GrowingLevel {
         band: u32,
         gather: impl FnOnce(&Parents),
     ) -> Result<()> {
-        job.cancel.check()?;
+        if place.is_multiple_of(SETS_BETWEEN_CHECKS) {
+            job.cancel.check()?;
+        }
         let parents = job.lattice.parents(size, place);
         let (near, far) =
             parents.split_at(parents.len() - job.lattice.with_signs(band).count_ones() as usize);
         gather(&self.parents(near, far, &job.queens[size - 1]));
-        far.iter().for_each(|parent| self.queues[parent.column as usize].pop());
+        far.iter().for_each(|parent| self.queues[parent.column as usize].pop(job.lists.len()));
         Ok(())
     }
 }

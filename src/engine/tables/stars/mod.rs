@@ -27,6 +27,7 @@
 //! A [`Geometry`] says where the diagonals lie.
 
 mod aligned;
+mod buckets;
 mod cores;
 mod counters;
 mod endings;
@@ -44,7 +45,7 @@ mod portion;
 mod star_filler;
 
 pub use cores::Cores;
-pub use geometry::{Geometry, MAX_LINES, State};
+pub use geometry::{Geometry, MAX_LINES, Queens, State};
 pub use kernels::{Kernels, StarKernels};
 pub use lattice::Lattice;
 pub use star_filler::StarFiller;

@@ -2,11 +2,15 @@
 
 #![allow(unsafe_code, reason = "gathering is up to half of a large board's time")]
 
-use super::gathered::Gathered;
-use super::geometry::{MAX_LINES, Queens, State};
+use std::ops::Range;
+
+use super::buckets::{Buckets, BucketsView, Queue};
+use super::gathered::{Ends, Gathered};
+use super::geometry::{MAX_LINES, Queens};
 use super::lattice::Parent;
-use super::level::{LATER_PAIR, Level, LevelView, Queue};
-use crate::simd::{Backend, MAX_SHORTS, Vector, prefetch_line};
+use super::level::{LATER_PAIR, Level};
+use crate::engine::bits::members;
+use crate::simd::{Backend, MAX_LANES, MAX_SHORTS, Vector, prefetch_line};
 
 /// A band passes the second cache. What follows a bucket is the next slot's, or most likely a parent of the next set.
 const WORDS_AHEAD: usize = 128;
@@ -31,11 +35,9 @@ impl Parents<'_> {
     pub fn gather_to_level<B: Backend>(&self, backend: B, to: &mut Level) {
         let most = self.most_states(to.slots());
         for slot in 0..to.slots() {
-            let ([first, second], start) = to.room(most, B::LANES);
+            let (words, start) = to.room(most);
             // SAFETY: that is the room that it needs.
-            let end = unsafe {
-                self.gather_bucket(backend, slot, [first.as_mut_ptr(), second.as_mut_ptr()], start)
-            };
+            let end = unsafe { self.gather_bucket(backend, slot, arrays(words), start) };
             to.end_bucket(slot, (end - start).div_ceil(B::LANES), B::LANES);
         }
     }
@@ -44,12 +46,8 @@ impl Parents<'_> {
     #[inline(always)]
     pub fn gather<B: Backend, const LONG: bool>(&self, backend: B, gathered: &mut Gathered) {
         let slots = gathered.slots();
-        let ([first, second], starts) = gathered.room(self.most_states(slots));
-        let to = [first.as_mut_ptr(), second.as_mut_ptr()];
-        // The second half is never written: a pair with the mark `LATER_PAIR` reads there in vain, and so need not wait
-        // for the end that the pair before it has just stored.
-        let mut ends = [0; 2 * MAX_SHORTS];
-        ends[..2 * B::LANES].copy_from_slice(&starts[..2 * B::LANES]);
+        let (words, ends) = gathered.room::<B>(self.most_states(slots));
+        let to = arrays(words);
         // SAFETY: each slot has room for all that its parents' buckets have, and a vector more.
         unsafe {
             if LONG {
@@ -57,18 +55,21 @@ impl Parents<'_> {
                     *end = self.gather_bucket(backend, slot, to, *end as usize) as u32;
                 }
             } else {
-                let (level, first) = (self.level.view(), self.first);
+                let (from, numbers) = (self.level.buckets().view(), self.level.slot_numbers());
                 for parent in self.near {
-                    let queen = Some(self.queen(backend, parent));
-                    gather_set(backend, level, parent.place as usize - first, queen, to, &mut ends);
+                    let places = from.places((parent.place as usize - self.first) * slots, slots);
+                    let queen = queen(backend, self.queens, parent.column);
+                    gather_set(backend, from, numbers, places, queen, to, ends);
                 }
                 for queue in self.queues() {
-                    gather_set(backend, queue.level.view(), queue.next(), None, to, &mut ends);
+                    for (slot, end) in ends[..slots].iter_mut().enumerate() {
+                        *end = copy_next(backend, queue, slot, to, *end as usize) as u32;
+                    }
                 }
                 ends[..slots].iter().for_each(|&end| backend.zero().write(to[0].add(end as usize)));
             }
         }
-        gathered.set_ends(&ends[..2 * B::LANES]);
+        gathered.finish::<B>();
     }
 
     /// Writes one slot's states from place `end` on, and then a vector of padding. It returns where that starts.
@@ -83,25 +84,27 @@ impl Parents<'_> {
         to: Arrays,
         mut end: usize,
     ) -> usize {
+        let (from, slots, queens) = (self.level.buckets().view(), self.level.slots(), self.queens);
+        let first_bucket = slot.wrapping_sub(self.first * slots);
         // SAFETY: the caller vouches for the room.
         unsafe {
-            let (level, first) = (self.level.view(), self.first);
             for parent in self.near {
-                let (set, queen) = (parent.place as usize - first, self.queen(backend, parent));
-                end = gather_pairs(backend, level, set, slot, Some(queen), to, end);
+                let bucket = first_bucket.wrapping_add(parent.place as usize * slots);
+                end = gather_pairs(
+                    backend,
+                    from,
+                    bucket,
+                    queen(backend, queens, parent.column),
+                    to,
+                    end,
+                );
             }
             for queue in self.queues() {
-                end = gather_pairs(backend, queue.level.view(), queue.next(), slot, None, to, end);
+                end = copy_next(backend, queue, slot, to, end);
             }
             backend.zero().write(to[0].add(end));
         }
         end
-    }
-
-    #[inline(always)]
-    fn queen<B: Backend>(&self, backend: B, parent: &Parent) -> [B::Vector; 2] {
-        let [first, second]: State = self.queens[parent.column as usize % MAX_LINES];
-        [backend.splat(first), backend.splat(second)]
     }
 
     #[inline(always)]
@@ -112,13 +115,75 @@ impl Parents<'_> {
     /// A bound on the states that they all have in any one of so many `slots`.
     #[inline(always)]
     fn most_states(&self, slots: usize) -> usize {
-        let of_level = |level: &Level| {
-            assert!(level.slots() == slots);
-            level.most_states_in_a_bucket()
-        };
-        self.near.len() * of_level(self.level)
-            + self.queues().map(|queue| of_level(&queue.level)).sum::<usize>()
+        assert!(self.level.slots() == slots);
+        self.near.len() * most_states(self.level.buckets())
+            + self.queues().map(|queue| most_states(&queue.buckets)).sum::<usize>()
     }
+}
+
+/// Gives the queue of each of some `columns` the states of a level's `set` that have room for a queen there, with that queen.
+#[inline(always)]
+pub fn fill_queues<B: Backend>(
+    backend: B,
+    level: &Level,
+    set: usize,
+    columns: u32,
+    queens: &Queens,
+    queues: &mut [Queue; MAX_LINES],
+) {
+    let (from, most) = (level.buckets().view(), most_states(level.buckets()));
+    for column in members(columns) {
+        let (queen, to) = (queen(backend, queens, column), &mut queues[column as usize].buckets);
+        for bucket in set * level.slots()..(set + 1) * level.slots() {
+            let (words, start) = to.room(most);
+            // SAFETY: that is room for any bucket's pairs.
+            let end = unsafe { gather_pairs(backend, from, bucket, queen, arrays(words), start) };
+            to.extend([(end - start) as u32]);
+        }
+    }
+}
+
+/// A bound on the lanes of any bucket's pairs, whichever back end reads them.
+#[inline(always)]
+fn most_states(buckets: &Buckets) -> usize {
+    buckets.longest().next_multiple_of(MAX_LANES)
+}
+
+#[inline(always)]
+fn arrays([first, second]: [&mut [u32]; 2]) -> Arrays {
+    [first.as_mut_ptr(), second.as_mut_ptr()]
+}
+
+#[inline(always)]
+fn queen<B: Backend>(backend: B, queens: &Queens, column: u32) -> [B::Vector; 2] {
+    let [first, second] = queens[column as usize % MAX_LINES];
+    [backend.splat(first), backend.splat(second)]
+}
+
+/// Writes one slot's states of the set that is next in a queue from place `end` on, and returns where they end.
+///
+/// # Safety
+/// There must be room for them, and a vector.
+#[inline(always)]
+unsafe fn copy_next<B: Backend>(
+    backend: B,
+    queue: &Queue,
+    slot: usize,
+    to: Arrays,
+    end: usize,
+) -> usize {
+    let from = queue.buckets.view();
+    let (places, [first, second]) = (from.places(queue.next() + slot, 1), from.words());
+    let mut copied = 0;
+    while copied < places.len() {
+        // SAFETY: there is a vector after any place in a bucket, and the caller vouches for the room.
+        unsafe {
+            backend.read(first.as_ptr().add(places.start + copied)).write(to[0].add(end + copied));
+            backend.read(second.as_ptr().add(places.start + copied)).write(to[1].add(end + copied));
+        }
+        copied += B::LANES;
+    }
+    end + places.len()
 }
 
 /// Writes the fitting states of one bucket from place `end` on, and returns where they end.
@@ -128,76 +193,84 @@ impl Parents<'_> {
 #[inline(always)]
 unsafe fn gather_pairs<B: Backend>(
     backend: B,
-    level: LevelView,
-    set: usize,
-    slot: usize,
-    queen: Option<[B::Vector; 2]>,
+    from: BucketsView,
+    bucket: usize,
+    queen: [B::Vector; 2],
     to: Arrays,
     mut end: usize,
 ) -> usize {
-    let [first, second] = level.bucket(set, slot);
-    for pair in first.chunks_exact(B::LANES).zip(second.chunks_exact(B::LANES)) {
-        prefetch_line(pair.0.as_ptr().wrapping_add(WORDS_AHEAD));
-        prefetch_line(pair.1.as_ptr().wrapping_add(WORDS_AHEAD));
-        // SAFETY: the caller vouches for the room.
-        end += unsafe { keep_fitting(backend, pair, queen, to, end) };
+    let (mut places, [first, second]) = (from.places(bucket, 1), from.words());
+    while !places.is_empty() {
+        // A cache line holds two vectors, unless they are the widest. So the arrays take turns to ask for theirs.
+        for [asking, other] in [[first, second], [second, first]] {
+            prefetch_line(asking.as_ptr().wrapping_add(places.start + WORDS_AHEAD));
+            if B::LANES == MAX_LANES {
+                prefetch_line(other.as_ptr().wrapping_add(places.start + WORDS_AHEAD));
+            }
+            // SAFETY: the place is in a bucket, and the caller vouches for the room.
+            end += unsafe { keep_fitting(backend, from, places.start, queen, to, end) };
+            places.start += B::LANES;
+            if places.is_empty() {
+                return end;
+            }
+        }
     }
     end
 }
 
-/// Adds the fitting states of one set of a level to each slot, and moves its end.
+/// Adds the fitting states at the `places` of one set to each slot, and moves its end.
 ///
 /// # Safety
-/// Each slot must have room for the pairs of its bucket.
+/// The places must be those of some buckets, and each slot must have room for the pairs of its own.
 #[inline(always)]
 unsafe fn gather_set<B: Backend>(
     backend: B,
-    level: LevelView,
-    set: usize,
-    queen: Option<[B::Vector; 2]>,
+    from: BucketsView,
+    slot_numbers: &[u8],
+    places: Range<usize>,
+    queen: [B::Vector; 2],
     to: Arrays,
-    ends: &mut [u32; 2 * MAX_SHORTS],
+    ends: &mut Ends,
 ) {
-    let ([first, second], slot_numbers) = level.set(set, B::LANES);
-    let mut end = 0;
-    for (pair, &number) in
-        first.chunks_exact(B::LANES).zip(second.chunks_exact(B::LANES)).zip(slot_numbers)
-    {
-        let stored = ends[usize::from(number) % (2 * MAX_SHORTS)];
+    let (mut place, mut end) = (places.start, 0);
+    for &number in &slot_numbers[places.start / B::LANES..places.end / B::LANES] {
+        // A later pair reads an entry that is never written, and so need not wait for the pair before it.
+        let stored = ends[usize::from(number)];
         end = std::hint::select_unpredictable(number < LATER_PAIR, stored, end);
         // SAFETY: `end` is in the room of the pair's slot, since a later pair of a bucket has the slot of the one before it.
-        end += unsafe { keep_fitting(backend, pair, queen, to, end as usize) } as u32;
+        end += unsafe { keep_fitting(backend, from, place, queen, to, end as usize) } as u32;
         ends[usize::from(number) % MAX_SHORTS] = end;
+        place += B::LANES;
     }
 }
 
-/// Gives the `queen` to those states of a `pair` that have room for it, and writes their words from place `at`
-/// on. With no queen, it writes all but the padding. It returns how many they are.
+/// Gives the queen to those states of the pair at a `place` that have room for it, and writes their words from `end`
+/// on. It returns how many they are.
 ///
 /// Masked or half-width stores are no faster. Nor is dropping the states that leave a later row no square, or
-/// listing the places that fit and moving those one by one.
+/// listing the places that fit and moving those one by one. One array for both words reads a tenth faster, but then
+/// every level needs a copy, which costs as much.
 ///
 /// # Safety
-/// A vector must be writable at that place of both arrays.
+/// The place must be in a bucket, and a vector must be writable at the end of both arrays.
 #[inline(always)]
 unsafe fn keep_fitting<B: Backend>(
     backend: B,
-    pair: (&[u32], &[u32]),
-    queen: Option<[B::Vector; 2]>,
+    from: BucketsView,
+    place: usize,
+    [falling, rising]: [B::Vector; 2],
     to: Arrays,
-    at: usize,
+    end: usize,
 ) -> usize {
-    let (first, second) = (backend.load(pair.0), backend.load(pair.1));
-    let (kept, first, second) = match queen {
-        Some([a, b]) => {
-            ((a.without(first) | b.without(second)).zero_lanes(), first ^ a, second ^ b)
-        }
-        None => (first.nonzero_lanes(), first, second),
-    };
-    // SAFETY: the caller vouches for the room.
+    let [first, second] = from.words();
+    // SAFETY: there is a vector after any place in a bucket, and the caller vouches for the room.
     unsafe {
-        first.write_lanes(kept, to[0].add(at));
-        second.write_lanes(kept, to[1].add(at));
+        let first = backend.read(first.as_ptr().add(place)) ^ falling;
+        let second = backend.read(second.as_ptr().add(place)) ^ rising;
+        // A queen on a taken diagonal has set its bit.
+        let kept = (first & falling | second & rising).zero_lanes();
+        first.write_lanes(kept, to[0].add(end));
+        second.write_lanes(kept, to[1].add(end));
+        kept.count_ones() as usize
     }
-    kept.count_ones() as usize
 }

@@ -74,7 +74,7 @@ pub fn transpose<B: Backend>(
     let in_a_short = 2 * B::COUNTED_BITS;
     let to = to[..DIAGONALS * B::LANES].as_mut_ptr();
     unrolled!(direction in [0, 1] {
-        let words = &mut gathered.words_mut(direction)[plane * sources.step..][..sources.last_start + in_a_short];
+        let words = &mut gathered.words_mut()[direction][plane * sources.step..][..sources.last_start + in_a_short];
         // SAFETY: `words` has the states of a whole short after each start.
         let (first_four, last_four) = unsafe {
             let first_four = by_bytes(backend, words.as_ptr(), &sources.starts);
