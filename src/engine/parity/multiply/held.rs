@@ -12,21 +12,23 @@ const PREFETCHED_CELLS: usize = 1536;
 /// It keeps so many bytes of each cell.
 const CELL_BYTES: usize = 3;
 
+/// The rest of the buffer. Groups take their middle bytes from its start, so that tile after tile touches the same pages.
+type Spare<'a> = Mutex<&'a mut [u8]>;
+
 /// The tables that have one listed set of rows, on one listed set of columns. Each byte of the cells is kept
 /// apart, and only if some cell needs it.
 pub struct TableGroup<'a> {
     low: &'a mut [u8],
-    /// Unless `has_middle`, its bytes are those of an earlier tile, or its pages are untouched.
+    /// These two are empty until a cell needs them.
     middle: &'a mut [u8],
-    has_middle: bool,
     high: Vec<u8>,
     /// The room of a table.
     table_len: usize,
 }
 
 impl<'a> TableGroup<'a> {
-    fn new([low, middle]: [&'a mut [u8]; 2], table_len: usize) -> Self {
-        Self { low, middle, has_middle: false, high: Vec::new(), table_len }
+    fn new(low: &'a mut [u8], table_len: usize) -> Self {
+        Self { low, middle: &mut [], high: Vec::new(), table_len }
     }
 
     fn range(&self, table: usize) -> Range<usize> {
@@ -44,14 +46,14 @@ impl<'a> TableGroup<'a> {
 
     /// No cell has more bytes than this.
     pub fn cell_bytes(&self) -> usize {
-        if self.high.is_empty() { 1 + usize::from(self.has_middle) } else { CELL_BYTES }
+        if self.high.is_empty() { 1 + usize::from(!self.middle.is_empty()) } else { CELL_BYTES }
     }
 
     /// One byte of each cell of a table, unless no table has any.
     pub fn bytes(&self, byte: usize, table: usize) -> Option<&[u8]> {
         match byte {
             0 => Some(&self.low[self.range(table)]),
-            1 => self.has_middle.then(|| &self.middle[self.range(table)]),
+            1 => self.middle.get(self.range(table)),
             _ => self.high.get(self.range(table)),
         }
     }
@@ -62,9 +64,12 @@ impl<'a> TableGroup<'a> {
     }
 
     /// Every table needs its byte 0. Its others are zero unless they are kept.
-    fn keep(&mut self, byte: usize, table: usize, bytes: &[u8]) {
+    fn keep(&mut self, byte: usize, table: usize, bytes: &[u8], spare: &Spare<'a>) {
         let range = self.range(table);
-        if byte == 1 && !std::mem::replace(&mut self.has_middle, true) {
+        if byte == 1 && self.middle.is_empty() {
+            let room =
+                spare.lock().expect("another thread panicked").split_off_mut(..self.low.len());
+            self.middle = room.expect("the buffer has two bytes for every cell");
             self.middle.fill(0);
         } else if byte == 2 {
             self.high.resize(self.low.len(), 0);
@@ -73,14 +78,19 @@ impl<'a> TableGroup<'a> {
     }
 }
 
-/// While the tables are filled, each group has a lock. Only the pieces of one job share it.
-pub type Holder<'a> = Groups<Mutex<TableGroup<'a>>>;
+/// The tables while they are filled.
+pub struct Holder<'a> {
+    /// Only the pieces of one job share a lock.
+    groups: Groups<Mutex<TableGroup<'a>>>,
+    /// Where each group's low bytes are, so that they can be asked for before its lock is taken.
+    addresses: Vec<usize>,
+    spare: Spare<'a>,
+}
+
 pub type Held<'a> = Groups<TableGroup<'a>>;
 
 pub struct Groups<S> {
     groups: Vec<S>,
-    /// Where each group's low bytes are, so that they can be asked for before its lock is taken.
-    addresses: Vec<usize>,
     listed_columns: usize,
 }
 
@@ -101,27 +111,26 @@ impl<'a> Holder<'a> {
             * colour.columns.lengths().map(padded).sum::<usize>()
     }
 
-    /// It keeps the low and the middle bytes in the two halves of `buffer`, which it grows if need be.
+    /// It keeps the low and the middle bytes in `buffer`, which it grows if need be.
     pub fn new(colour: &ColourTables, buffer: &'a mut Vec<u8>) -> Self {
         if buffer.len() < Self::bytes(colour) {
             // The old one goes first, and the new one has no pages until they are written.
             *buffer = Vec::new();
             *buffer = vec![0; Self::bytes(colour)];
         }
-        let half = buffer.len() / 2;
-        let mut rooms: [&mut [u8]; 2] = buffer.split_at_mut(half).into();
+        let mut spare = &mut buffer[..];
         let mut groups = Vec::new();
         let mut addresses = Vec::new();
         for tables in colour.rows.lengths() {
             for table_len in colour.columns.lengths().map(padded) {
-                let bytes = rooms.each_mut().map(|room| {
-                    room.split_off_mut(..tables * table_len).expect("the buffer has every cell")
-                });
-                addresses.push(bytes[0].as_ptr().addr());
-                groups.push(Mutex::new(TableGroup::new(bytes, table_len)));
+                let low =
+                    spare.split_off_mut(..tables * table_len).expect("the buffer has every cell");
+                addresses.push(low.as_ptr().addr());
+                groups.push(Mutex::new(TableGroup::new(low, table_len)));
             }
         }
-        Self { groups, addresses, listed_columns: colour.columns.lengths().count() }
+        let groups = Groups { groups, listed_columns: colour.columns.lengths().count() };
+        Self { groups, addresses, spare: Mutex::new(spare) }
     }
 
     /// It keeps 24 bits of each cell.
@@ -130,7 +139,7 @@ impl<'a> Holder<'a> {
         let table_len = padded(batch.cells());
         for SlotContent { table, list, .. } in batch.contents() {
             let ListedSets { rows, columns } = listed[list];
-            let address = self.addresses[self.number(rows, columns)] + table * table_len;
+            let address = self.addresses[self.groups.number(rows, columns)] + table * table_len;
             prefetch(address as *const u8, table_len.min(PREFETCHED_CELLS));
         }
         scratch.resize(SLOTS * table_len, 0);
@@ -140,9 +149,14 @@ impl<'a> Holder<'a> {
             let bits = &kernels.to_bytes(digits, shift, scratch).0[..batch.slots()];
             batch.contents().for_each(|SlotContent { slot, table, list }| {
                 if byte == 0 || bits[slot] >> shift != 0 {
-                    let group = self.group(listed[list].rows, listed[list].columns);
+                    let group = self.groups.group(listed[list].rows, listed[list].columns);
                     let bytes = &scratch[slot * table_len..][..table_len];
-                    group.lock().expect("another thread panicked").keep(byte, table, bytes);
+                    group.lock().expect("another thread panicked").keep(
+                        byte,
+                        table,
+                        bytes,
+                        &self.spare,
+                    );
                 }
             });
             bits.iter().any(|bits| bits >> 8 != 0)
@@ -156,10 +170,10 @@ impl<'a> Holder<'a> {
     }
 
     pub fn finish(self) -> Held<'a> {
+        let Groups { groups, listed_columns } = self.groups;
         let groups =
-            self.groups.into_iter().map(|group| group.into_inner().expect("no thread panicked"));
-        let Self { addresses, listed_columns, .. } = self;
-        Held { groups: groups.collect(), addresses, listed_columns }
+            groups.into_iter().map(|group| group.into_inner().expect("no thread panicked"));
+        Held { groups: groups.collect(), listed_columns }
     }
 }
 
@@ -173,12 +187,12 @@ mod tests {
             [[0, 255], [7, 256], [9, 1], [65_536, 3], [65_535, (1 << 24) - 1]];
         for order in [[0, 1, 2, 3, 4], [2, 3, 0, 4, 1], [3, 4, 2, 1, 0]] {
             let [mut low, mut middle] = [[0xaa; 10]; 2];
-            let mut group = TableGroup::new([&mut low, &mut middle], 2);
+            let (mut group, spare) = (TableGroup::new(&mut low, 2), Mutex::new(&mut middle[..]));
             for (step, &table) in order.iter().enumerate() {
                 for byte in 0..CELL_BYTES {
                     let bytes = tables[table].map(|cell| (cell >> (8 * byte)) as u8);
                     if byte == 0 || bytes != [0; 2] {
-                        group.keep(byte, table, &bytes);
+                        group.keep(byte, table, &bytes, &spare);
                     }
                 }
                 let kept = &order[..=step];

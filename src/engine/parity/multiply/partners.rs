@@ -6,14 +6,13 @@
 use std::ops::Range;
 
 use super::weights::RowWeight;
-use crate::engine::parity::plan::Unit;
 use crate::engine::parity::tiles::Tile;
 use crate::engine::tables::{Place, Shapes};
 
 /// The most held tables that are added up. Their bytes then fit a short.
 pub const MOST_ADDENDS: usize = 4;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Partner {
     /// The number of the fresh table. Those of one batch follow each other.
     table: u32,
@@ -43,19 +42,24 @@ impl Partners {
             numbers.extend((tables..tables + listed).map(|first| [first, listed]));
             tables += listed * group.searched.len();
         }
-        let partner = |(unit, &rows): (usize, &Unit)| {
-            let Place { listed, searched } = fresh.places[unit];
+        let table_of = |&Place { listed, searched }: &Place| {
             let [first, apart] = numbers[listed as usize];
-            let table = (first + apart * searched as usize) as u32;
-            let weight = RowWeight::new(tile, rows);
-            Partner { table, weight, sum: 0, addend: 0, held: held.places[unit] }
+            first + apart * searched as usize
         };
-        let mut partners: Vec<Partner> = tile.units.iter().enumerate().map(partner).collect();
-        partners.sort_unstable_by_key(|partner| (partner.table, partner.weight));
-
+        // A counting sort: each start is first its table's end, and moves down as the partners come.
         let mut starts = vec![0; tables + 1];
+        fresh.places.iter().for_each(|place| starts[table_of(place)] += 1);
+        (1..=tables).for_each(|table| starts[table] += starts[table - 1]);
+        let mut partners = vec![Partner::default(); tile.units.len()];
+        for ((&unit, fresh), &held) in tile.units.iter().zip(&fresh.places).zip(&held.places) {
+            let (table, weight) = (table_of(fresh), RowWeight::new(tile, unit));
+            starts[table] -= 1;
+            partners[starts[table] as usize] =
+                Partner { table: table as u32, weight, sum: 0, addend: 0, held };
+        }
+
         for of_table in partners.chunk_by_mut(|a, b| a.table == b.table) {
-            starts[of_table[0].table as usize + 1] = of_table.len() as u32;
+            of_table.sort_unstable_by_key(|partner| partner.weight);
             let alike = of_table.chunk_by_mut(|a, b| a.weight == b.weight);
             for (sum, addends) in alike.flat_map(|alike| alike.chunks_mut(MOST_ADDENDS)).enumerate()
             {
@@ -65,7 +69,6 @@ impl Partners {
                 }
             }
         }
-        (1..=tables).for_each(|table| starts[table] += starts[table - 1]);
         Self { partners, starts, numbers }
     }
 
