@@ -18,6 +18,7 @@ use crate::simd::{Backend, OnBackend, Simd};
 
 const ROOMY: Tuning = Tuning {
     approach: Approach::Fastest,
+    simd: crate::simd::Simd::None,
     tasks_at_once: 1,
     tile_bytes: 1 << 30,
     job_cells: 1 << 30,

@@ -8,10 +8,15 @@ use crate::engine::resources::Resources;
 use crate::engine::tables::stars::Lattice;
 use crate::engine::tables::{Limits, Method, Searcher};
 use crate::error::Result;
+use crate::simd::Simd;
 
-/// A count fills a colour with so many percent of the queens or more by search. With 64% to 67%, stars take from
-/// 16% less to 38% more, by the board. Records say which method they had, so this may change.
+/// A count fills a colour with fewer percent of the queens than this by stars. Records say which method they had, so
+/// this and the next may change.
 const SEARCHED_PERCENT: u32 = 63;
+
+/// So it does if the other colour has at least so many queens. With AVX2, the search then takes from 1.1 to 2 times as
+/// long. That is not measured with AVX-512, whose search has instructions of its own, and is kept.
+const OTHER_QUEENS_FOR_STARS: u32 = 8;
 
 /// Spoils a cell as it leaves its method, given the shape of its rows and its place.
 #[cfg(test)]
@@ -29,6 +34,7 @@ const LARGE_BOARD: u32 = 25;
 #[derive(Clone, Copy, Debug)]
 pub struct Tuning {
     pub approach: Approach,
+    pub simd: Simd,
     pub tasks_at_once: usize,
     /// What one tile may hold.
     pub tile_bytes: usize,
@@ -121,6 +127,7 @@ impl Tuning {
         let tile_bytes = (for_tiles / tasks_at_once - full.units).min(full.tile + full.tile / 2);
         Ok(Self {
             approach,
+            simd: resources.simd,
             tasks_at_once,
             tile_bytes,
             // The pieces of a job share no levels, which would cost a large board the most.
@@ -157,11 +164,14 @@ impl Tuning {
     }
 
     pub fn method(&self, layer: Layer, colour: Colour) -> Method {
+        let others = layer.queens()[colour.other()];
+        let is_searched = layer.percent_of(colour) >= SEARCHED_PERCENT
+            && (others.even + others.odd < OTHER_QUEENS_FOR_STARS || self.simd == Simd::Avx512);
         match self.approach {
             Approach::Forced(method) => method,
             Approach::Recount(methods) => methods[colour as usize],
             Approach::Mirrored(methods) => methods[colour as usize].other(),
-            _ if layer.percent_of(colour) >= SEARCHED_PERCENT => Method::Search,
+            _ if is_searched => Method::Search,
             _ => Method::Stars,
         }
     }
