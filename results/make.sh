@@ -28,11 +28,11 @@ counts() {
     queens count 0..22 --format csv >counts.csv
 }
 
-# Hours of work, so it runs only when named, and goes on from what q25 holds.
-q25() {
-    queens count 25 --checkpoint q25
-    queens audit q25 --share 1%
-    queens report q25 >q25-report.md
+# Hours of work, so it runs only when named, and goes on from what its folder holds.
+count_with_evidence() {
+    queens count "${1#q}" --checkpoint "$1"
+    queens audit "$1" --share 1%
+    queens report "$1" >"$1-report.md"
 }
 
 # Hours of work. It keeps its checkpoints in the folder TERMS, and goes on from what that holds.
@@ -60,7 +60,8 @@ sequences() {
 
 for part in ${*:-bench many_cores counts}; do
     case $part in
-    bench | many_cores | counts | q25 | sequences | terms) "$part" ;;
+    bench | many_cores | counts | sequences | terms) "$part" ;;
+    q25 | q26) count_with_evidence "$part" ;;
     *) echo "$0 has no part called $part" >&2 && exit 2 ;;
     esac
 done
