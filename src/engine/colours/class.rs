@@ -1,7 +1,6 @@
 //! The squares of one class, its placements, and the tables that two classes make.
 
-use crate::engine::bits::members;
-use crate::engine::tables::stars::{Geometry, MAX_LINES, Queens, State};
+use crate::engine::tables::stars::{Geometry, MAX_LINES, Queens, State, children};
 
 /// The squares that have one parity of the rows and one of the columns. Lines are numbered within their half.
 pub struct Class {
@@ -55,16 +54,7 @@ impl Class {
         let Some(row) = rows.checked_ilog2() else {
             return found(state);
         };
-        let queens = &self.queens[row as usize];
-        let fits = |column: u32| {
-            let queen = queens[column as usize];
-            u32::from(queen[0] & !state[0] | queen[1] & !state[1] == 0) << column
-        };
-        // Taking all the squares that fit at once spares a branch that nothing could predict.
-        let fitting: u32 = members(choices).map(fits).sum();
-        for column in members(fitting) {
-            let queen = queens[column as usize];
-            let state = [state[0] ^ queen[0], state[1] ^ queen[1]];
+        for (column, state) in children(state, &self.queens[row as usize], choices) {
             match rows ^ 1 << row {
                 0 => found(state),
                 rows => {

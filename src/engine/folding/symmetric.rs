@@ -86,12 +86,14 @@ impl Orbits {
         if n % 2 == 1 { board.with_queen(n / 2, n / 2).expect("the board is empty") } else { board }
     }
 
-    /// For each of some folded rows, from the middle outwards, its squares of one colour in some folded columns.
+    /// For each of some folded rows, in a good order for a search, its squares of one colour in some folded columns.
     pub fn squares_of_a_colour(n: u32, colour: Colour, rows: u32, columns: u32) -> Vec<(u32, u64)> {
         let columns = members(columns).fold(0, |both, line| both | 1 << line | 1 << (n - 1 - line));
         let squares = |row: u32| (row, columns & EVEN_LINES << ((row + colour as u32) % 2));
         let mut rows: Vec<(u32, u64)> = members(rows).map(squares).collect();
         rows.reverse();
+        // On an odd board, the rows of one parity have the same columns. Together they leave fewer choices sooner.
+        rows.sort_by_key(|(row, _)| row & n & 1);
         rows
     }
 

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use super::check::plain_products::PlainProducts;
 use super::check::spot::Spot;
 use super::multiply::{Buffers, Held, Holder, Multiplier, Products};
-use super::plan::{ByColour, Colour, ParityPlan, Task};
+use super::plan::{ByColour, Colour, Layer, ParityPlan, Task};
 use super::tiles::sampling::{draw_job, draw_task};
 use super::tiles::{ColourTables, Filled, Tile, Tuning};
 use crate::engine::approach::Approach;
@@ -23,12 +23,15 @@ const SAMPLED_WHOLE: u32 = 22;
 /// What holding and multiplying add to a product. On a large board it is a few percent of the rest.
 const PRODUCT_SECONDS: f64 = 1e-9;
 
+/// A larger buffer is not kept for another layer, which may need less for its tables and more for its levels.
+const LARGE_BUFFER: usize = 256 << 20;
+
 pub struct ParityWorker<'a> {
     plan: &'a ParityPlan,
     tuning: Tuning,
     fillers: Fillers,
-    /// For the held tables. Fresh pages would cost a small board a tenth of its time.
-    buffers: Mutex<Vec<Vec<u8>>>,
+    /// For the held tables, each with the layer that had it last. Fresh pages would cost a small board a tenth of its time.
+    buffers: Mutex<Vec<(Vec<u8>, Layer)>>,
 }
 
 /// What to do with a tile.
@@ -105,13 +108,17 @@ impl<'a> ParityWorker<'a> {
         let share_of_a_cell = share / (held.cells() + fresh.cells()) as f64;
         let advance = &|job: &Job| watch.advance(share_of_a_cell * job.cells);
         let buffers = || self.buffers.lock().expect("nothing panics under this lock");
-        let mut buffer = buffers().pop().unwrap_or_default();
+        let suits = |(buffer, layer): &(Vec<u8>, Layer)| {
+            *layer == tile.layer || buffer.len() <= LARGE_BUFFER
+        };
+        let used = buffers().pop();
+        let mut buffer = used.filter(suits).map_or_else(Vec::new, |(buffer, _)| buffer);
 
         let held_cells = self.hold(held, &mut buffer, advance, watch)?;
         watch.work(Stage::Setup, || Spot::new(tile, held).check_held(&held_cells, watch))?;
         let counted = self.multiply(tile, [fresh, held], &held_cells, advance, watch);
         drop(held_cells);
-        buffers().push(buffer);
+        buffers().push((buffer, tile.layer));
         counted
     }
 

@@ -5,7 +5,6 @@ use super::filler::{Filler, Job, Limits, Request};
 use super::list::{self, Searched};
 use super::shapes::Shapes;
 use super::stars::{Cores, Kernels, Lattice, StarFiller, StarKernels, State};
-use crate::engine::bits::choose;
 use crate::engine::parallel;
 use crate::engine::scratch::Scratch;
 use crate::engine::watch::{Stage, Watch};
@@ -21,9 +20,6 @@ const SLOT_IN_STATES: f64 = 4.0;
 
 /// Cells that are filled in vain are held too, so even the shortest lists need this share of a group's sets.
 const LEAST_SHARE: f64 = 0.35;
-
-/// About what the levels need, for each state of the last and each set of a board's columns.
-const LEVEL_BYTES: f64 = 40.0;
 
 /// The kernels of one back end, and each thread's buffers.
 pub struct StarTools {
@@ -67,14 +63,11 @@ impl StarTools {
     /// How many lists a job should have, and what share of a group's sets earns a list a spare slot.
     pub fn slots_and_least_share(&self, request: Request) -> (usize, f64) {
         let states = states(request);
-        // Levels that outgrow their room go in parts, which costs more than emptier planes do.
-        let sets = choose(request.widths.searched, request.queens.searched) as f64;
-        let fitting = self.limits.level_bytes as f64 / (LEVEL_BYTES * sets * states);
         let slots = self.kernels(request).slots_for(states);
         // A list in a spare slot pays for its states in all the group's sets. In a group of its own, it pays
         // for a slot too, but only in the sets that it needs. With this share, both cost the same.
         let least_share = (states / (states + SLOT_IN_STATES)).max(LEAST_SHARE);
-        (slots.min(1 << (fitting as usize).max(1).ilog2()), least_share)
+        (slots, least_share)
     }
 
     pub fn prepare(

@@ -16,8 +16,9 @@ const COPIES: usize = 70_000;
 const ROWS: u32 = 0b1111;
 const COLUMNS: u32 = 0b1_0001_0001_0001;
 
-fn first_cells(batch: &Batch) -> [u32; 2] {
-    [0, 1].map(|slot| batch.of_slot(slot).next().unwrap())
+/// Notes the first cell of each list that a batch has.
+fn note_first_cells(batch: &Batch, cells: &mut [u32; 2]) {
+    batch.contents().for_each(|at| cells[at.list] = batch.of_slot(at.slot).next().unwrap());
 }
 
 #[derive(Clone, Copy)]
@@ -38,13 +39,16 @@ impl OnBackend for LargeCell {
             let mut filler = StarFiller::new(level_bytes);
             filler.largest_cell = largest_cell;
             let mut cells = [0; 2];
-            let take = &mut |batch: &Batch| cells = first_cells(batch);
+            let take = &mut |batch: &Batch| note_first_cells(batch, &mut cells);
             filler.fill(&*kernels, cores.piece(0..1), &lattice, &lists, &cancel, take)?;
             Ok(cells)
         };
         assert_eq!(by_stars(1 << 30, u32::MAX).unwrap(), expected);
         assert_eq!(by_stars(1 << 16, expected[0]).unwrap(), expected);
-        assert!(by_stars(1 << 30, expected[0] - 1).unwrap_err().to_string().contains("too large"));
+        // With little room, only the sum of the portions is too large.
+        for room in [1 << 30, 1 << 16] {
+            assert!(by_stars(room, expected[0] - 1).unwrap_err().to_string().contains("too large"));
+        }
 
         let kernels = super::search::kernels_on(backend);
         let by_search = |most_placements: u32| -> Result<[u32; 2]> {
@@ -64,7 +68,9 @@ impl OnBackend for LargeCell {
             let mut batch = [Batch::default()];
             batch[0].start([0], 0..2, 1);
             searcher.write(&*kernels, window, &mut batch);
-            Ok(first_cells(&batch[0]))
+            let mut cells = [0; 2];
+            note_first_cells(&batch[0], &mut cells);
+            Ok(cells)
         };
         assert_eq!(by_search(u32::MAX).unwrap(), [24 * 20, 24]);
         assert!(by_search(24 * 20).unwrap_err().to_string().contains("too large"));
@@ -113,7 +119,7 @@ impl OnBackend for InSlotsAndParts<'_> {
         let long = [(1, 60), (2, 60), (3, 60), (4, 60), (8, 60), (1, MANY_COPIES)];
         for (slots, copies) in short.chain(long) {
             let lists = Vec::from_iter(self.lists[..slots].iter().map(|list| list.repeat(copies)));
-            // With less and less room, it makes bands, keeps no level, and takes portions.
+            // With less and less room, it makes bands, takes fewer lists, and takes stretches of one.
             let rooms = [1 << 30, (slots * copies) << 13, (slots * copies) << 9];
             for room in rooms.into_iter().take(if slots <= 4 { 3 } else { 2 }) {
                 let mut tables = 0;
@@ -154,4 +160,37 @@ fn stars_agree_with_backtracking_in_any_slots_and_with_any_room() {
     let cells = &Vec::from_iter(lists.iter().map(of_list));
     assert!(cells[0].iter().flatten().any(|&cell| cell * MANY_COPIES as u32 > 1 << 16));
     on_every_backend(InSlotsAndParts { rows, columns, lists, cells });
+}
+
+/// Only the columns of its first queens can cut a list of one state into portions.
+#[derive(Clone, Copy)]
+struct FromTheEmptyBoard;
+
+impl OnBackend for FromTheEmptyBoard {
+    type Output = ();
+
+    fn run<B: Backend>(self, backend: B) {
+        const EMPTY: State = [u32::MAX; 2];
+        let (rows, columns) = ([0x0ff, 0x1fe, 0x3fc, 0x36f], [0x2df, 0x3bd]);
+        let cores = Cores::new(&rows, &[0.5; 32], rows.len(), &Searched);
+        let (lattice, mut cells) = (Lattice::new(&columns, &Searched), [[0; 2]; 4]);
+        let take = &mut |batch: &Batch| {
+            for SlotContent { slot, table, .. } in batch.contents() {
+                cells[table]
+                    .iter_mut()
+                    .zip(batch.of_slot(slot))
+                    .for_each(|(sum, cell)| *sum += cell);
+            }
+        };
+        let (kernels, all) = (StarKernels.run(backend), cores.piece(0..cores.len()));
+        StarFiller::new(0)
+            .fill(&*kernels, all, &lattice, &[vec![EMPTY]], &Cancel::new(), take)
+            .unwrap();
+        assert_eq!(cells, rows.map(|rows| columns.map(|columns| plain_cell(EMPTY, rows, columns))));
+    }
+}
+
+#[test]
+fn stars_with_no_room_agree_with_backtracking_from_one_state() {
+    on_every_backend(FromTheEmptyBoard);
 }

@@ -14,7 +14,7 @@ use crate::simd::Simd;
 /// this and the next may change.
 const SEARCHED_PERCENT: u32 = 63;
 
-/// So it does if the other colour has at least so many queens. With AVX2, the search then takes from 1.1 to 2 times as
+/// So it does if the other colour has at least so many queens. With AVX2, the search then takes from 1.06 to 2 times as
 /// long. That is not measured with AVX-512, whose search has instructions of its own, and is kept.
 const OTHER_QUEENS_FOR_STARS: u32 = 8;
 

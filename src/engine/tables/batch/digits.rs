@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::error::{Error, Result};
 use crate::simd::Backend;
 
 pub const SLOTS: usize = 16;
@@ -74,6 +75,11 @@ impl Batch {
         (SLOTS / lists).max(1)
     }
 
+    /// What one with so many `cells` holds.
+    pub fn bytes(cells: usize) -> usize {
+        2 * size_of::<Shorts>() * padded(cells)
+    }
+
     /// Begins other tables, all of whose cells must then be written in one of the ways below.
     pub fn start(
         &mut self,
@@ -91,6 +97,11 @@ impl Batch {
         self.tables.extend(tables);
         (self.lists, self.cells, self.high_bits) = (lists, cells, 0);
         assert!(self.slots() <= SLOTS);
+    }
+
+    /// For lists that were numbered from 0, and are in truth those from the `first` on.
+    pub fn renumber_lists(&mut self, first: usize) {
+        self.lists = first + self.lists.start..first + self.lists.end;
     }
 
     pub fn tables(&self) -> &[usize] {
@@ -142,6 +153,24 @@ impl Batch {
                 }
             }
         });
+    }
+
+    /// Adds the cells of an `other` with the same contents. No sum may pass `largest`.
+    pub fn add(&mut self, other: &Self, largest: u32) -> Result<()> {
+        assert!(
+            (&self.tables, &self.lists, self.cells) == (&other.tables, &other.lists, other.cells)
+        );
+        let mut fits = true;
+        self.change(|content, place, cell| {
+            let sum = u64::from(cell) + u64::from(other.cell(content.slot, place));
+            fits &= sum <= largest.into();
+            sum as u32
+        });
+        fits.then_some(()).ok_or_else(Error::cell_too_large)
+    }
+
+    fn cell(&self, slot: usize, place: usize) -> u32 {
+        join(self.low[place].0[slot], self.high[place].0[slot] & self.high_mask())
     }
 
     pub fn cells(&self) -> usize {

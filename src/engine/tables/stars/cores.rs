@@ -83,20 +83,18 @@ impl Cores {
     }
 }
 
-impl Piece<'_> {
-    /// For each core, how many of its first rows it shares with the one before. Then, as bits, the numbers
-    /// of rows that later cores share with it. The last row is left out, since the last level is never held.
-    pub(super) fn sharing(&self) -> Vec<(usize, u32)> {
-        let (mut sharing, mut later) = (vec![(0, 0); self.cores.len()], 0);
-        for (place, core) in self.cores.iter().enumerate().rev() {
-            let before = place.checked_sub(1).map_or(&[][..], |before| &self.cores[before].rows);
-            let all_but_last = core.rows.iter().take(core.rows.len().saturating_sub(1));
-            let shared = all_but_last.zip(before).take_while(|(a, b)| a == b).count();
-            sharing[place] = (shared, later);
-            later = later & ((1 << shared) - 1) | 1 << shared;
-        }
-        sharing
+/// For each core, how many of its first rows it shares with the one before. Then, as bits, the numbers
+/// of rows that later cores share with it. The last row is left out, since the last level is never held.
+pub fn sharing(cores: &[Core]) -> Vec<(usize, u32)> {
+    let (mut sharing, mut later) = (vec![(0, 0); cores.len()], 0);
+    for (place, core) in cores.iter().enumerate().rev() {
+        let before = place.checked_sub(1).map_or(&[][..], |before| &cores[before].rows);
+        let all_but_last = core.rows.iter().take(core.rows.len().saturating_sub(1));
+        let shared = all_but_last.zip(before).take_while(|(a, b)| a == b).count();
+        sharing[place] = (shared, later);
+        later = later & ((1 << shared) - 1) | 1 << shared;
     }
+    sharing
 }
 
 /// A core's rows, and the places of its tables.

@@ -1,7 +1,6 @@
 //! The cells of one core's tables, while the endings add to them.
 
 use super::aligned::Aligned;
-use super::lattice::Completion;
 use super::layout::Layout;
 use crate::engine::tables::batch::{Batch, SLOTS, Shorts};
 use crate::error::{Error, Result};
@@ -54,27 +53,31 @@ impl Counters {
         &mut self.words
     }
 
-    /// Leaves each counter of some completions' cells under [`CARRY`].
+    /// Leaves each counter of some `cells` under [`CARRY`].
     #[inline(always)]
-    pub fn carry<B: Backend>(&mut self, backend: B, completions: &[Completion]) -> Result<()> {
+    pub fn carry<B: Backend>(
+        &mut self,
+        backend: B,
+        cells: impl Iterator<Item = usize> + Clone,
+    ) -> Result<()> {
         let (words, len) = (&*self.words, self.cell_len / 2);
         let mut bits = backend.zero();
-        for completion in completions {
-            for vector in words[completion.cell() * len..][..len].chunks_exact(B::LANES) {
+        for cell in cells.clone() {
+            for vector in words[cell * len..][..len].chunks_exact(B::LANES) {
                 bits = bits | backend.load(vector);
             }
         }
         match (bits & backend.splat(u32::from(CARRY) * 0x1_0001)).any() {
-            true => self.carry_each(completions),
+            true => self.carry_each(cells),
             false => Ok(()),
         }
     }
 
     #[cold]
-    fn carry_each(&mut self, completions: &[Completion]) -> Result<()> {
+    fn carry_each(&mut self, cells: impl Iterator<Item = usize>) -> Result<()> {
         self.carries.resize(self.cells * self.cell_len, 0);
         let shorts: &mut [u16] = bytemuck::cast_slice_mut(&mut self.words);
-        for first in completions.iter().map(|completion| completion.cell() * self.cell_len) {
+        for first in cells.map(|cell| cell * self.cell_len) {
             for (short, carries) in
                 shorts[first..][..self.cell_len].iter_mut().zip(&mut self.carries[first..])
             {

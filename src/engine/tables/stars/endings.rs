@@ -51,19 +51,21 @@ impl Endings {
         self.squares
             .extend(squares.map(|&[first, second]| [diagonal(0, first), diagonal(1, second)]));
 
-        self.row_lists.clear();
-        for &distances in &lattice.distances {
-            for run in core.endings.chunk_by(|a, b| a.rows[0] == b.rows[0]) {
-                self.row_lists.push(!(offset(run[0].rows[0]) as isize));
-                for ending in run {
-                    let attack = ending.distances & distances != 0;
-                    self.row_lists
-                        .push(offset(if attack { self.rows } else { ending.rows[1] }) as isize);
-                }
-            }
-            self.row_lists.push(END);
+        // Each entry comes with the distances of columns that make it the empty row.
+        let mut entries = Vec::with_capacity(2 * self.tables + 1);
+        for run in core.endings.chunk_by(|a, b| a.rows[0] == b.rows[0]) {
+            entries.push((!(offset(run[0].rows[0]) as isize), 0));
+            entries.extend(run.iter().map(|it| (offset(it.rows[1]) as isize, it.distances)));
         }
-        let len = (self.row_lists.len() / lattice.distances.len()) as u32;
+        entries.push((END, 0));
+        let (empty_row, len) = (offset(self.rows) as isize, entries.len() as u32);
+        self.row_lists.clear();
+        for distances in &lattice.distances {
+            let entry = |&(row, attacks): &(isize, u64)| {
+                if attacks & distances == 0 { row } else { empty_row }
+            };
+            self.row_lists.extend(entries.iter().map(entry));
+        }
         self.row_list_starts.clear();
         self.row_list_starts.extend(
             lattice.distances_of.as_flattened().iter().map(|&place| u32::from(place) * len),
@@ -197,7 +199,7 @@ impl Endings {
 }
 
 /// Merges the partial counts of so many `TABLES` at a time, and adds them to the `len` words of a `cell`. It asks for
-/// those of a `later` one. Tables that are not merged are those of small boards, where that would cost 3%.
+/// those of a `later` one. Tables that are not merged go without, since that would cost a small board 3%.
 ///
 /// # Safety
 /// The cell's words must be writable, and `TABLES` times as many readable.

@@ -1,5 +1,7 @@
 //! What the stars need to know of a board.
 
+use crate::engine::bits::members;
+
 /// Rows and columns are numbered under this.
 pub const MAX_LINES: usize = 32;
 
@@ -8,6 +10,20 @@ pub type State = [u32; 2];
 
 /// For each column, the diagonals of a queen in one row.
 pub type Queens = [State; MAX_LINES];
+
+/// Each of some `columns` where a state has room for one of a row's `queens`, and the state with that queen.
+#[inline(always)]
+pub fn children(state: State, queens: &Queens, columns: u32) -> impl Iterator<Item = (u32, State)> {
+    let fits = |column: u32| {
+        let queen = queens[column as usize];
+        u32::from(queen[0] & !state[0] | queen[1] & !state[1] == 0) << column
+    };
+    // Taking all the squares that fit at once spares a branch that nothing could predict.
+    members(members(columns).map(fits).sum()).map(move |column| {
+        let queen = queens[column as usize];
+        (column, [state[0] ^ queen[0], state[1] ^ queen[1]])
+    })
+}
 
 pub trait Geometry {
     /// Whether a row and a column meet in two squares. The second is then that of the column's number

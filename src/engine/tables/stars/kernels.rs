@@ -8,7 +8,6 @@ use super::last_rows::LastRows;
 use super::lattice::Lattice;
 use super::level::Level;
 use super::parents::{self, Parents};
-use super::portion::Portion;
 use crate::engine::tables::batch::Batch;
 use crate::error::Result;
 use crate::simd::{Backend, OnBackend};
@@ -26,8 +25,8 @@ pub trait Kernels: Send + Sync {
     /// Finds the states of the set that has these parents.
     fn gather(&self, parents: &Parents, to: &mut Gathered);
 
-    /// Appends a portion of those states to a level.
-    fn add_set(&self, parents: &Parents, portion: Portion, scratch: &mut Gathered, to: &mut Level);
+    /// Appends those states to a level.
+    fn add_set(&self, parents: &Parents, scratch: &mut Gathered, to: &mut Level);
 
     /// See [`parents::fill_queues`].
     fn fill_queues(
@@ -95,9 +94,9 @@ impl<B: Backend> Kernels for On<B> {
         }
     }
 
-    fn add_set(&self, parents: &Parents, portion: Portion, scratch: &mut Gathered, to: &mut Level) {
+    fn add_set(&self, parents: &Parents, scratch: &mut Gathered, to: &mut Level) {
         let backend = self.0;
-        if portion == Portion::WHOLE && parents.level.has_long_buckets(B::LANES) {
+        if parents.level.has_long_buckets(B::LANES) {
             return backend.enter(
                 #[inline(always)]
                 || parents.gather_to_level(backend, to),
@@ -106,11 +105,7 @@ impl<B: Backend> Kernels for On<B> {
         self.gather(parents, scratch);
         backend.enter(
             #[inline(always)]
-            || match portion {
-                // As a constant, it costs nothing.
-                Portion::WHOLE => to.add_gathered(backend, scratch, Portion::WHOLE),
-                _ => to.add_gathered(backend, scratch, portion),
-            },
+            || to.add_gathered(backend, scratch),
         );
     }
 

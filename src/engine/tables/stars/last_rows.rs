@@ -35,8 +35,8 @@ pub struct LastRows {
 }
 
 impl LastRows {
-    /// For a core whose last sets each come once if it `is_whole`, and otherwise in portions.
-    pub fn prepare(&mut self, core: &Core, lattice: &Lattice, layout: Layout, is_whole: bool) {
+    /// Each of the core's last sets may then be added once.
+    pub fn prepare(&mut self, core: &Core, lattice: &Lattice, layout: Layout) {
         self.gathered.prepare(layout.slots, layout.shorts * layout.states_in_a_short);
         self.counters.prepare(layout, lattice.cells(), core.endings.len());
         self.sources = ShortSources::new(&self.gathered, layout);
@@ -46,14 +46,14 @@ impl LastRows {
             .grow_to(MOST_PLANES * DIAGONALS * lanes + self.endings.scratch_len(MOST_PLANES));
         let most_for_a_plane =
             2 * layout.states_in_a_short * layout.merged * lattice.completions_of_a_cell();
-        self.safe_planes = if is_whole { UNCARRIED / most_for_a_plane } else { 0 };
+        self.safe_planes = UNCARRIED / most_for_a_plane;
     }
 
     /// Adds the endings of the gathered states to the counters. They are those of the last set at this `place`.
     #[inline(always)]
     pub fn add<B: Backend>(&mut self, backend: B, lattice: &Lattice, place: usize) -> Result<()> {
         let Self { gathered, counters, sources, endings, safe_planes, scratch } = self;
-        let (open, completions) = lattice.last_set(place);
+        let open = lattice.last_open_columns(place);
         let (diagonals, free) = scratch.split_at_mut(MOST_PLANES * DIAGONALS * B::LANES);
         if sources.stride != gathered.stride() {
             *sources = ShortSources::new(gathered, counters.layout());
@@ -92,9 +92,10 @@ impl LastRows {
             }
             endings!(1 2 3 4 5 6);
             if all_planes > *safe_planes {
+                let cells = lattice.completions_and_later(place).map(|(it, _)| it.cell());
                 carried = carried.and(backend.enter(
                     #[inline(always)]
-                    || counters.carry(backend, completions),
+                    || counters.carry(backend, cells),
                 ));
             }
             first += planes;

@@ -179,6 +179,15 @@ impl Lattice {
         columns | columns << (16 * (self.signs - 1))
     }
 
+    pub(super) fn without_sign(&self, column: u32) -> u32 {
+        column % (MAX_LINES / self.signs) as u32
+    }
+
+    /// The columns of any wanted set, with each of their signs.
+    pub(super) fn columns(&self) -> u32 {
+        self.with_signs(self.wanted_columns)
+    }
+
     #[inline(always)]
     pub(super) fn open_columns(&self, size: usize, place: usize) -> u32 {
         self.levels[size].open[place]
@@ -204,11 +213,10 @@ impl Lattice {
         (self.completions.len() - COMPLETIONS_AHEAD) / self.cells()
     }
 
-    /// The open columns and the completions of a set of the last level.
+    /// The columns of any completion of a set of the last level.
     #[inline(always)]
-    pub(super) fn last_set(&self, place: usize) -> (u32, &[Completion]) {
-        let range = self.starts[place] as usize..self.starts[place + 1] as usize;
-        (self.levels[self.levels.len() - 1].open[place], &self.completions[range])
+    pub(super) fn last_open_columns(&self, place: usize) -> u32 {
+        self.open_columns(self.levels.len() - 1, place)
     }
 
     /// Each completion of a set of the last level, with one that comes soon after it.
@@ -216,7 +224,7 @@ impl Lattice {
     pub(super) fn completions_and_later(
         &self,
         place: usize,
-    ) -> impl Iterator<Item = (Completion, Completion)> {
+    ) -> impl Iterator<Item = (Completion, Completion)> + Clone {
         let range =
             self.starts[place] as usize..self.starts[place + 1] as usize + COMPLETIONS_AHEAD;
         self.completions[range]

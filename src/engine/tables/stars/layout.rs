@@ -10,6 +10,7 @@
 //! ```
 
 use super::kernels::Kernels;
+use super::lattice::Lattice;
 use crate::engine::tables::batch::SLOTS;
 
 /// A merge keeps within each 128 bits, which have so many shorts.
@@ -29,10 +30,12 @@ pub struct Layout {
 
 impl Layout {
     /// For a core with so many `tables`.
-    pub fn new(kernels: &dyn Kernels, slots: usize, tables: usize) -> Self {
+    pub fn new(kernels: &dyn Kernels, lattice: &Lattice, slots: usize, tables: usize) -> Self {
         let (shorts, states_in_a_short) = (kernels.most_slots(), kernels.states_in_a_short());
         let most = Self::most_merged(shorts, slots);
-        Self { shorts, states_in_a_short, slots, merged: if 2 * tables > most { most } else { 1 } }
+        // With two signs the cells are few, and each would need four times the merges.
+        let merged = if lattice.signs == 1 && 2 * tables > most { most } else { 1 };
+        Self { shorts, states_in_a_short, slots, merged }
     }
 
     /// The tables of a vector fit one batch, and no short is wasted.

@@ -3,7 +3,6 @@
 use super::buckets::Buckets;
 use super::gathered::Gathered;
 use super::geometry::State;
-use super::portion::Portion;
 use crate::simd::{Backend, MAX_LANES, MAX_SHORTS};
 
 /// With fewer pairs than this in a bucket, a branch at its end costs more than looking up each pair's slot.
@@ -63,17 +62,16 @@ impl Level {
         self.end_bucket(slot, list.len().div_ceil(lanes), lanes);
     }
 
-    /// Adds a set with a portion of the gathered states.
+    /// Adds a set with the gathered states.
     #[inline(always)]
-    pub fn add_gathered<B: Backend>(&mut self, backend: B, gathered: &Gathered, portion: Portion) {
+    pub fn add_gathered<B: Backend>(&mut self, backend: B, gathered: &Gathered) {
         // Copying as much for each slot spares a branch that is hard to predict. The next slot overwrites the excess.
-        let longest = gathered.longest().div_ceil(B::LANES);
-        let len = portion.most_of(longest) * B::LANES;
-        let pairs = |slot: usize| portion.of(gathered.len(slot).div_ceil(B::LANES));
+        let len = gathered.longest().next_multiple_of(B::LANES);
+        let pairs = |slot: usize| gathered.len(slot).div_ceil(B::LANES);
         let ([first, second], slots) = (gathered.words(), self.slots);
         let ([to_first, to_second], mut end) = self.buckets.room(slots * len);
         for slot in 0..slots {
-            let from = gathered.start(slot) + pairs(slot).start * B::LANES;
+            let from = gathered.start(slot);
             let from = first[from..][..len]
                 .chunks_exact(B::LANES)
                 .zip(second[from..][..len].chunks_exact(B::LANES));
@@ -84,12 +82,10 @@ impl Level {
                 backend.store(backend.load(from.0), to.0);
                 backend.store(backend.load(from.1), to.1);
             }
-            if slots > 1 {
-                number_pairs(&mut self.slot_numbers, end / B::LANES, pairs(slot).len(), slot);
-            }
-            end += pairs(slot).len() * B::LANES;
+            number_pairs(&mut self.slot_numbers, end / B::LANES, pairs(slot), slot);
+            end += pairs(slot) * B::LANES;
         }
-        self.buckets.extend((0..slots).map(|slot| (pairs(slot).len() * B::LANES) as u32));
+        self.buckets.extend((0..slots).map(|slot| (pairs(slot) * B::LANES) as u32));
     }
 
     /// See [`Buckets::room`].

@@ -17,6 +17,7 @@
 use std::ops::Range;
 
 use super::buckets::Queue;
+use super::forecast::Forecast;
 use super::gathered::Gathered;
 use super::geometry::{MAX_LINES, Queens, State};
 use super::kernels::Kernels;
@@ -24,7 +25,6 @@ use super::last_rows::LastRows;
 use super::lattice::{Lattice, Parent};
 use super::level::Level;
 use super::parents::Parents;
-use super::portion::Portion;
 use crate::engine::bits::members;
 use crate::engine::cancel::Cancel;
 use crate::error::Result;
@@ -35,16 +35,13 @@ const BAND_BYTES: usize = 3 << 19;
 /// With fewer states than this in a bucket, queues add up to 5% to the time. Such levels are cut only to fit the memory.
 const QUEUED_BUCKET: usize = 160;
 
-/// Beyond this, the queues would grow by about as much as the bands shrink.
-const MOST_BAND_HALVINGS: u32 = 3;
-
 /// Looking for a stop at every set would cost a small board 1%.
 const SETS_BETWEEN_CHECKS: usize = 16;
 
 #[derive(PartialEq, Eq)]
 pub enum Made {
     All,
-    /// The levels outgrew their room. What was counted must be dropped, and the next try will need less.
+    /// The levels outgrew their room, and were freed. What was counted must be dropped.
     TooLarge,
 }
 
@@ -52,7 +49,8 @@ pub enum Made {
 pub struct CoreJob<'a> {
     pub kernels: &'a dyn Kernels,
     pub lattice: &'a Lattice,
-    pub lists: &'a [Vec<State>],
+    pub slots: usize,
+    pub forecast: Forecast,
     /// For each of the core's rows.
     pub queens: &'a [Queens],
     /// How many of them it shares with the core before.
@@ -73,7 +71,6 @@ struct GrowingLevel {
     next: usize,
     /// For each far column, what earlier bands left for the next level.
     queues: [Queue; MAX_LINES],
-    portion: Portion,
 }
 
 #[derive(Default)]
@@ -82,15 +79,10 @@ pub struct Levels {
     room: usize,
     levels: Vec<GrowingLevel>,
     scratch: Gathered,
-    /// To fit that room, only the levels before this one are kept, and bands have been halved so often.
-    first_unkept: usize,
-    band_halvings: u32,
     /// The far columns. A band is named by those that its sets have.
     far: u32,
     /// Of the last core that had any.
     highest_far: usize,
-    /// The states that the last core made, with their padding, and the buckets that they were in.
-    made: [usize; 2],
 }
 
 impl Levels {
@@ -98,70 +90,37 @@ impl Levels {
         Self { room, ..Self::default() }
     }
 
-    /// Forgets the levels of other lists. Their memory is used again, unless it is much or had other `rows`.
-    pub fn reset(&mut self, rows: usize) {
-        if self.levels.len() != rows + 1 || self.holds_over(self.room / 4 * 3) {
+    /// Starts from other lists, for cores with so many `rows`. Levels for as many rows use their memory again.
+    pub fn reset(&mut self, lists: &[&[State]], rows: usize, lanes: usize) {
+        if self.levels.len() != rows + 1 {
             self.levels.clear();
             self.levels.resize_with(rows + 1, GrowingLevel::default);
         }
-        self.levels
-            .iter_mut()
-            .for_each(|growing| (growing.is_kept, growing.portion) = (false, Portion::WHOLE));
-        (self.first_unkept, self.band_halvings) = (rows, 0);
+        let GrowingLevel { level, is_kept, .. } = &mut self.levels[0];
+        level.clear(lists.len());
+        lists.iter().enumerate().for_each(|(slot, list)| level.add_list(slot, list, lanes));
+        *is_kept = true;
+        self.scratch.prepare(lists.len(), 0);
     }
 
-    /// The bytes of the kept levels, of the other levels and of the queues.
-    fn held(&self) -> [usize; 3] {
-        let mut held = [0; 3];
-        for growing in &self.levels {
-            held[usize::from(!growing.is_kept)] += growing.level.buckets().bytes();
-            held[2] += growing.queues.iter().map(|queue| queue.buckets.bytes()).sum::<usize>();
-        }
-        held
+    /// Whether the levels are likely to outgrow their room, and fewer states would take less.
+    pub fn would_outgrow(&self, job: &CoreJob) -> bool {
+        job.forecast.bytes > self.room && job.forecast.in_a_bucket > job.kernels.lanes()
     }
 
-    fn holds_over(&self, bytes: usize) -> bool {
-        self.held().iter().sum::<usize>() > bytes
+    /// Whether they have, and fewer states would take less.
+    fn have_outgrown(&self, job: &CoreJob) -> bool {
+        let is_long =
+            |growing: &GrowingLevel| growing.level.buckets().longest() > job.kernels.lanes();
+        self.levels.iter().map(|growing| growing.bytes(u32::MAX)).sum::<usize>() > self.room
+            && self.levels.iter().any(is_long)
     }
 
-    /// Whether each set of the last level is made only once.
-    pub fn is_whole(&self) -> bool {
-        self.levels.iter().all(|growing| growing.portion == Portion::WHOLE)
-    }
-
-    /// Gives each set of the last level to the last rows, once for each portion.
+    /// Gives each set of the last level to the last rows.
     pub fn make(&mut self, job: &CoreJob, to: &mut LastRows) -> Result<Made> {
-        // One core's buckets are about as long as another's. Only the speed depends on that.
-        let [states, buckets] = self.made;
-        let in_a_bucket =
-            states.checked_div(buckets).unwrap_or_else(|| job.lists[0].len().div_ceil(8));
-        let bytes = if in_a_bucket < QUEUED_BUCKET { usize::MAX } else { BAND_BYTES };
-        // About half of the levels are large.
-        let bytes = bytes.min(self.room / (job.queens.len() / 2 + 1)) >> self.band_halvings;
-        let sets = bytes / (size_of::<State>() * job.lists.len() * in_a_bucket.max(1));
-        self.use_far_columns(job.lattice.far_columns(sets));
-        self.made = [0; 2];
-        loop {
-            if self.make_portion(job, to)? == Made::TooLarge {
-                return Ok(Made::TooLarge);
-            }
-            if !self.levels.iter_mut().any(|growing| growing.portion.advance()) {
-                return Ok(Made::All);
-            }
-        }
-    }
-
-    /// The higher a column, the longer its queues. So their memory goes by the distance from the highest, which varies.
-    fn use_far_columns(&mut self, far: u32) {
-        let highest = far.checked_ilog2().map_or(self.highest_far, |column| column as usize);
-        let turn = (MAX_LINES + highest - self.highest_far) % MAX_LINES;
-        self.levels.iter_mut().for_each(|growing| growing.queues.rotate_right(turn));
-        (self.far, self.highest_far) = (far, highest);
-    }
-
-    fn make_portion(&mut self, job: &CoreJob, to: &mut LastRows) -> Result<Made> {
-        let CoreJob { kernels, lattice, .. } = *job;
-        let (start, rows) = (self.start(job), job.queens.len());
+        let CoreJob { kernels, lattice, shared, .. } = *job;
+        self.start(job);
+        let rows = job.queens.len();
         if rows == 0 {
             let only_set = [Parent { place: 0, column: 0 }];
             kernels.gather(
@@ -170,9 +129,10 @@ impl Levels {
             );
             return kernels.finish(to, lattice, 0).map(|()| Made::All);
         }
-        while let Some(band) = self.next_band(job, start..rows + 1) {
-            for size in start..rows {
-                if self.make_band(job, size, band, size > start)? == Made::TooLarge {
+        while let Some(band) = self.next_band(job, shared..rows + 1) {
+            for size in shared..rows {
+                if self.make_band(job, size, band)? == Made::TooLarge {
+                    self.levels.clear();
                     return Ok(Made::TooLarge);
                 }
             }
@@ -186,34 +146,32 @@ impl Levels {
         Ok(Made::All)
     }
 
-    /// Readies the levels, and returns the level that the core starts from.
-    fn start(&mut self, job: &CoreJob) -> usize {
-        let (slots, lanes) = (job.lists.len(), job.kernels.lanes());
-        // The last level that may be kept stands in for the later ones.
-        let allowed = (1 << self.first_unkept) - 1;
-        let stand_in = u32::from(job.to_keep & !allowed != 0) << self.first_unkept >> 1;
-        let to_keep = job.to_keep & allowed | stand_in;
-        self.scratch.prepare(slots, 0);
-        let kept = self.levels[..=job.shared].iter().rposition(|growing| growing.is_kept);
-        if kept.is_none() {
-            let GrowingLevel { level, portion, is_kept, .. } = &mut self.levels[0];
-            level.clear(slots);
-            for (slot, list) in job.lists.iter().enumerate() {
-                level.add_list(slot, &list[portion.of(list.len())], lanes);
-            }
-            *is_kept = *portion == Portion::WHOLE;
-        }
-        let start = kept.unwrap_or(0);
+    /// The higher a column, the longer its queues. So their memory goes by the distance from the highest, which varies.
+    fn use_far_columns(&mut self, far: u32) {
+        let highest = far.checked_ilog2().map_or(self.highest_far, |column| column as usize);
+        let turn = (MAX_LINES + highest - self.highest_far) % MAX_LINES;
+        self.levels.iter_mut().for_each(|growing| growing.queues.rotate_right(turn));
+        (self.far, self.highest_far) = (far, highest);
+    }
+
+    /// Chooses the far columns, and empties all but the shared levels.
+    fn start(&mut self, job: &CoreJob) {
+        assert!(self.levels[job.shared].is_kept);
+        let in_a_bucket = job.forecast.in_a_bucket.max(1);
+        let bytes = if in_a_bucket < QUEUED_BUCKET { usize::MAX } else { BAND_BYTES };
+        // About half of the levels are large.
+        let bytes = bytes.min(self.room / (job.queens.len() / 2 + 1));
+        let sets = bytes / (size_of::<State>() * job.slots * in_a_bucket);
+        self.use_far_columns(job.lattice.far_columns(sets));
         for (size, growing) in self.levels.iter_mut().enumerate() {
             (growing.first, growing.next) = (0, 0);
             members(job.lattice.with_signs(self.far))
                 .for_each(|column| growing.queues[column as usize].clear());
-            if size > start {
-                growing.level.clear(slots);
-                growing.is_kept = to_keep >> size & 1 == 1;
+            if size > job.shared {
+                growing.level.clear(job.slots);
+                growing.is_kept = job.to_keep >> size & 1 == 1;
             }
         }
-        start
     }
 
     /// The first band that has a set left, of any of these `sizes`.
@@ -233,17 +191,16 @@ impl Levels {
         start..end
     }
 
-    /// Makes a band's sets of a `size`, if the level `is_new`, and fills the queues from them.
-    fn make_band(&mut self, job: &CoreJob, size: usize, band: u32, is_new: bool) -> Result<Made> {
-        let growing = &mut self.levels[size];
+    /// Makes a band's sets of a `size`, unless the level is shared, and fills the queues from them.
+    fn make_band(&mut self, job: &CoreJob, size: usize, band: u32) -> Result<Made> {
+        let (growing, is_new) = (&mut self.levels[size], size > job.shared);
         if is_new && !growing.is_kept {
-            growing.level.clear(job.lists.len());
+            growing.level.clear(job.slots);
             growing.first = growing.next;
         }
         let later = job.lattice.with_signs(self.far & !band);
-        let (states, mut bytes) = (growing.level.buckets().states(), growing.bytes(later));
-        let places = self.take_band(job, size, band);
-        for place in places.clone() {
+        let mut bytes = growing.bytes(later);
+        for place in self.take_band(job, size, band) {
             if is_new {
                 self.add_set(job, size, place, band)?;
             }
@@ -255,48 +212,22 @@ impl Levels {
             }
             if growing.bytes(later) > bytes {
                 bytes = growing.bytes(later);
-                if self.holds_over(self.room) && self.need_less(job) {
+                if self.have_outgrown(job) {
                     return Ok(Made::TooLarge);
                 }
             }
-        }
-        if is_new {
-            self.made[0] += self.levels[size].level.buckets().states() - states;
-            self.made[1] += places.len() * job.lists.len();
         }
         Ok(Made::All)
     }
 
     #[inline(always)]
     fn add_set(&mut self, job: &CoreJob, size: usize, place: usize, band: u32) -> Result<()> {
-        let [before, GrowingLevel { level, portion, .. }, ..] = &mut self.levels[size - 1..] else {
+        let [before, GrowingLevel { level, .. }, ..] = &mut self.levels[size - 1..] else {
             unreachable!("there is a level for each size")
         };
         before.with_parents(job, size, place, band, |parents| {
-            job.kernels.add_set(parents, *portion, &mut self.scratch, level);
+            job.kernels.add_set(parents, &mut self.scratch, level);
         })
-    }
-
-    /// Keeps fewer levels or halves the bands, if those take the most. Otherwise it halves the portions of the earliest
-    /// level where that helps. It returns false if nothing does.
-    fn need_less(&mut self, job: &CoreJob) -> bool {
-        let [kept, bands, queues] = self.held();
-        let last_kept = self.levels.iter().rposition(|growing| growing.is_kept).unwrap_or(0);
-        if last_kept > 0 && kept >= bands.max(queues) {
-            self.first_unkept = last_kept;
-        } else if bands >= queues && self.band_halvings < MOST_BAND_HALVINGS {
-            self.band_halvings += 1;
-        } else {
-            let is_long =
-                |growing: &GrowingLevel| growing.level.buckets().longest() > job.kernels.lanes();
-            let Some(size) = self.levels.iter().position(is_long) else { return false };
-            self.levels[size].portion = self.levels[size].portion.first_half();
-            self.first_unkept = self.first_unkept.min(size);
-        }
-        for growing in &mut self.levels {
-            *growing = GrowingLevel { portion: growing.portion.first(), ..GrowingLevel::default() };
-        }
-        true
     }
 }
 
@@ -334,7 +265,7 @@ impl GrowingLevel {
         let (near, far) =
             parents.split_at(parents.len() - job.lattice.with_signs(band).count_ones() as usize);
         gather(&self.parents(near, far, &job.queens[size - 1]));
-        far.iter().for_each(|parent| self.queues[parent.column as usize].pop(job.lists.len()));
+        far.iter().for_each(|parent| self.queues[parent.column as usize].pop(job.slots));
         Ok(())
     }
 }

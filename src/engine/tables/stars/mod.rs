@@ -22,7 +22,8 @@
 //!    [`layout`] says how their counters stay small.
 //!
 //! Several lists of starting states can go through together, each in a *slot* with cells of its own.
-//! The finished tables leave in [batches](super::batch).
+//! The finished tables leave in [batches](super::batch). Where the levels would outgrow their room, the
+//! lists go through in [portions](portion).
 //!
 //! A [`Geometry`] says where the diagonals lie.
 
@@ -31,6 +32,7 @@ mod buckets;
 mod cores;
 mod counters;
 mod endings;
+mod forecast;
 mod gathered;
 mod geometry;
 mod kernels;
@@ -45,7 +47,7 @@ mod portion;
 mod star_filler;
 
 pub use cores::Cores;
-pub use geometry::{Geometry, MAX_LINES, Queens, State};
+pub use geometry::{Geometry, MAX_LINES, Queens, State, children};
 pub use kernels::{Kernels, StarKernels};
 pub use lattice::Lattice;
 pub use star_filler::StarFiller;

@@ -116,8 +116,8 @@ impl Parents<'_> {
     #[inline(always)]
     fn most_states(&self, slots: usize) -> usize {
         assert!(self.level.slots() == slots);
-        self.near.len() * most_states(self.level.buckets())
-            + self.queues().map(|queue| most_states(&queue.buckets)).sum::<usize>()
+        self.near.len() * most_lanes(self.level.buckets())
+            + self.queues().map(|queue| most_lanes(&queue.buckets)).sum::<usize>()
     }
 }
 
@@ -131,7 +131,7 @@ pub fn fill_queues<B: Backend>(
     queens: &Queens,
     queues: &mut [Queue; MAX_LINES],
 ) {
-    let (from, most) = (level.buckets().view(), most_states(level.buckets()));
+    let (from, most) = (level.buckets().view(), most_lanes(level.buckets()));
     for column in members(columns) {
         let (queen, to) = (queen(backend, queens, column), &mut queues[column as usize].buckets);
         for bucket in set * level.slots()..(set + 1) * level.slots() {
@@ -145,7 +145,7 @@ pub fn fill_queues<B: Backend>(
 
 /// A bound on the lanes of any bucket's pairs, whichever back end reads them.
 #[inline(always)]
-fn most_states(buckets: &Buckets) -> usize {
+fn most_lanes(buckets: &Buckets) -> usize {
     buckets.longest().next_multiple_of(MAX_LANES)
 }
 

@@ -1,15 +1,20 @@
 //! One thread's buffers, and the way from the starting states through the levels to the cells.
 
-use super::cores::{Core, Piece};
-use super::geometry::{Queens, State};
+use super::cores::{Core, Piece, sharing};
+use super::forecast::Forecast;
+use super::geometry::{Queens, Squares, State};
 use super::kernels::Kernels;
 use super::last_rows::LastRows;
 use super::lattice::Lattice;
 use super::layout::Layout;
 use super::levels::{CoreJob, Levels, Made};
+use super::portion::Portion;
 use crate::engine::cancel::Cancel;
-use crate::engine::tables::batch::{Batch, Take};
+use crate::engine::tables::batch::{Batch, SLOTS, Take};
 use crate::error::Result;
+
+/// A queen that takes every diagonal. It fits only the empty board, and then leaves it no square.
+const NO_QUEEN: State = [u32::MAX; 2];
 
 pub struct StarFiller {
     /// The most that a cell with carries may reach. Tests lower it.
@@ -17,16 +22,30 @@ pub struct StarFiller {
     levels: Levels,
     last_rows: LastRows,
     batch: Batch,
+    /// The batches that are added up from several portions, and the bytes that they may take.
+    sums: Vec<Batch>,
+    room_for_sums: usize,
+}
+
+/// What all the portions of a job have in common.
+struct Setting<'a> {
+    kernels: &'a dyn Kernels,
+    squares: &'a Squares,
+    lattice: &'a Lattice,
+    cancel: &'a Cancel,
 }
 
 impl StarFiller {
-    /// All its levels together hold at most so many bytes.
+    /// Its levels and the sums of their portions hold about so many bytes at most.
     pub fn new(level_bytes: usize) -> Self {
+        let room_for_sums = level_bytes / 8;
         Self {
             largest_cell: u32::MAX,
-            levels: Levels::new(level_bytes),
+            levels: Levels::new(level_bytes - room_for_sums),
             last_rows: LastRows::default(),
             batch: Batch::default(),
+            sums: Vec::new(),
+            room_for_sums,
         }
     }
 
@@ -45,36 +64,95 @@ impl StarFiller {
             self.fill_without_endings(cores, lattice, lists, take);
             return Ok(());
         }
-        self.levels.reset(lattice.size() - 2);
-        for (core, (shared, to_keep)) in cores.cores.iter().zip(cores.sharing()) {
-            let queens = &Vec::from_iter(core.rows.iter().map(|&row| queens(cores, row)));
-            let job = &CoreJob { kernels, lattice, lists, queens, shared, to_keep, cancel };
-            let layout = Layout::new(kernels, lists.len(), core.endings.len());
-            loop {
-                self.last_rows.prepare(core, lattice, layout, self.levels.is_whole());
-                if self.levels.make(job, &mut self.last_rows)? == Made::All {
-                    break;
-                }
+        // A job that was stopped may have left some.
+        self.sums.clear();
+        let setting = &Setting { kernels, squares: cores.squares, lattice, cancel };
+        self.fill_portion(setting, cores.cores, &Portion::whole(lists, lattice.columns()), take)
+    }
+
+    /// If the levels of a core are too large, it takes the portion in halves. So do the next cores, as far as there is
+    /// room for their sums.
+    fn fill_portion(
+        &mut self,
+        setting: &Setting,
+        mut cores: &[Core],
+        portion: &Portion,
+        take: Take,
+    ) -> Result<()> {
+        loop {
+            cores = &cores[self.fill_while_they_fit(setting, cores, portion, take)?..];
+            if cores.is_empty() {
+                return Ok(());
             }
-            self.take_tables(core, job, take)?;
+            let mut bytes = 0;
+            let has_room = |core: &&Core| {
+                bytes += core.endings.len().div_ceil(SLOTS) * Batch::bytes(setting.lattice.cells());
+                bytes <= self.room_for_sums
+            };
+            let (some, rest) = cores.split_at(cores.iter().take_while(has_room).count().max(1));
+            for half in portion.halves() {
+                self.fill_portion(setting, some, &half, take)?;
+            }
+            if portion.has_whole_cells {
+                self.sums.drain(..).for_each(|sum| take(&sum));
+            }
+            cores = rest;
         }
-        Ok(())
+    }
+
+    /// It returns how many cores it has finished.
+    fn fill_while_they_fit(
+        &mut self,
+        &Setting { kernels, squares, lattice, cancel }: &Setting,
+        cores: &[Core],
+        portion: &Portion,
+        take: Take,
+    ) -> Result<usize> {
+        let slots = portion.lists.len();
+        self.levels.reset(&portion.lists, lattice.size() - 2, kernels.lanes());
+        for (place, (core, (shared, to_keep))) in cores.iter().zip(sharing(cores)).enumerate() {
+            let queens = |(&row, columns): (&u32, u32)| queens(squares, row, columns);
+            let queens = &Vec::from_iter(core.rows.iter().zip(portion.columns).map(queens));
+            let forecast = Forecast::new(lattice, &portion.lists, queens);
+            let job =
+                &CoreJob { kernels, lattice, slots, forecast, queens, shared, to_keep, cancel };
+            if self.levels.would_outgrow(job) {
+                return Ok(place);
+            }
+            let layout = Layout::new(kernels, lattice, slots, core.endings.len());
+            self.last_rows.prepare(core, lattice, layout);
+            if self.levels.make(job, &mut self.last_rows)? == Made::TooLarge {
+                return Ok(place);
+            }
+            self.take_tables(core, job, portion, take)?;
+        }
+        Ok(cores.len())
     }
 
     /// Empties the counters into batches.
-    fn take_tables(&mut self, core: &Core, job: &CoreJob, take: Take) -> Result<()> {
-        let counters = &mut self.last_rows.counters;
-        let together = Batch::most_tables(job.lists.len());
+    fn take_tables(
+        &mut self,
+        core: &Core,
+        job: &CoreJob,
+        portion: &Portion,
+        take: Take,
+    ) -> Result<()> {
+        let Self { largest_cell, last_rows: LastRows { counters, .. }, batch, sums, .. } = self;
+        let together = Batch::most_tables(job.slots);
         for (table, endings) in (0..).step_by(together).zip(core.endings.chunks(together)) {
-            for lists in Batch::list_ranges(job.lists.len()) {
-                self.batch.start(
-                    endings.iter().map(|ending| ending.table),
-                    lists,
-                    job.lattice.cells(),
-                );
-                job.kernels.take(counters, table, &mut self.batch);
-                counters.add_carries(table, self.largest_cell, &mut self.batch)?;
-                take(&self.batch);
+            for lists in Batch::list_ranges(job.slots) {
+                batch.start(endings.iter().map(|ending| ending.table), lists, job.lattice.cells());
+                job.kernels.take(counters, table, batch);
+                counters.add_carries(table, *largest_cell, batch)?;
+                batch.renumber_lists(portion.first_list);
+                if portion.has_whole_cells {
+                    take(batch);
+                } else if let Some(sum) = sums.iter_mut().find(|sum| sum.tables() == batch.tables())
+                {
+                    sum.add(batch, *largest_cell)?;
+                } else {
+                    sums.push(batch.clone());
+                }
             }
         }
         counters.finish();
@@ -110,6 +188,10 @@ impl StarFiller {
     }
 }
 
-fn queens(cores: Piece, row: u32) -> Queens {
-    cores.squares[row as usize].map(|square| square.map(|diagonal| 1 << diagonal))
+/// Those of a `row`, which may take only some `columns`.
+fn queens(squares: &Squares, row: u32, columns: u32) -> Queens {
+    std::array::from_fn(|column| match columns >> column & 1 {
+        0 => NO_QUEEN,
+        _ => squares[row as usize][column].map(|diagonal| 1 << diagonal),
+    })
 }
