@@ -21,6 +21,13 @@ const SLOT_IN_STATES: f64 = 4.0;
 /// Cells that are filled in vain are held too, so even the shortest lists need this share of a group's sets.
 const LEAST_SHARE: f64 = 0.35;
 
+/// Each queen that a colour has beyond half of all leaves about this share of the states that [`states`] expects.
+const LEFT_BY_A_QUEEN: f64 = 0.55;
+
+/// The lists of such a colour make very different numbers of states, so more slots than this would mostly stay empty.
+/// At N = 28 this many are about 1.15 times as fast as one.
+const UNEVEN_SLOTS: usize = 4;
+
 /// The kernels of one back end, and each thread's buffers.
 pub struct StarTools {
     kernels: Box<dyn Kernels>,
@@ -46,6 +53,10 @@ fn states(Request { queens, widths, .. }: Request) -> f64 {
     list::length(queens.listed, widths.listed) * list::length(core, widths.searched) * free
 }
 
+fn queens_beyond_half(Request { queens, widths, .. }: Request) -> f64 {
+    f64::from(queens.listed + queens.searched) - f64::from(widths.listed + widths.searched) / 2.0
+}
+
 impl StarTools {
     pub fn new<B: Backend>(backend: B, threads: usize, limits: Limits) -> Self {
         let narrow = || StarKernels.run(backend.narrow());
@@ -63,7 +74,9 @@ impl StarTools {
     /// How many lists a job should have, and what share of a group's sets earns a list a spare slot.
     pub fn slots_and_least_share(&self, request: Request) -> (usize, f64) {
         let states = states(request);
-        let slots = self.kernels(request).slots_for(states);
+        let slots_for = |states: f64| self.kernels(request).slots_for(states);
+        let if_crowded = slots_for(states * LEFT_BY_A_QUEEN.powf(queens_beyond_half(request)));
+        let slots = slots_for(states).max(if_crowded.min(UNEVEN_SLOTS));
         // A list in a spare slot pays for its states in all the group's sets. In a group of its own, it pays
         // for a slot too, but only in the sets that it needs. With this share, both cost the same.
         let least_share = (states / (states + SLOT_IN_STATES)).max(LEAST_SHARE);

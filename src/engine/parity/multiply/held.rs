@@ -12,15 +12,15 @@ const PREFETCHED_CELLS: usize = 1536;
 /// It keeps so many bytes of each cell.
 const CELL_BYTES: usize = 3;
 
-/// The rest of the buffer. Groups take their middle bytes from its start, so that tile after tile touches the same pages.
+/// The rest of the buffer. Tables take their middle bytes from its start, so that tile after tile touches the same pages.
 type Spare<'a> = Mutex<&'a mut [u8]>;
 
 /// The tables that have one listed set of rows, on one listed set of columns. Each byte of the cells is kept
 /// apart, and only if some cell needs it.
 pub struct TableGroup<'a> {
     low: &'a mut [u8],
-    /// These two are empty until a cell needs them.
-    middle: &'a mut [u8],
+    /// These two are empty until a cell needs them, and so is the middle of each table. Often under half of them do.
+    middle: Vec<&'a mut [u8]>,
     high: Vec<u8>,
     /// The room of a table.
     table_len: usize,
@@ -28,7 +28,7 @@ pub struct TableGroup<'a> {
 
 impl<'a> TableGroup<'a> {
     fn new(low: &'a mut [u8], table_len: usize) -> Self {
-        Self { low, middle: &mut [], high: Vec::new(), table_len }
+        Self { low, middle: Vec::new(), high: Vec::new(), table_len }
     }
 
     fn range(&self, table: usize) -> Range<usize> {
@@ -49,11 +49,11 @@ impl<'a> TableGroup<'a> {
         if self.high.is_empty() { 1 + usize::from(!self.middle.is_empty()) } else { CELL_BYTES }
     }
 
-    /// One byte of each cell of a table, unless no table has any.
+    /// One byte of each cell of a table, unless they are all zero and not kept.
     pub fn bytes(&self, byte: usize, table: usize) -> Option<&[u8]> {
         match byte {
             0 => Some(&self.low[self.range(table)]),
-            1 => self.middle.get(self.range(table)),
+            1 => self.middle.get(table).map(|bytes| &**bytes).filter(|bytes| !bytes.is_empty()),
             _ => self.high.get(self.range(table)),
         }
     }
@@ -63,18 +63,24 @@ impl<'a> TableGroup<'a> {
         (0..CELL_BYTES).filter_map(byte).sum()
     }
 
-    /// Every table needs its byte 0. Its others are zero unless they are kept.
+    /// Every table needs its byte 0. Its others are zero unless they are kept, which happens once at most.
     fn keep(&mut self, byte: usize, table: usize, bytes: &[u8], spare: &Spare<'a>) {
         let range = self.range(table);
-        if byte == 1 && self.middle.is_empty() {
-            let room =
-                spare.lock().expect("another thread panicked").split_off_mut(..self.low.len());
-            self.middle = room.expect("the buffer has two bytes for every cell");
-            self.middle.fill(0);
-        } else if byte == 2 {
-            self.high.resize(self.low.len(), 0);
-        }
-        [&mut *self.low, self.middle, &mut self.high][byte][range].copy_from_slice(bytes);
+        let room = match byte {
+            0 => &mut self.low[range],
+            1 => {
+                let room =
+                    spare.lock().expect("another thread panicked").split_off_mut(..self.table_len);
+                self.middle.resize_with(self.low.len() / self.table_len, Default::default);
+                self.middle[table] = room.expect("the buffer has two bytes for every cell");
+                &mut *self.middle[table]
+            }
+            _ => {
+                self.high.resize(self.low.len(), 0);
+                &mut self.high[range]
+            }
+        };
+        room.copy_from_slice(bytes);
     }
 }
 

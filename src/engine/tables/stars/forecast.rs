@@ -24,24 +24,23 @@ impl Forecast {
         // Each comes with its set of columns.
         let mut sample = Vec::from_iter(listed.map(|&state| (state, 0)));
         let (mut forecast, mut largest) = (Self::default(), 0);
-        for size in 0..queens.len() {
-            if size > 0 && states > 0 {
-                let parents = sample.iter().step_by(sample.len().div_ceil(most));
-                let (number, mut next) = (parents.len(), Vec::with_capacity(4 * most));
-                for &(state, set) in parents {
-                    let place = lattice.sets(size - 1).partition_point(|&other| other < set);
-                    let open = lattice.open_columns(size - 1, place);
-                    let with_set =
-                        |(column, child)| (child, set | 1 << lattice.without_sign(column));
-                    next.extend(children(state, &queens[size - 1], open).map(with_set));
-                }
-                (states, sample) = (states * next.len() / number, next);
-            }
+        for (size, row) in queens.iter().enumerate() {
             forecast.bytes += states * size_of::<State>();
             if states > largest {
                 largest = states;
                 forecast.in_a_bucket = states / (lists.len() * lattice.sets(size).len());
             }
+            if sample.is_empty() || size + 1 == queens.len() {
+                break;
+            }
+            let parents = sample.iter().step_by(sample.len().div_ceil(most));
+            let (number, mut next) = (parents.len(), Vec::with_capacity(4 * most));
+            for &(state, set) in parents {
+                let place = lattice.sets(size).partition_point(|&other| other < set);
+                let with_set = |(column, child)| (child, set | 1 << lattice.without_sign(column));
+                next.extend(children(state, row, lattice.open_columns(size, place)).map(with_set));
+            }
+            (states, sample) = (states * next.len() / number, next);
         }
         forecast
     }

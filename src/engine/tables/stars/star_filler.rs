@@ -71,7 +71,7 @@ impl StarFiller {
     }
 
     /// If the levels of a core are too large, it takes the portion in halves. So do the next cores, as far as there is
-    /// room for their sums.
+    /// room for their sums. Halves of several lists need none.
     fn fill_portion(
         &mut self,
         setting: &Setting,
@@ -87,7 +87,7 @@ impl StarFiller {
             let mut bytes = 0;
             let has_room = |core: &&Core| {
                 bytes += core.endings.len().div_ceil(SLOTS) * Batch::bytes(setting.lattice.cells());
-                bytes <= self.room_for_sums
+                bytes <= self.room_for_sums || portion.lists.len() > 1
             };
             let (some, rest) = cores.split_at(cores.iter().take_while(has_room).count().max(1));
             for half in portion.halves() {
