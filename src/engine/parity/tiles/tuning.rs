@@ -73,7 +73,7 @@ impl Needs {
     }
 
     /// More than this is no faster, and nor is a tile that is small enough for the caches. Huge pages gain
-    /// 2% at most.
+    /// 2% at most, and at N = 26 a tile with the units of four tasks gains nothing.
     fn for_full_speed(plan: &ParityPlan) -> Self {
         let least = Self::least(plan);
         let (tile, levels) = match plan.n {
