@@ -19,7 +19,7 @@ type Spare<'a> = Mutex<&'a mut [u8]>;
 /// apart, and only if some cell needs it.
 pub struct TableGroup<'a> {
     low: &'a mut [u8],
-    /// These two are empty until a cell needs them, and so is the middle of each table. Often under half of them do.
+    /// These two are empty until a cell needs them, and so is the middle of each table. Often most tables need none.
     middle: Vec<&'a mut [u8]>,
     high: Vec<u8>,
     /// The room of a table.
