@@ -160,9 +160,14 @@ impl Batch {
         assert!(
             (&self.tables, &self.lists, self.cells) == (&other.tables, &other.lists, other.cells)
         );
+        self.raise(largest, |content, place| other.cell(content.slot, place).into())
+    }
+
+    /// Adds `more` to each cell, given its slot and its place. No sum may pass `largest`.
+    pub fn raise(&mut self, largest: u32, more: impl Fn(SlotContent, usize) -> u64) -> Result<()> {
         let mut fits = true;
         self.change(|content, place, cell| {
-            let sum = u64::from(cell) + u64::from(other.cell(content.slot, place));
+            let sum = u64::from(cell) + more(content, place);
             fits &= sum <= largest.into();
             sum as u32
         });

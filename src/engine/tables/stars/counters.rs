@@ -118,16 +118,13 @@ impl Counters {
         if self.carries.is_empty() {
             return Ok(());
         }
-        let (lists, mut fits) = (to.lists().len(), true);
-        to.change(|content, cell, count| {
+        let lists = to.lists().len();
+        to.raise(largest, |content, cell| {
             let carries = &self.carries[cell * self.cell_len..];
             let places = self.layout.counters(first + content.slot / lists, content.list);
             let carried: u64 = places.map(|place| u64::from(carries[place])).sum();
-            let count = u64::from(count) + carried * u64::from(CARRY);
-            fits &= count <= largest.into();
-            count as u32
-        });
-        fits.then_some(()).ok_or_else(Error::cell_too_large)
+            carried * u64::from(CARRY)
+        })
     }
 }
 
