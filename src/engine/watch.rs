@@ -85,3 +85,17 @@ impl<'a> Watch<'a> {
         Duration::from_nanos(self.cpu_nanos.load(Relaxed))
     }
 }
+
+/// The result of some `work`, and the sum of the shares that it reports.
+#[cfg(test)]
+pub fn with_progress<R>(work: impl FnOnce(&Watch) -> R) -> (R, f64) {
+    struct Sum(std::sync::Mutex<f64>);
+    impl Observer for Sum {
+        fn advanced(&self, share: f64) {
+            *self.0.lock().unwrap() += share;
+        }
+    }
+    let sum = Sum(0.0.into());
+    let result = work(&Watch::new(&Cancel::new(), &sum));
+    (result, sum.0.into_inner().unwrap())
+}

@@ -63,7 +63,7 @@ impl Geometry for ClassOfBoard {
 
 pub struct ColoursWorker<'a> {
     plan: &'a ColoursPlan,
-    classes: [[Class; 2]; 2],
+    pub(super) classes: [[Class; 2]; 2],
     pub(super) workshop: Workshop,
 }
 

@@ -71,20 +71,21 @@ impl TaskCells {
         let index = |[even, odd, cell]: [usize; 3]| {
             even * strides[0] + odd * strides[1] + cell * strides[2]
         };
-        let mut progress = Tally { watch, cells: 2 * evens * odds * cells, unreported: 0 };
+        let mut progress =
+            Tally { watch, cells: (2 * evens * odds * cells) as f64, unreported: 0.0 };
 
         held.clear();
         held.reserve_exact(evens * odds * cells);
         held.resize(evens * odds * cells, 0);
         let mut excess = 0;
-        let mut hold = |place @ [even, odd, cell]: [usize; 3], run: &[u32]| {
+        let mut hold = |place @ [even, odd, cell]: [usize; 3], run: &[u32], share| {
             let (room, of_odd) = (&mut held[index(place)..], self.odd_rows[odd].weight);
             let (evens, columns) = (&self.even_rows[even..], &self.odd_columns[cell..]);
             excess |= match along_lists {
                 true => add(room, run, evens, |weight| weight.min(of_odd) * columns[0].weight),
                 false => add(room, run, columns, |weight| evens[0].weight.min(of_odd) * weight),
             };
-            progress.advance(run.len());
+            progress.advance(run.len() as f64 * share);
         };
         let dark_images = self.with_tables(classes, Colour::Dark, |tables| {
             kernel.fill(tables, watch.cancel(), &mut hold).map(|()| tables.mirror_images())
@@ -102,7 +103,7 @@ impl TaskCells {
 
         let (mut sum, mut light) = (0, 0);
         let (axis, step) = if along_lists { (1, strides[1]) } else { (2, 1) };
-        let mut multiply = |[odd, even, cell]: [usize; 3], run: &[u32]| {
+        let mut multiply = |[odd, even, cell]: [usize; 3], run: &[u32], share| {
             let mut place = [even, odd, cell];
             let pairs = held[index(place)..].iter().step_by(step).zip(run);
             let product = |(&dark, &light)| u128::from(u64::from(dark) * u64::from(light));
@@ -111,7 +112,7 @@ impl TaskCells {
             if place == spot {
                 light += run.get(spot[axis].wrapping_sub(first)).map_or(0, |&it| u128::from(it));
             }
-            progress.advance(run.len());
+            progress.advance(run.len() as f64 * share);
         };
         let light_images = self.with_tables(classes, Colour::Light, |tables| {
             kernel.fill(tables, watch.cancel(), &mut multiply).map(|()| tables.mirror_images())
@@ -188,15 +189,15 @@ fn add(room: &mut [u32], run: &[u32], halves: &[WeightedHalf], weight: impl Fn(u
 /// Tells a watch of each hundredth of a task's cells.
 struct Tally<'a> {
     watch: &'a Watch<'a>,
-    cells: usize,
-    unreported: usize,
+    cells: f64,
+    unreported: f64,
 }
 
 impl Tally<'_> {
-    fn advance(&mut self, cells: usize) {
+    fn advance(&mut self, cells: f64) {
         self.unreported += cells;
-        if 100 * self.unreported >= self.cells {
-            self.watch.advance(std::mem::take(&mut self.unreported) as f64 / self.cells as f64);
+        if 100.0 * self.unreported >= self.cells {
+            self.watch.advance(std::mem::take(&mut self.unreported) / self.cells);
         }
     }
 }

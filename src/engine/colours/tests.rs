@@ -9,7 +9,7 @@ use crate::engine::cancel::Cancel;
 use crate::engine::resources::Resources;
 use crate::engine::rows::Tight;
 use crate::engine::tables::Limits;
-use crate::engine::watch::Watch;
+use crate::engine::watch::with_progress;
 use crate::engine::worker::Worker;
 use crate::error::Result;
 use crate::simd::{Backend, OnBackend, Simd, on_every_backend};
@@ -22,9 +22,14 @@ fn worker(plan: &ColoursPlan, approach: Approach) -> ColoursWorker<'_> {
     ColoursWorker::new(plan, approach, resources).unwrap()
 }
 
+/// It also checks the progress of each task, whose last hundredth may go unreported.
 fn counts(worker: &dyn Worker, tasks: impl Iterator<Item = u64>) -> Result<Vec<u128>> {
-    let cancel = Cancel::new();
-    tasks.map(|task| Ok(worker.count(task, &Watch::new(&cancel, &()))?.count)).collect()
+    let count = |task| {
+        let (counted, progress) = with_progress(|watch| worker.count(task, watch));
+        assert!(counted.is_err() || (0.99..1.0 + 1e-9).contains(&progress), "{progress}");
+        Ok(counted?.count)
+    };
+    tasks.map(count).collect()
 }
 
 fn empty(n: u32, piece: Piece) -> Position {
@@ -109,6 +114,29 @@ fn the_kernels_agree_on_large_tasks() {
     }
 }
 
+/// Ten searched rows have more placements than a lookup takes at a time.
+#[test]
+fn the_parts_of_a_looked_up_cell_add_up_and_so_do_their_shares() {
+    let plan = ColoursPlan::new(empty(20, Piece::Semiqueen));
+    let class = &worker(&plan, Approach::Fastest).classes[0][0];
+    let (listed, searched, all) = (class, class, &[0x3ff][..]);
+    let tables =
+        Tables { listed, listed_rows: &[0], listed_columns: 0, searched, rows: all, columns: all };
+    for (bytes, comes_in_parts) in [(1 << 10, true), (1 << 28, false)] {
+        let limits = Limits { level_bytes: bytes, counter_bytes: 0 };
+        let mut kernel = Simd::best().dispatch(KernelKind::Lookup.on(limits)).unwrap()();
+        let (mut parts, mut cell, mut shares) = (0, 0, 0.0);
+        let mut take = |_, run: &[u32], share: f64| {
+            for part in run {
+                (parts, cell, shares) = (parts + 1, cell + part, shares + share);
+            }
+        };
+        kernel.fill(&tables, &Cancel::new(), &mut take).unwrap();
+        assert_eq!((cell as usize, parts > 1), (class.list(all[0], all[0]).len(), comes_in_parts));
+        assert!((shares - 1.0).abs() < 1e-9, "{shares}");
+    }
+}
+
 /// Adds one to each cell of its fill with this number.
 struct Faulty(Box<dyn Kernel>, u32);
 
@@ -120,8 +148,8 @@ impl Kernel for Faulty {
     fn fill(&mut self, tables: &Tables, cancel: &Cancel, take: Take) -> Result<()> {
         let error = u32::from(self.1 == 0);
         self.1 = self.1.wrapping_sub(1);
-        self.0.fill(tables, cancel, &mut |place, run| {
-            take(place, &Vec::from_iter(run.iter().map(|cell| cell + error)));
+        self.0.fill(tables, cancel, &mut |place, run, share| {
+            take(place, &Vec::from_iter(run.iter().map(|cell| cell + error)), share);
         })
     }
 }

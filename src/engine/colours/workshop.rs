@@ -67,16 +67,16 @@ impl Workshop {
     /// Projects the CPU time of some tables from that of their first cells.
     pub fn sample_seconds(&self, tables: &Tables, watch: &Watch) -> Result<f64> {
         let (stop, start, before) = (watch.cancel().child(), Instant::now(), watch.cpu());
-        let (mut prepared, mut cells) = (None, 0);
-        let mut take = |_, run: &[u32]| {
-            cells += run.len();
+        let (mut prepared, mut cells) = (None, 0.0);
+        let mut take = |_, run: &[u32], share: f64| {
+            cells += run.len() as f64 * share;
             let prepared = prepared.get_or_insert_with(Instant::now);
             if !run.is_empty() && prepared.elapsed() > SAMPLE {
                 stop.cancel();
             }
         };
         let share = match self.work(watch, |tools| tools.kernel.fill(tables, &stop, &mut take)) {
-            Err(Error::Stopped) => watch.check().map(|()| cells as f64 / tables.cells() as f64),
+            Err(Error::Stopped) => watch.check().map(|()| cells / tables.cells() as f64),
             filled => filled.map(|()| 1.0),
         };
         let filling = prepared.map_or(0.0, |it| it.elapsed().div_duration_f64(start.elapsed()));

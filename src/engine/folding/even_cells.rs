@@ -70,9 +70,9 @@ impl<'a> EvenCells<'a> {
         take: &mut impl FnMut(usize, usize, u32),
     ) -> Result<()> {
         let all = self.tables(colour);
-        kernel.fill(&all, watch.cancel(), &mut |[_, table, _], run| {
+        kernel.fill(&all, watch.cancel(), &mut |[_, table, _], run, share| {
             run.iter().enumerate().for_each(|(cell, &value)| take(table, cell, value));
-            watch.advance(run.len() as f64 / (2 * all.cells()) as f64);
+            watch.advance(run.len() as f64 * share / (2 * all.cells()) as f64);
         })
     }
 }

@@ -5,15 +5,20 @@ use crate::engine::approach::Approach;
 use crate::engine::cancel::Cancel;
 use crate::engine::resources::Resources;
 use crate::engine::tables::Limits;
-use crate::engine::watch::Watch;
+use crate::engine::watch::with_progress;
 use crate::engine::worker::Worker;
 use crate::simd::{Backend, OnBackend, Simd, on_every_backend};
 
 const RESOURCES: Resources = Resources { simd: Simd::None, threads: 1, memory: 1 << 30 };
 
+/// It also checks that no task's progress passes its end.
 fn counts(worker: &dyn Worker, tasks: impl Iterator<Item = u64>) -> Vec<u128> {
-    let cancel = Cancel::new();
-    tasks.map(|task| worker.count(task, &Watch::new(&cancel, &())).unwrap().count).collect()
+    let count = |task| {
+        let (counted, progress) = with_progress(|watch| worker.count(task, watch));
+        assert!(progress < 1.0 + 1e-9, "{progress}");
+        counted.unwrap().count
+    };
+    tasks.map(count).collect()
 }
 
 #[derive(Clone, Copy)]

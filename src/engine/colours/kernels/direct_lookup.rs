@@ -30,7 +30,7 @@ impl<B: Backend> Kernel for DirectLookup<B> {
     }
 
     fn fill(&mut self, tables: &Tables, cancel: &Cancel, take: Take) -> Result<()> {
-        take([0; 3], &[]);
+        take([0; 3], &[], 1.0);
         let mut lists = Vec::new();
         for (number, &rows) in tables.listed_rows.iter().enumerate() {
             cancel.check()?;
@@ -92,7 +92,8 @@ impl<B: Backend> DirectLookup<B> {
                     );
                 }
                 narrowed([sums.iter().fold(0, |all, sum| all | sum)])?;
-                take([first, table, cell], &Vec::from_iter(sums.iter().map(|&sum| sum as u32)));
+                let run = Vec::from_iter(sums.iter().map(|&sum| sum as u32));
+                take([first, table, cell], &run, 1.0);
             }
         }
         Ok(())

@@ -71,7 +71,7 @@ impl<B: Backend> Kernel for Join<B> {
 
     fn fill(&mut self, tables: &Tables, cancel: &Cancel, take: Take) -> Result<()> {
         let splits = Splits::new(tables.columns);
-        take([0; 3], &[]);
+        take([0; 3], &[], 1.0);
         let lists = tables.listed_rows.len();
         let mut held: Vec<Lists> = Vec::new();
         for first in (0..lists).step_by(LISTS) {
@@ -141,7 +141,7 @@ impl<B: Backend> Join<B> {
                 }
                 for (number, &counts) in counts.iter().enumerate() {
                     let place = [lists.first, group[number / cells], number % cells];
-                    take(place, &narrowed(counts)?[..lists.placements.len()]);
+                    take(place, &narrowed(counts)?[..lists.placements.len()], 1.0);
                 }
             }
         }

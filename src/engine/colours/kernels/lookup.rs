@@ -49,8 +49,15 @@ struct Terms {
     places: HashMap<u32, u32>,
     /// The place of each placement's set.
     placements: Vec<u32>,
-    /// The table and the columns of each cell, and its placements.
-    cells: Vec<([usize; 2], Range<usize>)>,
+    cells: Vec<CellTerms>,
+}
+
+/// Where the placements of one cell are among the terms, and their share of all that it has.
+struct CellTerms {
+    /// The numbers of its table and of its columns.
+    place: [usize; 2],
+    placements: Range<usize>,
+    share: f64,
 }
 
 /// One digit of each set's fits.
@@ -80,7 +87,7 @@ impl<B: Backend> Kernel for Lookup<B> {
             let sheets: usize = groups.iter().flatten().map(Vec::len).sum();
             if sheets * size_of::<Sheet>() >= self.room || end == lists {
                 if first == 0 {
-                    take([0; 3], &[]);
+                    take([0; 3], &[], 1.0);
                 }
                 self.fill_lists(&std::mem::take(&mut groups), first..end, tables, cancel, take)?;
                 first = end;
@@ -117,8 +124,8 @@ impl<B: Backend> Lookup<B> {
         self.terms.clear();
         for cells in cells_by_sum(tables) {
             for place @ [table, cell] in cells {
-                searched.visit(tables.rows[table], tables.columns[cell], &mut |sets| {
-                    self.terms.add(place, sets);
+                searched.visit(tables.rows[table], tables.columns[cell], &mut |sets, share| {
+                    self.terms.add(place, sets, share);
                     if self.terms.bytes() >= self.room { add_up(self) } else { cancel.check() }
                 })?;
             }
@@ -152,13 +159,13 @@ impl<B: Backend> Lookup<B> {
     }
 
     fn add_up(&self, lists: Range<usize>, take: Take) -> Result<()> {
-        for ([table, cell], placements) in &self.terms.cells {
+        for CellTerms { place: [table, cell], placements, share } in &self.terms.cells {
             let placements = &self.terms.placements[placements.clone()];
             let sums = self.backend.enter(
                 #[inline(always)]
                 || narrowed(sums(&self.digits, placements)),
             );
-            take([lists.start, *table, *cell], &sums?[..lists.len()]);
+            take([lists.start, *table, *cell], &sums?[..lists.len()], *share);
         }
         Ok(())
     }
@@ -224,7 +231,7 @@ impl Terms {
         4 * self.placements.len() + 8 * WIDTH * self.sets.len()
     }
 
-    fn add(&mut self, cell: [usize; 2], sets: &[u32]) {
+    fn add(&mut self, place: [usize; 2], sets: &[u32], share: f64) {
         let start = self.placements.len();
         self.placements.extend(sets.iter().map(|&set| {
             *self.places.entry(set).or_insert_with(|| {
@@ -232,9 +239,13 @@ impl Terms {
                 self.sets.len() as u32 - 1
             })
         }));
+        let placements = start..self.placements.len();
         match self.cells.last_mut() {
-            Some((last, placements)) if *last == cell => placements.end = self.placements.len(),
-            _ => self.cells.push((cell, start..self.placements.len())),
+            Some(last) if last.place == place => {
+                last.placements.end = placements.end;
+                last.share += share;
+            }
+            _ => self.cells.push(CellTerms { place, placements, share }),
         }
     }
 }
@@ -259,7 +270,7 @@ fn merged(placer: &mut Placer, rows: &[u32], columns: u32, cancel: &Cancel) -> R
     let mut placements: HashMap<u32, u32> = HashMap::default();
     for (list, &of_list) in rows.iter().enumerate() {
         let mut length = 0;
-        placer.visit(of_list, columns, &mut |sets| {
+        placer.visit(of_list, columns, &mut |sets, _| {
             length += sets.len() as u64;
             narrowed([length])?;
             sets.iter().for_each(|&set| *placements.entry(set).or_default() += 1);

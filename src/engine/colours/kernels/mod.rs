@@ -20,9 +20,10 @@ use crate::engine::tables::Limits;
 use crate::error::{Error, Result};
 use crate::simd::{Backend, OnBackend};
 
-/// Gets a *run* of cells, and the place of the first. A cell may come in parts, which add up. The first run is
-/// empty, and comes once the kernel has made its preparations.
-pub type Take<'a> = &'a mut dyn FnMut([usize; 3], &[u32]);
+/// Gets the place of a cell, a *run* of cells that begins with it, and the share of their work that the run has. A cell
+/// may come in parts, which add up, and whose shares add up to 1. The first run is empty, and comes once the kernel has
+/// made its preparations.
+pub type Take<'a> = &'a mut dyn FnMut([usize; 3], &[u32], f64);
 
 pub trait Kernel: Send {
     /// Whether the cells of a run differ in their lists. Otherwise they differ in their columns.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use crate::engine::bits::{members, subsets};
+use crate::engine::bits::{choose, members, subsets};
 use crate::engine::colours::class::Class;
 use crate::error::Result;
 
@@ -26,17 +26,19 @@ impl<'a> Placer<'a> {
         Self { class, room, known: HashMap::default(), sets: Vec::new(), found: Vec::new() }
     }
 
-    /// Gives `take` the set of diagonals of each placement.
+    /// Gives `take` the set of diagonals of each placement, some at a time, and the share of the search that found them.
     pub fn visit(
         &mut self,
         rows: u32,
         columns: u32,
-        take: &mut dyn FnMut(&[u32]) -> Result<()>,
+        take: &mut dyn FnMut(&[u32], f64) -> Result<()>,
     ) -> Result<()> {
         let half = rows.count_ones() / 2;
         let first_rows = members(rows).take(half as usize).map(|row| 1 << row).sum();
-        let mut end = 0;
+        let share = |splits: u32| f64::from(splits) / choose(columns.count_ones(), half) as f64;
+        let (mut end, mut splits) = (0, 0);
         for first_columns in subsets(columns, half) {
+            splits += 1;
             if 4 * self.sets.len() + 32 * self.known.len() >= self.room {
                 self.sets.clear();
                 self.known.clear();
@@ -53,10 +55,11 @@ impl<'a> Placer<'a> {
                 }
             }
             if end >= Self::TOGETHER {
-                take(&self.found[..std::mem::take(&mut end)])?;
+                take(&self.found[..end], share(splits))?;
+                (end, splits) = (0, 0);
             }
         }
-        take(&self.found[..end])
+        take(&self.found[..end], share(splits))
     }
 
     fn look_up(&mut self, rows: u32, columns: u32) -> Range<usize> {

@@ -36,7 +36,7 @@ impl Kernel for Stars {
         let queens = [tables.listed_columns, tables.columns[0]].map(u32::count_ones);
         let states = tables.list(lists / 2).len() as f64 * geometry.growth_of_a_list(queens);
         let slots = self.kernels.slots_for(states);
-        take([0; 3], &[]);
+        take([0; 3], &[], 1.0);
         let mut cells = Vec::new();
         for first in (0..lists).step_by(slots) {
             let list = |number: usize| cancel.check().map(|()| tables.list(number));
@@ -46,7 +46,7 @@ impl Kernel for Stars {
                 for SlotContent { slot, table, list } in batch.contents() {
                     cells.clear();
                     cells.extend(batch.of_slot(slot));
-                    take([first + list, table, 0], &cells);
+                    take([first + list, table, 0], &cells, 1.0);
                 }
             };
             let all = cores.piece(0..cores.len());

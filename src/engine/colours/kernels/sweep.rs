@@ -22,15 +22,16 @@ pub struct Sweep<B> {
 }
 
 /// The free diagonals of the placements on some rows, for one set of columns after another.
-#[derive(Default)]
 struct Placements {
     free: Vec<u64>,
     starts: Vec<usize>,
+    /// About what share they are of all the placements on those rows.
+    share: f64,
 }
 
 /// Every `step`-th placement of each set, from its `first` on.
 #[derive(Clone, Copy)]
-struct Share {
+struct Part {
     first: usize,
     step: usize,
 }
@@ -71,11 +72,11 @@ impl<B: Backend> Kernel for Sweep<B> {
             smaller.sort_unstable();
             (0..).zip(&*smaller).for_each(|(place, &set)| places[set as usize] = place);
         }
-        take([0; 3], &[]);
+        take([0; 3], &[], 1.0);
         if size < 2 {
             for (table, &rows) in tables.rows.iter().enumerate() {
                 let cell = |&columns: &u32| tables.searched.list(rows, columns).len() as u32;
-                take([0, table, 0], &Vec::from_iter(tables.columns.iter().map(cell)));
+                take([0, table, 0], &Vec::from_iter(tables.columns.iter().map(cell)), 1.0);
             }
             return Ok(());
         }
@@ -83,7 +84,8 @@ impl<B: Backend> Kernel for Sweep<B> {
         all.sort_by_key(|&table| tables.rows[table]);
         let room = self.room / 2 / size / size_of::<u64>();
         let job = Job { backend: self.backend, tables, sets, places, room, cancel };
-        let none = Placements { free: vec![joined(tables.searched.start)], starts: vec![0, 1] };
+        let free = vec![joined(tables.searched.start)];
+        let none = Placements { free, starts: vec![0, 1], share: 1.0 };
         job.go_on(&none, 0, &all, take)
     }
 }
@@ -99,28 +101,29 @@ impl<B: Backend> Job<'_, B> {
             members(self.tables.rows[table]).nth(left - 1).expect("it has so many")
         };
         for group in group.chunk_by(|a, b| next_row(a) == next_row(b)) {
-            let mut shares = vec![Share { first: 0, step: 1 }];
-            while let Some(share @ Share { first, step }) = shares.pop() {
-                match self.add_row(placed, share, rows + 1, next_row(&group[0]))? {
+            let mut parts = vec![Part { first: 0, step: 1 }];
+            while let Some(part @ Part { first, step }) = parts.pop() {
+                match self.add_row(placed, part, rows + 1, next_row(&group[0]))? {
                     Some(longer) => self.go_on(&longer, rows + 1, group, take)?,
-                    None => shares
-                        .extend([first, first + step].map(|first| Share { first, step: 2 * step })),
+                    None => parts
+                        .extend([first, first + step].map(|first| Part { first, step: 2 * step })),
                 }
             }
         }
         Ok(())
     }
 
-    /// The placements with a queen in one more `row`, which makes so many, unless a smaller share is needed to hold them.
+    /// The placements with a queen in one more `row`, which makes so many, unless a smaller part is needed to hold them.
     fn add_row(
         &self,
         placed: &Placements,
-        share: Share,
+        part: Part,
         size: usize,
         row: u32,
     ) -> Result<Option<Placements>> {
-        let (mut longer, mut len, mut most) = (Placements::default(), 0, 0);
-        longer.starts.push(0);
+        let share = placed.share / part.step as f64;
+        let mut longer = Placements { free: Vec::new(), starts: vec![0], share };
+        let (mut len, mut most) = (0, 0);
         for &set in &self.sets[size] {
             self.cancel.check()?;
             for column in members(set) {
@@ -129,15 +132,15 @@ impl<B: Backend> Job<'_, B> {
                 if longer.free.len() < len + shorter.len() {
                     longer.free.resize(len + shorter.len() + 1024, 0);
                 }
-                let (to, mut at) = (&mut longer.free[..], share.first);
+                let (to, mut at) = (&mut longer.free[..], part.first);
                 while let Some(&free) = shorter.get(at) {
                     to[len] = free ^ queen;
                     len += usize::from(free & queen == queen);
-                    at += share.step;
+                    at += part.step;
                 }
                 most = shorter.len().max(most);
             }
-            if len > self.room && most > share.step {
+            if len > self.room && most > part.step {
                 return Ok(None);
             }
             longer.starts.push(len);
@@ -202,7 +205,7 @@ impl<B: Backend> Job<'_, B> {
         }
         for (number, &table) in group.iter().enumerate() {
             let cells = cells[number..].iter().step_by(group.len()).map(|&cell| narrowed([cell]));
-            take([0, table, 0], cells.collect::<Result<Vec<_>>>()?.as_flattened());
+            take([0, table, 0], cells.collect::<Result<Vec<_>>>()?.as_flattened(), placed.share);
         }
         Ok(())
     }

@@ -7,6 +7,7 @@ use super::*;
 use crate::engine::bits::interleave;
 use crate::engine::resources::Resources;
 use crate::engine::tables::Shape;
+use crate::engine::watch::with_progress;
 use crate::reference;
 use crate::simd::on_every_backend;
 
@@ -188,16 +189,9 @@ fn held_cells_past_16_bits_keep_their_value_and_past_23_are_an_error() {
 /// What a worker tells its observer must add up by itself, with nobody rounding it up at the end.
 #[test]
 fn the_shares_of_a_task_add_up_to_one() {
-    struct Sum(std::sync::Mutex<f64>);
-    impl crate::engine::watch::Observer for Sum {
-        fn advanced(&self, share: f64) {
-            *self.0.lock().unwrap() += share;
-        }
-    }
     let plan = ParityPlan::whole_board(15, Numbering::Stars);
     let tuning = Tuning { tile_bytes: 200_000, job_cells: 1000, ..ROOMY };
     let worker = ParityWorker::tuned(&plan, tuning, fillers(crate::simd::Portable::<8>, tuning));
-    let sum = Sum(0.0.into());
-    worker.count_task(&plan.task(0), &Watch::new(&Cancel::new(), &sum)).unwrap();
-    assert!((sum.0.into_inner().unwrap() - 1.0).abs() < 1e-9);
+    let (_, progress) = with_progress(|watch| worker.count_task(&plan.task(0), watch).unwrap());
+    assert!((progress - 1.0).abs() < 1e-9);
 }
