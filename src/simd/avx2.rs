@@ -1,11 +1,14 @@
 //! 256-bit vectors. Every AVX2 processor also has the scalar bit instructions enabled here, but
-//! a virtual machine may hide them, so each is checked. With `NEWER` they also have the 32 registers
-//! of AVX-512, and count bits by its BITALG. That is the narrow back end of such a processor.
+//! a virtual machine may hide them, so each is checked. With `NEWER` they are the narrow back end of a processor with
+//! the [newer AVX-512](super::avx512), and have its 32 registers and its instructions.
 
 use std::arch::x86_64::*;
 
+use super::avx512::{Avx512, has_newer_features, with_newer_features};
+use super::gfni;
 use super::shuffles::{PACK, UNPACK, packed_start};
-use super::vector::{Backend, Vector, bit_operators, register_methods};
+use super::transpose::by_zips;
+use super::vector::{Backend, MAX_SHORTS, Vector, bit_operators, register_methods};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Avx2<const NEWER: bool>(());
@@ -16,11 +19,7 @@ impl<const NEWER: bool> Avx2<NEWER> {
             && is_x86_feature_detected!("bmi1")
             && is_x86_feature_detected!("bmi2")
             && is_x86_feature_detected!("popcnt")
-            && (!NEWER
-                || (is_x86_feature_detected!("avx512f")
-                    && is_x86_feature_detected!("avx512bw")
-                    && is_x86_feature_detected!("avx512vl")
-                    && is_x86_feature_detected!("avx512bitalg")));
+            && (!NEWER || has_newer_features());
         present.then_some(Self(()))
     }
 }
@@ -31,17 +30,17 @@ fn with_features<R>(kernel: impl FnOnce() -> R) -> R {
     kernel()
 }
 
-#[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512bitalg,avx2,bmi1,bmi2,popcnt")]
-#[inline(never)]
-fn with_newer_features<R>(kernel: impl FnOnce() -> R) -> R {
-    kernel()
-}
-
 // SAFETY: a vector is `LANES` words, and each method touches one vector.
 unsafe impl<const NEWER: bool> Backend for Avx2<NEWER> {
     type Vector = Ymm<NEWER>;
+    type Double = Avx512<NEWER>;
     const LANES: usize = 8;
     const COUNTED_BITS: usize = if NEWER { 8 } else { 4 };
+
+    #[inline(always)]
+    fn double(self) -> Option<Self::Double> {
+        Avx512::double_of(self)
+    }
 
     #[inline(always)]
     fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
@@ -65,6 +64,23 @@ unsafe impl<const NEWER: bool> Backend for Avx2<NEWER> {
     unsafe fn read_chunks(self, place: impl Fn(usize) -> *const u32) -> Self::Vector {
         // SAFETY: `self` proves the features, and the caller the pointers.
         Ymm(unsafe { _mm256_loadu2_m128i(place(1).cast(), place(0).cast()) })
+    }
+
+    #[inline(always)]
+    unsafe fn transpose(
+        self,
+        words: *const u32,
+        starts: &[u32; MAX_SHORTS],
+        clears: bool,
+        to: *mut u32,
+    ) {
+        // SAFETY: `self` proves the features, and the caller the pointers.
+        unsafe {
+            if !NEWER {
+                return by_zips(self, words, starts, clears, to);
+            }
+            gfni::transpose(words, starts, to, Self::LANES);
+        }
     }
 }
 

@@ -1,12 +1,16 @@
-//! 512-bit vectors, from AVX-512 F and BW. With `NEWER` they also use BITALG, which counts bits, VBMI2 and VL.
+//! 512-bit vectors, from AVX-512 F and BW. With `NEWER` they also use BITALG, which counts bits, GFNI, VBMI, VBMI2 and VL.
 //! AMD has those since Zen 4 and Intel's servers since Ice Lake.
 
 use std::arch::x86_64::*;
 use std::sync::LazyLock;
 
 use super::avx2::{Avx2, ones_of_nibbles};
+use super::gfni;
 use super::shuffles::{PACK, UNPACK, packed_start};
-use super::vector::{Backend, Vector, bit_operators, register_methods};
+use super::transpose::by_zips;
+use super::vector::{
+    Backend, MAX_SHORTS, Vector, bit_operators, register_methods, write_lanes_of_each,
+};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Avx512<const NEWER: bool> {
@@ -16,11 +20,15 @@ pub struct Avx512<const NEWER: bool> {
 
 impl<const NEWER: bool> Avx512<NEWER> {
     pub fn detect() -> Option<Self> {
-        let present = is_x86_feature_detected!("avx512f")
-            && is_x86_feature_detected!("avx512bw")
-            && (!NEWER || is_x86_feature_detected!("avx512vbmi2"));
+        let present = is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw");
         let narrow = Avx2::detect().filter(|_| present)?;
         Some(Self { narrow, splits_vectors: *HAS_256_BIT_UNITS })
+    }
+
+    /// Only the newer narrow back end proves that there is a wide one.
+    #[inline(always)]
+    pub fn double_of(narrow: Avx2<NEWER>) -> Option<Self> {
+        NEWER.then_some(Self { narrow, splits_vectors: false })
     }
 
     /// So that every kernel runs at 512 bits.
@@ -46,17 +54,31 @@ fn with_features<R>(kernel: impl FnOnce() -> R) -> R {
     kernel()
 }
 
-#[target_feature(enable = "avx512f,avx512bw,avx512bitalg,avx512vbmi2,avx2,bmi1,bmi2,popcnt")]
+/// Those of [`with_newer_features`] that AVX2 lacks.
+pub fn has_newer_features() -> bool {
+    is_x86_feature_detected!("avx512f")
+        && is_x86_feature_detected!("avx512bw")
+        && is_x86_feature_detected!("avx512vl")
+        && is_x86_feature_detected!("avx512bitalg")
+        && is_x86_feature_detected!("avx512vbmi")
+        && is_x86_feature_detected!("avx512vbmi2")
+        && is_x86_feature_detected!("gfni")
+}
+
+#[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512bitalg,avx512vbmi,avx512vbmi2,gfni")]
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
 #[inline(never)]
-fn with_newer_features<R>(kernel: impl FnOnce() -> R) -> R {
+pub fn with_newer_features<R>(kernel: impl FnOnce() -> R) -> R {
     kernel()
 }
 
 // SAFETY: a vector is `LANES` words, and each method touches one vector.
 unsafe impl<const NEWER: bool> Backend for Avx512<NEWER> {
     type Vector = Zmm<NEWER>;
+    type Double = Self;
     const LANES: usize = 16;
     const COUNTED_BITS: usize = if NEWER { 8 } else { 4 };
+    const PACKS_TWO: bool = NEWER;
 
     fn narrow(self) -> impl Backend {
         self.narrow
@@ -88,6 +110,24 @@ unsafe impl<const NEWER: bool> Backend for Avx512<NEWER> {
     unsafe fn read_chunks(self, place: impl Fn(usize) -> *const u32) -> Self::Vector {
         // SAFETY: `self` proves the features, and the caller the pointers.
         Zmm(unsafe { chunks(|chunk| place(chunk).cast()) })
+    }
+
+    #[inline(always)]
+    unsafe fn transpose(
+        self,
+        words: *const u32,
+        starts: &[u32; MAX_SHORTS],
+        clears: bool,
+        to: *mut u32,
+    ) {
+        // SAFETY: `self` proves the features, and the caller the pointers.
+        unsafe {
+            if !NEWER {
+                return by_zips(self, words, starts, clears, to);
+            }
+            gfni::transpose(words, starts, to, Self::LANES);
+            gfni::transpose(words, &starts[16..], to.add(8), Self::LANES);
+        }
     }
 }
 
@@ -122,6 +162,17 @@ unsafe fn chunks(place: impl Fn(usize) -> *const u8) -> __m512i {
     }
 }
 
+/// Those of two vectors.
+const LANE_NUMBERS: [u8; 32] = {
+    let mut numbers = [0; 32];
+    let mut lane = 0;
+    while lane < 32 {
+        numbers[lane] = lane as u8;
+        lane += 1;
+    }
+    numbers
+};
+
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 pub struct Zmm<const NEWER: bool>(__m512i);
@@ -145,6 +196,24 @@ unsafe impl<const NEWER: bool> Vector for Zmm<NEWER> {
         // SAFETY: `self` proves the features, and the caller the pointer. Compressing in a
         // register is fast on every processor; straight to memory it is not.
         unsafe { Self(_mm512_mask_compress_epi32(self.0, mask as u16, self.0)).write(to) }
+    }
+
+    #[inline(always)]
+    unsafe fn write_lanes_of_two([first, second]: [Self; 2], mask: u32, to: *mut u32) {
+        // SAFETY: `first` proves the features, and the caller the pointer.
+        unsafe {
+            if !NEWER {
+                return write_lanes_of_each([first, second], mask, to);
+            }
+            let numbers = _mm256_loadu_si256(LANE_NUMBERS.as_ptr().cast());
+            let chosen = _mm256_mask_compress_epi8(numbers, mask, numbers);
+            let order = _mm512_cvtepu8_epi32(_mm256_castsi256_si128(chosen));
+            Self(_mm512_permutex2var_epi32(first.0, order, second.0)).write(to);
+            if mask.count_ones() > 16 {
+                let order = _mm512_cvtepu8_epi32(_mm256_extracti128_si256::<1>(chosen));
+                Self(_mm512_permutex2var_epi32(first.0, order, second.0)).write(to.add(16));
+            }
+        }
     }
 
     #[inline(always)]

@@ -6,6 +6,8 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+#[cfg(target_arch = "x86_64")]
+mod gfni;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
@@ -13,6 +15,7 @@ mod portable;
 mod shuffles;
 #[cfg(test)]
 mod tests;
+mod transpose;
 mod vector;
 
 pub use portable::Portable;
@@ -131,5 +134,5 @@ pub fn on_every_backend<W: OnBackend<Output = ()> + Copy>(test: W) {
         }
     }
     test.run(Portable::<4>);
-    test.run(Portable::<16>);
+    test.run(Portable::<16, true>);
 }

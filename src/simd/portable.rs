@@ -10,16 +10,24 @@ use bytemuck::Pod;
 
 use super::vector::{Backend, Vector};
 
-/// `LANES` is 4, 8 or 16.
+/// `LANES` is 4, 8 or 16. With `NEWER`, the kernels take the paths of the newer AVX-512.
 #[derive(Clone, Copy, Debug)]
-pub struct Portable<const LANES: usize>;
+pub struct Portable<const LANES: usize, const NEWER: bool = false>;
 
 // SAFETY: a vector is `LANES` words, and each method touches one vector.
-unsafe impl<const LANES: usize> Backend for Portable<LANES> {
+unsafe impl<const LANES: usize, const NEWER: bool> Backend for Portable<LANES, NEWER> {
     type Vector = Lanes<LANES>;
+    type Double = Portable<8, true>;
     const LANES: usize = LANES;
-    // The tests' widest vector stands in for the AVX-512 that counts bits.
+    // The tests' narrowest vector stands in for the instruction sets that count no bits.
     const COUNTED_BITS: usize = if LANES == 4 { 4 } else { 8 };
+    const PACKS_TWO: bool = NEWER;
+
+    /// It also stands in for the half of a wider one.
+    #[inline(always)]
+    fn double(self) -> Option<Self::Double> {
+        (LANES == 4).then_some(Portable)
+    }
 
     #[inline(never)]
     fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {

@@ -1,6 +1,7 @@
 //! Every operation of every back end, against its definition on plain integers.
 
-use super::{Backend, MAX_LANES, OnBackend, Vector, on_every_backend};
+use super::{Backend, MAX_LANES, MAX_SHORTS, OnBackend, Vector, on_every_backend};
+use crate::engine::bits::members;
 
 fn by_halves(a: u32, b: u32, rule: fn(u32, u32) -> u32) -> u32 {
     rule(a & 0xffff, b & 0xffff) | rule(a >> 16, b >> 16) << 16
@@ -20,7 +21,7 @@ impl OnBackend for Operations {
             lanes
         };
         let bytes = |words: &[u32]| -> Vec<u8> { bytemuck::cast_slice(words).to_vec() };
-        for _ in 0..500 {
+        for round in 0..500 {
             let mut draw = || -> Vec<u32> {
                 (0..B::LANES).map(|_| random.u32(..) * u32::from(random.u8(..4) > 0)).collect()
             };
@@ -108,6 +109,16 @@ impl OnBackend for Operations {
                 (0..B::LANES).filter(|lane| mask >> lane & 1 == 1).map(|lane| a[lane]).collect();
             assert_eq!((&packed[..chosen.len()], packed[B::LANES]), (&chosen[..], 7));
 
+            // Every second mask is sparse, so that its lanes fit one vector.
+            let mask =
+                (random.u32(..) & [u32::MAX, random.u32(..)][round % 2]) >> (32 - 2 * B::LANES);
+            let chosen =
+                Vec::from_iter(members(mask).map(|lane| [&a[..], &b].concat()[lane as usize]));
+            let mut packed = vec![7; chosen.len() + B::LANES + 1];
+            // SAFETY: there is a vector's room after the chosen lanes.
+            unsafe { Vector::write_lanes_of_two([x, y], mask, packed.as_mut_ptr()) };
+            assert_eq!((&packed[..chosen.len()], packed.last()), (&chosen[..], Some(&7)));
+
             expect(x.wrapping_sub16(y), |a, b, _| {
                 by_halves(a, b, |a, b| a.wrapping_sub(b) & 0xffff)
             });
@@ -153,10 +164,45 @@ impl OnBackend for Shorts {
     }
 }
 
+#[derive(Clone, Copy)]
+struct Transposing;
+
+impl OnBackend for Transposing {
+    type Output = ();
+
+    fn run<B: Backend>(self, backend: B) {
+        let mut random = fastrand::Rng::with_seed(3);
+        let (shorts, in_a_short) = (2 * B::LANES, 2 * B::COUNTED_BITS);
+        let counted = 0x0101 * ((1 << B::COUNTED_BITS) - 1);
+        for clears in [true, false].repeat(20) {
+            let words = Vec::from_iter((0..200 + in_a_short).map(|_| random.u32(..)));
+            let starts: [u32; MAX_SHORTS] = std::array::from_fn(|_| random.u32(..=200));
+            let mut vectors = vec![u32::MAX; 32 * B::LANES];
+            // SAFETY: the last start has the words of a short after it, and there are 32 vectors.
+            unsafe { backend.transpose(words.as_ptr(), &starts, clears, vectors.as_mut_ptr()) };
+            let vectors: &[u16] = bytemuck::cast_slice(&vectors);
+            assert!(!clears || vectors.iter().all(|short| short & !counted == 0));
+            for (short, &start) in starts[..shorts].iter().enumerate() {
+                let word_at = |place: u32| -> u32 {
+                    (0..32)
+                        .map(|bit| u32::from(vectors[bit * shorts + short] >> place & 1) << bit)
+                        .sum()
+                };
+                let mut found = Vec::from_iter(members(counted.into()).map(word_at));
+                let mut expected = words[start as usize..][..in_a_short].to_vec();
+                found.sort_unstable();
+                expected.sort_unstable();
+                assert_eq!(found, expected);
+            }
+        }
+    }
+}
+
 #[test]
 fn operations_match_their_definitions() {
     on_every_backend(Operations);
     on_every_backend(Shorts);
+    on_every_backend(Transposing);
 }
 
 #[test]

@@ -5,9 +5,12 @@ use std::ops::Range;
 use super::aligned::StateWords;
 use crate::simd::MAX_LANES;
 
+/// The words after the last bucket, which make two of the widest vectors.
+const SLACK: usize = 2 * MAX_LANES;
+
 pub struct Buckets {
     words: StateWords,
-    /// Where each starts, and where the last ends. They never decrease, and both arrays have a vector after each.
+    /// Where each starts, and where the last ends. They never decrease, and both arrays have two vectors after each.
     starts: Vec<u32>,
     longest: usize,
 }
@@ -52,7 +55,7 @@ impl Buckets {
     #[inline(always)]
     pub fn room(&mut self, states: usize) -> ([&mut [u32]; 2], usize) {
         let start = self.states();
-        self.words.grow_to(start + states + MAX_LANES);
+        self.words.grow_to(start + states + SLACK);
         (self.words.both_mut(), start)
     }
 
@@ -66,7 +69,7 @@ impl Buckets {
         }
         self.longest = longest;
         assert!(u32::try_from(end).is_ok(), "a level fits the memory");
-        assert!(self.words.both().iter().all(|words| end + MAX_LANES <= words.len()));
+        assert!(self.words.both().iter().all(|words| end + SLACK <= words.len()));
     }
 
     #[inline(always)]
@@ -83,7 +86,7 @@ pub struct BucketsView<'a> {
 }
 
 impl<'a> BucketsView<'a> {
-    /// Both have a vector after any place in a bucket.
+    /// Both have two vectors after any place in a bucket.
     #[inline(always)]
     pub fn words(self) -> [&'a [u32]; 2] {
         self.words

@@ -12,6 +12,7 @@ use super::geometry::MAX_LINES;
 use super::lattice::Lattice;
 use super::layout::MOST_MERGED;
 use super::planes::DIAGONALS;
+use super::square::Square;
 use crate::engine::bits::members;
 use crate::simd::{Backend, Vector, prefetch_line};
 
@@ -157,20 +158,15 @@ impl Endings {
                 let mut row_list = row_lists.add(starts[completion.both_columns()] as usize);
                 let mut row = *row_list;
                 loop {
-                    let upper_left = read::<B, PLANES>(backend, left, !row as usize);
-                    let upper_right = read::<B, PLANES>(backend, right, !row as usize);
+                    let upper_left = Square::<B, PLANES>::read(backend, left, !row as usize);
+                    let upper_right = Square::<B, PLANES>::read(backend, right, !row as usize);
                     row_list = row_list.add(1);
                     row = *row_list;
                     loop {
-                        let lower_left = read::<B, PLANES>(backend, left, row as usize);
-                        let lower_right = read::<B, PLANES>(backend, right, row as usize);
-                        let mut ones = backend.zero();
-                        for plane in 0..PLANES {
-                            let one_way = (upper_left[plane] & lower_right[plane]).partial_counts();
-                            let other_way =
-                                (upper_right[plane] & lower_left[plane]).partial_counts();
-                            ones = ones.wrapping_add(one_way.wrapping_add(other_way));
-                        }
+                        let lower_left = Square::read(backend, left, row as usize);
+                        let lower_right = Square::read(backend, right, row as usize);
+                        let orders = [[&upper_left, &lower_right], [&upper_right, &lower_left]];
+                        let ones = Square::count_both_free(backend, orders);
                         if MERGED {
                             ones.write(to);
                         } else {
@@ -217,16 +213,15 @@ unsafe fn add_merged<B: Backend, const TABLES: usize>(
         unsafe {
             let from = from.add(TABLES * at);
             let counts = if TABLES == 2 {
-                let [a, b] = read::<B, 2>(backend, from, 0);
+                let [a, b] = read::<B, 2>(backend, from);
                 a.counts_of_shorts().add_neighbours(b.counts_of_shorts())
             } else {
-                let first = Vector::counts_of_four_shorts(read::<B, 4>(backend, from, 0));
+                let first = Vector::counts_of_four_shorts(read::<B, 4>(backend, from));
                 match TABLES {
                     4 => first,
                     _ => first.add_neighbours(Vector::counts_of_four_shorts(read::<B, 4>(
                         backend,
                         from.add(4 * B::LANES),
-                        0,
                     ))),
                 }
             };
@@ -236,20 +231,17 @@ unsafe fn add_merged<B: Backend, const TABLES: usize>(
     }
 }
 
-/// Reads the planes at an `offset`.
-///
 /// # Safety
-/// So many vectors must be readable there.
+/// So many `VECTORS` must be readable.
 #[inline(always)]
-unsafe fn read<B: Backend, const PLANES: usize>(
+unsafe fn read<B: Backend, const VECTORS: usize>(
     backend: B,
     from: *const u32,
-    offset: usize,
-) -> [B::Vector; PLANES] {
-    let mut planes = [backend.zero(); PLANES];
-    for (number, plane) in planes.iter_mut().enumerate() {
+) -> [B::Vector; VECTORS] {
+    let mut vectors = [backend.zero(); VECTORS];
+    for (number, vector) in vectors.iter_mut().enumerate() {
         // SAFETY: the caller vouches for them.
-        *plane = unsafe { backend.read(from.byte_add(offset * PLANES).add(number * B::LANES)) };
+        *vector = unsafe { backend.read(from.add(number * B::LANES)) };
     }
-    planes
+    vectors
 }

@@ -120,7 +120,10 @@ impl<B: Backend> Kernels for On<B> {
         let backend = self.0;
         backend.enter(
             #[inline(always)]
-            move || parents::fill_queues(backend, level, set, columns, queens, to),
+            move || match backend.double() {
+                Some(double) => parents::fill_queues(double, level, set, columns, queens, to),
+                None => parents::fill_queues(backend, level, set, columns, queens, to),
+            },
         );
     }
 

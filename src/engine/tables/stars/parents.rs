@@ -75,9 +75,28 @@ impl Parents<'_> {
     /// Writes one slot's states from place `end` on, and then a vector of padding. It returns where that starts.
     ///
     /// # Safety
-    /// Both arrays must have room there for the [most states](Self::most_states), and a vector.
+    /// Both arrays must have room there for the [most states](Self::most_states), and the widest vector.
     #[inline(always)]
     unsafe fn gather_bucket<B: Backend>(
+        &self,
+        backend: B,
+        slot: usize,
+        to: Arrays,
+        end: usize,
+    ) -> usize {
+        // SAFETY: the caller vouches for the room.
+        unsafe {
+            match backend.double() {
+                Some(double) => self.gather_bucket_by(double, slot, to, end),
+                None => self.gather_bucket_by(backend, slot, to, end),
+            }
+        }
+    }
+
+    /// # Safety
+    /// As for [`gather_bucket`](Self::gather_bucket).
+    #[inline(always)]
+    unsafe fn gather_bucket_by<B: Backend>(
         &self,
         backend: B,
         slot: usize,
@@ -90,7 +109,7 @@ impl Parents<'_> {
         unsafe {
             for parent in self.near {
                 let bucket = first_bucket.wrapping_add(parent.place as usize * slots);
-                end = gather_pairs(
+                end = filter_bucket(
                     backend,
                     from,
                     bucket,
@@ -136,8 +155,8 @@ pub fn fill_queues<B: Backend>(
         let (queen, to) = (queen(backend, queens, column), &mut queues[column as usize].buckets);
         for bucket in set * level.slots()..(set + 1) * level.slots() {
             let (words, start) = to.room(most);
-            // SAFETY: that is room for any bucket's pairs.
-            let end = unsafe { gather_pairs(backend, from, bucket, queen, arrays(words), start) };
+            // SAFETY: that is room for any bucket's states, and the widest vector.
+            let end = unsafe { filter_bucket(backend, from, bucket, queen, arrays(words), start) };
             to.extend([(end - start) as u32]);
         }
     }
@@ -188,10 +207,14 @@ unsafe fn copy_next<B: Backend>(
 
 /// Writes the fitting states of one bucket from place `end` on, and returns where they end.
 ///
+/// Masked or half-width stores are no faster. Nor is taking four vectors at a time, dropping the states that leave a later row
+/// no square, or listing the places that fit before moving them. One array for both words reads a tenth faster, but then
+/// every level needs a copy, which costs as much.
+///
 /// # Safety
-/// There must be room for the bucket's pairs.
+/// There must be room for the bucket's states, and a vector.
 #[inline(always)]
-unsafe fn gather_pairs<B: Backend>(
+unsafe fn filter_bucket<B: Backend>(
     backend: B,
     from: BucketsView,
     bucket: usize,
@@ -200,6 +223,10 @@ unsafe fn gather_pairs<B: Backend>(
     mut end: usize,
 ) -> usize {
     let (mut places, [first, second]) = (from.places(bucket, 1), from.words());
+    if B::PACKS_TWO {
+        // SAFETY: the places are a bucket's, and the caller vouches for the room.
+        return unsafe { filter_by_twos(backend, from, places, queen, to, end) };
+    }
     while !places.is_empty() {
         // A cache line holds two vectors, unless they are the widest. So the arrays take turns to ask for theirs.
         for [asking, other] in [[first, second], [second, first]] {
@@ -214,6 +241,40 @@ unsafe fn gather_pairs<B: Backend>(
                 return end;
             }
         }
+    }
+    end
+}
+
+/// The same, two vectors at a time. They may be wider than the bucket's pairs.
+///
+/// # Safety
+/// The places must be a bucket's, with room as for [`filter_bucket`].
+#[inline(always)]
+unsafe fn filter_by_twos<B: Backend>(
+    backend: B,
+    from: BucketsView,
+    mut places: Range<usize>,
+    queen: [B::Vector; 2],
+    to: Arrays,
+    mut end: usize,
+) -> usize {
+    while !places.is_empty() {
+        for words in from.words() {
+            for line in (0..2 * B::LANES).step_by(MAX_LANES) {
+                prefetch_line(words.as_ptr().wrapping_add(places.start + line + WORDS_AHEAD));
+            }
+        }
+        // SAFETY: there are two vectors after any place in a bucket, and the caller vouches for the room.
+        unsafe {
+            let (low, low_fit) = with_queen(backend, from, places.start, queen);
+            let (high, high_fit) = with_queen(backend, from, places.start + B::LANES, queen);
+            let in_bucket = (1_u64 << places.len().min(2 * B::LANES)) - 1;
+            let kept = (low_fit | high_fit << B::LANES) & in_bucket as u32;
+            Vector::write_lanes_of_two([low[0], high[0]], kept, to[0].add(end));
+            Vector::write_lanes_of_two([low[1], high[1]], kept, to[1].add(end));
+            end += kept.count_ones() as usize;
+        }
+        places.start += 2 * B::LANES;
     }
     end
 }
@@ -244,12 +305,7 @@ unsafe fn gather_set<B: Backend>(
     }
 }
 
-/// Gives the queen to those states of the pair at a `place` that have room for it, and writes their words from `end`
-/// on. It returns how many they are.
-///
-/// Masked or half-width stores are no faster. Nor is dropping the states that leave a later row no square, or
-/// listing the places that fit and moving those one by one. One array for both words reads a tenth faster, but then
-/// every level needs a copy, which costs as much.
+/// Writes the fitting states of the pair at a `place` from `end` on, and returns how many they are.
 ///
 /// # Safety
 /// The place must be in a bucket, and a vector must be writable at the end of both arrays.
@@ -258,19 +314,38 @@ unsafe fn keep_fitting<B: Backend>(
     backend: B,
     from: BucketsView,
     place: usize,
-    [falling, rising]: [B::Vector; 2],
+    queen: [B::Vector; 2],
     to: Arrays,
     end: usize,
 ) -> usize {
-    let [first, second] = from.words();
     // SAFETY: there is a vector after any place in a bucket, and the caller vouches for the room.
     unsafe {
-        let first = backend.read(first.as_ptr().add(place)) ^ falling;
-        let second = backend.read(second.as_ptr().add(place)) ^ rising;
-        // A queen on a taken diagonal has set its bit.
-        let kept = (first & falling | second & rising).zero_lanes();
+        let ([first, second], kept) = with_queen(backend, from, place, queen);
         first.write_lanes(kept, to[0].add(end));
         second.write_lanes(kept, to[1].add(end));
         kept.count_ones() as usize
     }
+}
+
+/// Gives the queen to a vector of states from a `place` on. It returns both their words, and the mask of those that had room.
+///
+/// # Safety
+/// Both arrays must have a vector there.
+#[inline(always)]
+unsafe fn with_queen<B: Backend>(
+    backend: B,
+    from: BucketsView,
+    place: usize,
+    [falling, rising]: [B::Vector; 2],
+) -> ([B::Vector; 2], u32) {
+    let [first, second] = from.words();
+    // SAFETY: the caller vouches for both.
+    let [first, second] = unsafe {
+        [
+            backend.read(first.as_ptr().add(place)) ^ falling,
+            backend.read(second.as_ptr().add(place)) ^ rising,
+        ]
+    };
+    // A queen on a taken diagonal has set its bit.
+    ([first, second], (first & falling | second & rising).zero_lanes())
 }
