@@ -2,7 +2,6 @@
 //! AMD has those since Zen 4 and Intel's servers since Ice Lake.
 
 use std::arch::x86_64::*;
-use std::sync::LazyLock;
 
 use super::avx2::{Avx2, ones_of_nibbles};
 use super::gfni;
@@ -15,38 +14,20 @@ use super::vector::{
 #[derive(Clone, Copy, Debug)]
 pub struct Avx512<const NEWER: bool> {
     narrow: Avx2<NEWER>,
-    splits_vectors: bool,
 }
 
 impl<const NEWER: bool> Avx512<NEWER> {
     pub fn detect() -> Option<Self> {
         let present = is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw");
-        let narrow = Avx2::detect().filter(|_| present)?;
-        Some(Self { narrow, splits_vectors: *HAS_256_BIT_UNITS })
+        Avx2::detect().filter(|_| present).map(|narrow| Self { narrow })
     }
 
     /// Only the newer narrow back end proves that there is a wide one.
     #[inline(always)]
     pub fn double_of(narrow: Avx2<NEWER>) -> Option<Self> {
-        NEWER.then_some(Self { narrow, splits_vectors: false })
-    }
-
-    /// So that every kernel runs at 512 bits.
-    #[cfg(test)]
-    pub fn unsplit(self) -> Self {
-        Self { splits_vectors: false, ..self }
+        NEWER.then_some(Self { narrow })
     }
 }
-
-/// AMD's flag FP256, which Zen 4 has. It is read once, since a virtual machine takes microseconds to answer.
-static HAS_256_BIT_UNITS: LazyLock<bool> = LazyLock::new(|| {
-    const LAST_LEAF: u32 = 0x8000_0000;
-    const OPTIMIZATIONS_LEAF: u32 = 0x8000_001a;
-    // SAFETY: every x86-64 processor has CPUID.
-    #[allow(unused_unsafe, reason = "only older compilers need it")]
-    let ask = |leaf: u32| unsafe { __cpuid(leaf).eax };
-    ask(LAST_LEAF) >= OPTIMIZATIONS_LEAF && ask(OPTIMIZATIONS_LEAF) & 1 << 2 != 0
-});
 
 #[target_feature(enable = "avx512f,avx512bw,avx2,bmi1,bmi2,popcnt")]
 #[inline(never)]
@@ -82,10 +63,6 @@ unsafe impl<const NEWER: bool> Backend for Avx512<NEWER> {
 
     fn narrow(self) -> impl Backend {
         self.narrow
-    }
-
-    fn splits_vectors(self) -> bool {
-        self.splits_vectors
     }
 
     #[inline(always)]

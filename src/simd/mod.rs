@@ -128,10 +128,7 @@ pub fn on_every_backend<W: OnBackend<Output = ()> + Copy>(test: W) {
         (avx512::Avx512::<true>::detect(), avx512::Avx512::<false>::detect())
     {
         test.run(newer.narrow());
-        test.run(older.unsplit());
-        if newer.splits_vectors() {
-            test.run(newer.unsplit());
-        }
+        test.run(older);
     }
     test.run(Portable::<4>);
     test.run(Portable::<16, true>);

@@ -34,11 +34,6 @@ pub unsafe trait Backend: Copy + Send + Sync + 'static {
         self
     }
 
-    /// Whether the processor runs each vector as two narrow ones, one after the other.
-    fn splits_vectors(self) -> bool {
-        false
-    }
-
     /// 32-bit lanes in a vector: 4, 8 or 16.
     const LANES: usize;
 

@@ -60,9 +60,9 @@ fn queens_beyond_half(Request { queens, widths, .. }: Request) -> f64 {
 impl StarTools {
     pub fn new<B: Backend>(backend: B, threads: usize, limits: Limits) -> Self {
         let narrow = || StarKernels.run(backend.narrow());
-        // Split vectors are no faster than narrow ones, their planes are emptier and their counters twice
-        // as large. On Zen 4, narrow ones take 11% to 16% less time from N = 26 on.
-        let kernels = if backend.splits_vectors() { narrow() } else { StarKernels.run(backend) };
+        // Its narrow back end has the same wide loops, with fuller planes and counters of half the size. That takes a
+        // tenth to a fifth less time at N = 26, on a Zen 4 and a Zen 5.
+        let kernels = if B::PACKS_TWO { narrow() } else { StarKernels.run(backend) };
         Self { kernels, narrow_kernels: narrow(), fillers: Scratch::new(threads), limits }
     }
 
