@@ -33,13 +33,13 @@ fn with_features<R>(kernel: impl FnOnce() -> R) -> R {
 // SAFETY: a vector is `LANES` words, and each method touches one vector.
 unsafe impl<const NEWER: bool> Backend for Avx2<NEWER> {
     type Vector = Ymm<NEWER>;
-    type Double = Avx512<NEWER>;
+    type Double = Avx512<true>;
     const LANES: usize = 8;
     const COUNTED_BITS: usize = if NEWER { 8 } else { 4 };
 
     #[inline(always)]
     fn double(self) -> Option<Self::Double> {
-        Avx512::double_of(self)
+        NEWER.then(|| Avx512::<true>::double_of(Avx2(())))
     }
 
     #[inline(always)]
@@ -79,7 +79,7 @@ unsafe impl<const NEWER: bool> Backend for Avx2<NEWER> {
             if !NEWER {
                 return by_zips(self, words, starts, clears, to);
             }
-            gfni::transpose(words, starts, to, Self::LANES);
+            gfni::transpose(words, starts, to);
         }
     }
 }

@@ -1,15 +1,13 @@
-//! 512-bit vectors, from AVX-512 F and BW. With `NEWER` they also use BITALG, which counts bits, GFNI, VBMI, VBMI2 and VL.
-//! AMD has those since Zen 4 and Intel's servers since Ice Lake.
+//! 512-bit vectors, from AVX-512 F and BW. With `NEWER` they also use BITALG and VPOPCNTDQ, which count bits, GFNI, VBMI,
+//! VBMI2 and VL. AMD has those since Zen 4 and Intel's servers since Ice Lake.
 
 use std::arch::x86_64::*;
 
 use super::avx2::{Avx2, ones_of_nibbles};
 use super::gfni;
 use super::shuffles::{PACK, UNPACK, packed_start};
-use super::transpose::by_zips;
-use super::vector::{
-    Backend, MAX_SHORTS, Vector, bit_operators, register_methods, write_lanes_of_each,
-};
+use super::vector::{Backend, Vector, bit_operators, register_methods};
+use super::wide::Wide;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Avx512<const NEWER: bool> {
@@ -22,10 +20,10 @@ impl<const NEWER: bool> Avx512<NEWER> {
         Avx2::detect().filter(|_| present).map(|narrow| Self { narrow })
     }
 
-    /// Only the newer narrow back end proves that there is a wide one.
+    /// A newer narrow back end proves that there is a wide one.
     #[inline(always)]
-    pub fn double_of(narrow: Avx2<NEWER>) -> Option<Self> {
-        NEWER.then_some(Self { narrow })
+    pub fn double_of(narrow: Avx2<true>) -> Avx512<true> {
+        Avx512 { narrow }
     }
 }
 
@@ -43,11 +41,12 @@ pub fn has_newer_features() -> bool {
         && is_x86_feature_detected!("avx512bitalg")
         && is_x86_feature_detected!("avx512vbmi")
         && is_x86_feature_detected!("avx512vbmi2")
+        && is_x86_feature_detected!("avx512vpopcntdq")
         && is_x86_feature_detected!("gfni")
 }
 
 #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512bitalg,avx512vbmi,avx512vbmi2,gfni")]
-#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+#[target_feature(enable = "avx512vpopcntdq,avx2,bmi1,bmi2,popcnt")]
 #[inline(never)]
 pub fn with_newer_features<R>(kernel: impl FnOnce() -> R) -> R {
     kernel()
@@ -56,10 +55,10 @@ pub fn with_newer_features<R>(kernel: impl FnOnce() -> R) -> R {
 // SAFETY: a vector is `LANES` words, and each method touches one vector.
 unsafe impl<const NEWER: bool> Backend for Avx512<NEWER> {
     type Vector = Zmm<NEWER>;
-    type Double = Self;
+    type Double = Avx512<true>;
     const LANES: usize = 16;
     const COUNTED_BITS: usize = if NEWER { 8 } else { 4 };
-    const PACKS_TWO: bool = NEWER;
+    const IS_A_DOUBLE: bool = NEWER;
 
     fn narrow(self) -> impl Backend {
         self.narrow
@@ -88,23 +87,43 @@ unsafe impl<const NEWER: bool> Backend for Avx512<NEWER> {
         // SAFETY: `self` proves the features, and the caller the pointers.
         Zmm(unsafe { chunks(|chunk| place(chunk).cast()) })
     }
+}
+
+impl Wide for Avx512<true> {
+    #[inline(always)]
+    fn transpose_words(self, words: &[u32; 32]) -> [Zmm<true>; 2] {
+        // SAFETY: `self` proves that the features are present.
+        let [low, high] = unsafe { gfni::transpose_words(words) };
+        [Zmm(low), Zmm(high)]
+    }
 
     #[inline(always)]
-    unsafe fn transpose(
-        self,
-        words: *const u32,
-        starts: &[u32; MAX_SHORTS],
-        clears: bool,
-        to: *mut u32,
-    ) {
-        // SAFETY: `self` proves the features, and the caller the pointers.
+    fn members(self, mask: u32) -> [Zmm<true>; 2] {
+        let numbers = bytemuck::cast(LANE_NUMBERS);
+        // SAFETY: `self` proves that the features are present.
         unsafe {
-            if !NEWER {
-                return by_zips(self, words, starts, clears, to);
-            }
-            gfni::transpose(words, starts, to, Self::LANES);
-            gfni::transpose(words, &starts[16..], to.add(8), Self::LANES);
+            let chosen = _mm256_mask_compress_epi8(numbers, mask, numbers);
+            let low = _mm512_cvtepu8_epi32(_mm256_castsi256_si128(chosen));
+            [Zmm(low), Zmm(_mm512_cvtepu8_epi32(_mm256_extracti128_si256::<1>(chosen)))]
         }
+    }
+
+    #[inline(always)]
+    fn pick(self, [first, second]: [Zmm<true>; 2], numbers: Zmm<true>) -> Zmm<true> {
+        // SAFETY: `self` proves that the features are present.
+        Zmm(unsafe { _mm512_permutex2var_epi32(first.0, numbers.0, second.0) })
+    }
+
+    #[inline(always)]
+    fn count_ones(self, vector: Zmm<true>) -> Zmm<true> {
+        // SAFETY: `self` proves that the features are present.
+        Zmm(unsafe { _mm512_popcnt_epi32(vector.0) })
+    }
+
+    #[inline(always)]
+    fn low_shorts(self, vector: Zmm<true>) -> [u32; 8] {
+        // SAFETY: `self` proves that the features are present.
+        bytemuck::cast(unsafe { _mm512_cvtepi32_epi16(vector.0) })
     }
 }
 
@@ -173,24 +192,6 @@ unsafe impl<const NEWER: bool> Vector for Zmm<NEWER> {
         // SAFETY: `self` proves the features, and the caller the pointer. Compressing in a
         // register is fast on every processor; straight to memory it is not.
         unsafe { Self(_mm512_mask_compress_epi32(self.0, mask as u16, self.0)).write(to) }
-    }
-
-    #[inline(always)]
-    unsafe fn write_lanes_of_two([first, second]: [Self; 2], mask: u32, to: *mut u32) {
-        // SAFETY: `first` proves the features, and the caller the pointer.
-        unsafe {
-            if !NEWER {
-                return write_lanes_of_each([first, second], mask, to);
-            }
-            let numbers = _mm256_loadu_si256(LANE_NUMBERS.as_ptr().cast());
-            let chosen = _mm256_mask_compress_epi8(numbers, mask, numbers);
-            let order = _mm512_cvtepu8_epi32(_mm256_castsi256_si128(chosen));
-            Self(_mm512_permutex2var_epi32(first.0, order, second.0)).write(to);
-            if mask.count_ones() > 16 {
-                let order = _mm512_cvtepu8_epi32(_mm256_extracti128_si256::<1>(chosen));
-                Self(_mm512_permutex2var_epi32(first.0, order, second.0)).write(to.add(16));
-            }
-        }
     }
 
     #[inline(always)]

@@ -1,5 +1,4 @@
-//! [`Backend::transpose`](super::Backend::transpose) by GFNI, which transposes each eight bytes as a square of
-//! bits, and VBMI, which brings those bytes together.
+//! Transposes bits by GFNI, which takes each eight bytes as a square of bits, and VBMI, which brings those bytes together.
 
 use std::arch::x86_64::*;
 
@@ -22,12 +21,12 @@ const BYTES_TOGETHER: [[u8; 64]; 2] = {
 /// Byte b has bit b, so it picks that bit of each of eight bytes.
 const EACH_BIT: u64 = 0x8040_2010_0804_0201;
 
-/// Makes 16 shorts of each of the 32 vectors, which have so many `lanes`.
+/// It is [`Backend::transpose`](super::Backend::transpose) for vectors of 16 shorts.
 ///
 /// # Safety
-/// The features must be present, 16 words readable after each start, and those shorts writable.
+/// The features must be present, 16 words readable after each start, and 32 such vectors writable.
 #[inline(always)]
-pub unsafe fn transpose(words: *const u32, starts: &[u32], to: *mut u32, lanes: usize) {
+pub unsafe fn transpose(words: *const u32, starts: &[u32], to: *mut u32) {
     // SAFETY: the caller vouches for all three.
     unsafe {
         let mut vectors = [_mm512_setzero_si512(); 16];
@@ -51,9 +50,53 @@ pub unsafe fn transpose(words: *const u32, starts: &[u32], to: *mut u32, lanes: 
             });
         });
         for (bit, vector) in vectors.into_iter().enumerate() {
-            _mm256_storeu_si256(to.add(bit * lanes).cast(), _mm512_castsi512_si256(vector));
+            _mm256_storeu_si256(to.add(bit * 8).cast(), _mm512_castsi512_si256(vector));
             let high = _mm512_extracti64x4_epi64::<1>(vector);
-            _mm256_storeu_si256(to.add((bit + 16) * lanes).cast(), high);
+            _mm256_storeu_si256(to.add((bit + 16) * 8).cast(), high);
         }
+    }
+}
+
+/// Each eight bytes of the result get the same byte of eight words. A row has those of the low halves of 32 words, or
+/// of the high halves.
+const BYTES_OF_WORDS: [[u8; 64]; 2] = {
+    let mut orders = [[0; 64]; 2];
+    let mut place = 0;
+    while place < 128 {
+        orders[place / 64][place % 64] = (4 * (place % 32) + place / 32) as u8;
+        place += 1;
+    }
+    orders
+};
+
+/// Each lane of the result gets the same byte of four squares.
+const BYTES_OF_SQUARES: [u8; 64] = {
+    let mut order = [0; 64];
+    let mut place = 0;
+    while place < 64 {
+        order[place] = (place / 32 * 32 + place % 4 * 8 + place / 4 % 8) as u8;
+        place += 1;
+    }
+    order
+};
+
+/// Lane b of the result has bit b of each of 32 words.
+///
+/// # Safety
+/// The features must be present.
+#[inline(always)]
+pub unsafe fn transpose_words(words: &[u32; 32]) -> [__m512i; 2] {
+    // SAFETY: the caller vouches for the features, and each load lies in its array.
+    unsafe {
+        let first = _mm512_loadu_si512(words.as_ptr().cast());
+        let second = _mm512_loadu_si512(words[16..].as_ptr().cast());
+        let mut halves = [_mm512_setzero_si512(); 2];
+        unrolled!(half in [0, 1] {
+            let order = _mm512_loadu_si512(BYTES_OF_WORDS[half].as_ptr().cast());
+            let squares = _mm512_permutex2var_epi8(first, order, second);
+            let squares = _mm512_gf2p8affine_epi64_epi8::<0>(_mm512_set1_epi64(EACH_BIT as i64), squares);
+            halves[half] = _mm512_permutexvar_epi8(_mm512_loadu_si512(BYTES_OF_SQUARES.as_ptr().cast()), squares);
+        });
+        halves
     }
 }

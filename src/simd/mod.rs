@@ -17,9 +17,11 @@ mod shuffles;
 mod tests;
 mod transpose;
 mod vector;
+mod wide;
 
 pub use portable::Portable;
 pub use vector::{Backend, MAX_LANES, MAX_SHORTS, Vector};
+pub use wide::Wide;
 
 use crate::error::{Error, Result};
 use crate::named::named_enum;
@@ -124,12 +126,16 @@ pub fn on_every_backend<W: OnBackend<Output = ()> + Copy>(test: W) {
         simd.dispatch(test).unwrap();
     }
     #[cfg(target_arch = "x86_64")]
-    if let (Some(newer), Some(older)) =
-        (avx512::Avx512::<true>::detect(), avx512::Avx512::<false>::detect())
-    {
-        test.run(newer.narrow());
+    if let Some(older) = avx512::Avx512::<true>::detect().and(avx512::Avx512::<false>::detect()) {
         test.run(older);
     }
     test.run(Portable::<4>);
-    test.run(Portable::<16, true>);
+    test.run(Portable::<16>);
+}
+
+/// The same, and on a portable vector that has a [double](Backend::double).
+#[cfg(test)]
+pub fn also_with_a_double<W: OnBackend<Output = ()> + Copy>(test: W) {
+    on_every_backend(test);
+    test.run(Portable::<8, true>);
 }

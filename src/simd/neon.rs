@@ -23,7 +23,7 @@ fn with_features<R>(kernel: impl FnOnce() -> R) -> R {
 // SAFETY: a vector is `LANES` words, and each method touches one vector.
 unsafe impl Backend for Neon {
     type Vector = Quad;
-    type Double = Self;
+    type Double = super::Portable<16>;
     const LANES: usize = 4;
     const COUNTED_BITS: usize = 8;
 

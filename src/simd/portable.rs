@@ -9,24 +9,23 @@ use std::ops::{BitAnd, BitOr, BitXor};
 use bytemuck::Pod;
 
 use super::vector::{Backend, Vector};
+use super::wide::Wide;
 
-/// `LANES` is 4, 8 or 16. With `NEWER`, the kernels take the paths of the newer AVX-512.
+/// `LANES` is 4, 8 or 16. With `DOUBLED` it is 8, and the kernels take the paths of the newer AVX-512.
 #[derive(Clone, Copy, Debug)]
-pub struct Portable<const LANES: usize, const NEWER: bool = false>;
+pub struct Portable<const LANES: usize, const DOUBLED: bool = false>;
 
 // SAFETY: a vector is `LANES` words, and each method touches one vector.
-unsafe impl<const LANES: usize, const NEWER: bool> Backend for Portable<LANES, NEWER> {
+unsafe impl<const LANES: usize, const DOUBLED: bool> Backend for Portable<LANES, DOUBLED> {
     type Vector = Lanes<LANES>;
-    type Double = Portable<8, true>;
+    type Double = Portable<16>;
     const LANES: usize = LANES;
     // The tests' narrowest vector stands in for the instruction sets that count no bits.
     const COUNTED_BITS: usize = if LANES == 4 { 4 } else { 8 };
-    const PACKS_TWO: bool = NEWER;
 
-    /// It also stands in for the half of a wider one.
     #[inline(always)]
     fn double(self) -> Option<Self::Double> {
-        (LANES == 4).then_some(Portable)
+        DOUBLED.then_some(Portable)
     }
 
     #[inline(never)]
@@ -53,6 +52,35 @@ unsafe impl<const LANES: usize, const NEWER: bool> Backend for Portable<LANES, N
             *chunk = unsafe { place(number).cast::<[u32; 4]>().read_unaligned() };
         }
         Lanes(lanes)
+    }
+}
+
+impl Wide for Portable<16> {
+    #[inline]
+    fn transpose_words(self, words: &[u32; 32]) -> [Lanes<16>; 2] {
+        let of_bit = |bit: usize| words.iter().fold(0, |bits, word| bits << 1 | word >> bit & 1);
+        [0, 16].map(|first| Lanes(std::array::from_fn(|lane| of_bit(first + lane))))
+    }
+
+    #[inline]
+    fn members(self, mask: u32) -> [Lanes<16>; 2] {
+        let mut numbers = (0..32).filter(|bit| mask >> bit & 1 == 1);
+        [(); 2].map(|()| Lanes(std::array::from_fn(|_| numbers.next().unwrap_or(0))))
+    }
+
+    #[inline]
+    fn pick(self, both: [Lanes<16>; 2], numbers: Lanes<16>) -> Lanes<16> {
+        Lanes(numbers.0.map(|number| both[number as usize / 16 % 2].0[number as usize % 16]))
+    }
+
+    #[inline]
+    fn count_ones(self, vector: Lanes<16>) -> Lanes<16> {
+        Lanes(vector.0.map(u32::count_ones))
+    }
+
+    #[inline]
+    fn low_shorts(self, vector: Lanes<16>) -> [u32; 8] {
+        bytemuck::cast(vector.0.map(|lane| lane as u16))
     }
 }
 

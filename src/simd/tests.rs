@@ -1,6 +1,6 @@
 //! Every operation of every back end, against its definition on plain integers.
 
-use super::{Backend, MAX_LANES, MAX_SHORTS, OnBackend, Vector, on_every_backend};
+use super::{Backend, MAX_LANES, MAX_SHORTS, OnBackend, Portable, Vector, Wide, on_every_backend};
 use crate::engine::bits::members;
 
 fn by_halves(a: u32, b: u32, rule: fn(u32, u32) -> u32) -> u32 {
@@ -21,7 +21,7 @@ impl OnBackend for Operations {
             lanes
         };
         let bytes = |words: &[u32]| -> Vec<u8> { bytemuck::cast_slice(words).to_vec() };
-        for round in 0..500 {
+        for _ in 0..500 {
             let mut draw = || -> Vec<u32> {
                 (0..B::LANES).map(|_| random.u32(..) * u32::from(random.u8(..4) > 0)).collect()
             };
@@ -109,16 +109,6 @@ impl OnBackend for Operations {
                 (0..B::LANES).filter(|lane| mask >> lane & 1 == 1).map(|lane| a[lane]).collect();
             assert_eq!((&packed[..chosen.len()], packed[B::LANES]), (&chosen[..], 7));
 
-            // Every second mask is sparse, so that its lanes fit one vector.
-            let mask =
-                (random.u32(..) & [u32::MAX, random.u32(..)][round % 2]) >> (32 - 2 * B::LANES);
-            let chosen =
-                Vec::from_iter(members(mask).map(|lane| [&a[..], &b].concat()[lane as usize]));
-            let mut packed = vec![7; chosen.len() + B::LANES + 1];
-            // SAFETY: there is a vector's room after the chosen lanes.
-            unsafe { Vector::write_lanes_of_two([x, y], mask, packed.as_mut_ptr()) };
-            assert_eq!((&packed[..chosen.len()], packed.last()), (&chosen[..], Some(&7)));
-
             expect(x.wrapping_sub16(y), |a, b, _| {
                 by_halves(a, b, |a, b| a.wrapping_sub(b) & 0xffff)
             });
@@ -195,6 +185,49 @@ impl OnBackend for Transposing {
                 assert_eq!(found, expected);
             }
         }
+    }
+}
+
+fn check_wide<W: Wide>(wide: W) {
+    let mut random = fastrand::Rng::with_seed(4);
+    let lanes = |vectors: &[W::Vector]| {
+        let mut lanes = vec![0; MAX_LANES * vectors.len()];
+        lanes.chunks_mut(MAX_LANES).zip(vectors).for_each(|(to, &vector)| wide.store(vector, to));
+        lanes
+    };
+    // The place of each word's bits in a transposition.
+    let places: [u32; 32] = std::array::from_fn(|word| {
+        lanes(&wide.transpose_words(&std::array::from_fn(|other| u32::from(other == word))))[0]
+    });
+    assert_eq!(places.iter().fold(0, |all, place| all | place), u32::MAX);
+    assert!(places.iter().all(|place| place.is_power_of_two()));
+    for _ in 0..200 {
+        let words: [u32; 32] = std::array::from_fn(|_| random.u32(..));
+        let of_bit = |bit: u32| -> u32 {
+            words.iter().zip(places).map(|(word, place)| (word >> bit & 1) * place).sum()
+        };
+        assert_eq!(lanes(&wide.transpose_words(&words)), Vec::from_iter((0..32).map(of_bit)));
+
+        let (mask, first) = (words[0], &words[..MAX_LANES]);
+        assert!(lanes(&wide.members(mask)).starts_with(&Vec::from_iter(members(mask))));
+        let both = [wide.load(first), wide.load(&words[MAX_LANES..])];
+        let each = |rule: &dyn Fn(u32) -> u32| Vec::from_iter(first.iter().copied().map(rule));
+        assert_eq!(lanes(&[wide.pick(both, both[0])]), each(&|number| words[number as usize % 32]));
+        assert_eq!(lanes(&[wide.count_ones(both[0])]), each(&u32::count_ones));
+        let shorts: [u16; MAX_LANES] = bytemuck::cast(wide.low_shorts(both[0]));
+        assert_eq!(shorts.map(u32::from)[..], each(&|word| word & 0xffff));
+    }
+}
+
+#[test]
+fn wide_operations_match_their_definitions() {
+    check_wide(Portable::<16>);
+    #[cfg(target_arch = "x86_64")]
+    if let Some(narrow) = super::avx2::Avx2::<true>::detect() {
+        check_wide(narrow.double().unwrap());
+        Operations.run(narrow);
+        Shorts.run(narrow);
+        Transposing.run(narrow);
     }
 }
 

@@ -3,6 +3,7 @@
 use std::ops::{BitAnd, BitOr, BitXor};
 
 use super::transpose::by_zips;
+use super::wide::Wide;
 
 /// The most 32-bit lanes in any vector. Buffers keep this much slack, so that a loop may load
 /// and store whole vectors at their ends.
@@ -20,10 +21,10 @@ pub const MAX_SHORTS: usize = 2 * MAX_LANES;
 /// `LANES` up.
 pub unsafe trait Backend: Copy + Send + Sync + 'static {
     type Vector: Vector;
-    type Double: Backend;
+    type Double: Wide;
 
-    /// A back end with twice the lanes, if the processor has one. It [packs two](Self::PACKS_TWO) vectors at once, it counts
-    /// bits as this one does, and [`enter`](Self::enter) serves both.
+    /// A back end with twice the lanes, if the processor has a wide one. It counts bits as this one does, and
+    /// [`enter`](Self::enter) serves both.
     #[inline(always)]
     fn double(self) -> Option<Self::Double> {
         None
@@ -41,8 +42,8 @@ pub unsafe trait Backend: Copy + Send + Sync + 'static {
     /// instruction that counts bits, a table is looked up by four.
     const COUNTED_BITS: usize;
 
-    /// Whether [`Vector::write_lanes_of_two`] is faster than writing the lanes of each.
-    const PACKS_TWO: bool = false;
+    /// Whether it is the [double](Self::double) of its [narrow](Self::narrow) back end.
+    const IS_A_DOUBLE: bool = false;
 
     /// Compiles `kernel` for this instruction set. The closure, and all that it calls on
     /// vectors, must be `#[inline(always)]`.
@@ -193,17 +194,6 @@ pub unsafe trait Vector:
     /// As for [`write`](Self::write).
     unsafe fn write_lanes(self, mask: u32, to: *mut u32);
 
-    /// Writes the lanes of `mask` side by side, where those of the second vector follow those of the first. A
-    /// vector's room after them may get anything.
-    ///
-    /// # Safety
-    /// That room must be writable too.
-    #[inline(always)]
-    unsafe fn write_lanes_of_two(both: [Self; 2], mask: u32, to: *mut u32) {
-        // SAFETY: the caller vouches for the room.
-        unsafe { write_lanes_of_each(both, mask, to) }
-    }
-
     fn zero_shorts(self) -> u32;
     fn nonzero_shorts(self) -> u32;
 
@@ -223,23 +213,6 @@ pub unsafe trait Vector:
     #[inline(always)]
     fn select(self, set: Self, clear: Self) -> Self {
         (self & set) | clear.without(self)
-    }
-}
-
-/// # Safety
-/// As for [`Vector::write_lanes_of_two`].
-#[inline(always)]
-pub(super) unsafe fn write_lanes_of_each<V: Vector>(
-    [first, second]: [V; 2],
-    mask: u32,
-    to: *mut u32,
-) {
-    let lanes = size_of::<V>() / size_of::<u32>();
-    let of_first = mask & ((1 << lanes) - 1);
-    // SAFETY: each starts where the lanes before it end, and the caller vouches for a vector there.
-    unsafe {
-        first.write_lanes(of_first, to);
-        second.write_lanes(mask >> lanes, to.add(of_first.count_ones() as usize));
     }
 }
 

@@ -59,11 +59,9 @@ fn queens_beyond_half(Request { queens, widths, .. }: Request) -> f64 {
 
 impl StarTools {
     pub fn new<B: Backend>(backend: B, threads: usize, limits: Limits) -> Self {
-        let narrow = || StarKernels.run(backend.narrow());
-        // Its narrow back end has the same wide loops, with fuller planes and counters of half the size. That takes a
-        // tenth to a fifth less time at N = 26, on a Zen 4 and a Zen 5.
-        let kernels = if B::PACKS_TWO { narrow() } else { StarKernels.run(backend) };
-        Self { kernels, narrow_kernels: narrow(), fillers: Scratch::new(threads), limits }
+        let (kernels, narrow_kernels) =
+            (StarKernels.run(backend), StarKernels.run(backend.narrow()));
+        Self { kernels, narrow_kernels, fillers: Scratch::new(threads), limits }
     }
 
     fn kernels(&self, request: Request) -> &dyn Kernels {

@@ -8,7 +8,7 @@ use crate::engine::bits::{members, of_size};
 use crate::engine::cancel::Cancel;
 use crate::engine::watch::Watch;
 use crate::error::Result;
-use crate::simd::{Backend, OnBackend, on_every_backend};
+use crate::simd::{Backend, OnBackend, also_with_a_double};
 
 const COPIES: usize = 70_000;
 
@@ -79,7 +79,7 @@ impl OnBackend for LargeCell {
 
 #[test]
 fn stars_count_past_16_bits_and_a_cell_that_could_pass_its_counter_is_an_error() {
-    on_every_backend(LargeCell);
+    also_with_a_double(LargeCell);
 }
 
 const MANY_COPIES: usize = 4000;
@@ -159,7 +159,7 @@ fn stars_agree_with_backtracking_in_any_slots_and_with_any_room() {
     };
     let cells = &Vec::from_iter(lists.iter().map(of_list));
     assert!(cells[0].iter().flatten().any(|&cell| cell * MANY_COPIES as u32 > 1 << 16));
-    on_every_backend(InSlotsAndParts { rows, columns, lists, cells });
+    also_with_a_double(InSlotsAndParts { rows, columns, lists, cells });
 }
 
 /// Only the columns of its first queens can cut a list of one state into portions.
@@ -192,5 +192,5 @@ impl OnBackend for FromTheEmptyBoard {
 
 #[test]
 fn stars_with_no_room_agree_with_backtracking_from_one_state() {
-    on_every_backend(FromTheEmptyBoard);
+    also_with_a_double(FromTheEmptyBoard);
 }

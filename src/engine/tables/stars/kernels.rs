@@ -22,6 +22,9 @@ pub trait Kernels: Send + Sync {
 
     fn states_in_a_short(&self) -> usize;
 
+    /// Whether small sets can take the [endings in lanes](super::lane_endings).
+    fn has_lane_endings(&self) -> bool;
+
     /// Finds the states of the set that has these parents.
     fn gather(&self, parents: &Parents, to: &mut Gathered);
 
@@ -65,7 +68,9 @@ impl OnBackend for StarKernels {
     type Output = Box<dyn Kernels>;
 
     fn run<B: Backend>(self, backend: B) -> Self::Output {
-        Box::new(On(backend))
+        // The half of a double has the same wide loops, with fuller planes and counters of half the size. That takes a
+        // tenth to a fifth less time at N = 26, on a Zen 4 and a Zen 5.
+        if B::IS_A_DOUBLE { Box::new(On(backend.narrow())) } else { Box::new(On(backend)) }
     }
 }
 
@@ -78,6 +83,10 @@ impl<B: Backend> Kernels for On<B> {
 
     fn states_in_a_short(&self) -> usize {
         2 * B::COUNTED_BITS
+    }
+
+    fn has_lane_endings(&self) -> bool {
+        self.0.double().is_some()
     }
 
     fn gather(&self, parents: &Parents, to: &mut Gathered) {
@@ -120,10 +129,7 @@ impl<B: Backend> Kernels for On<B> {
         let backend = self.0;
         backend.enter(
             #[inline(always)]
-            move || match backend.double() {
-                Some(double) => parents::fill_queues(double, level, set, columns, queens, to),
-                None => parents::fill_queues(backend, level, set, columns, queens, to),
-            },
+            move || parents::fill_queues(backend, level, set, columns, queens, to),
         );
     }
 

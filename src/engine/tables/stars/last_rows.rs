@@ -5,6 +5,8 @@ use super::cores::Core;
 use super::counters::{CARRY, Counters};
 use super::endings::Endings;
 use super::gathered::Gathered;
+use super::kernels::Kernels;
+use super::lane_endings::LaneEndings;
 use super::lattice::Lattice;
 use super::layout::{Layout, MOST_MERGED};
 use super::planes::{self, DIAGONALS, ShortSources};
@@ -29,6 +31,7 @@ pub struct LastRows {
     pub counters: Counters,
     sources: ShortSources,
     endings: Endings,
+    lane_endings: LaneEndings,
     /// A set with at most so many planes needs no carry.
     safe_planes: usize,
     scratch: Aligned,
@@ -36,7 +39,13 @@ pub struct LastRows {
 
 impl LastRows {
     /// Each of the core's last sets may then be added once.
-    pub fn prepare(&mut self, core: &Core, lattice: &Lattice, layout: Layout) {
+    pub fn prepare(
+        &mut self,
+        kernels: &dyn Kernels,
+        core: &Core,
+        lattice: &Lattice,
+        layout: Layout,
+    ) {
         self.gathered.prepare(layout.slots, layout.shorts * layout.states_in_a_short);
         self.counters.prepare(layout, lattice.cells(), core.endings.len());
         self.sources = ShortSources::new(&self.gathered, layout);
@@ -47,12 +56,23 @@ impl LastRows {
         let most_for_a_plane =
             2 * layout.states_in_a_short * layout.merged * lattice.completions_of_a_cell();
         self.safe_planes = UNCARRIED / most_for_a_plane;
+        if kernels.has_lane_endings() {
+            self.lane_endings.prepare(core, lattice, layout, self.safe_planes);
+        }
     }
 
     /// Adds the endings of the gathered states to the counters. They are those of the last set at this `place`.
     #[inline(always)]
     pub fn add<B: Backend>(&mut self, backend: B, lattice: &Lattice, place: usize) -> Result<()> {
-        let Self { gathered, counters, sources, endings, safe_planes, scratch } = self;
+        let Self { gathered, counters, sources, endings, lane_endings, safe_planes, scratch } =
+            self;
+        if let Some(wide) = backend.double().filter(|_| lane_endings.suit(gathered)) {
+            backend.enter(
+                #[inline(always)]
+                || lane_endings.add((backend, wide), gathered, lattice, place, counters),
+            );
+            return Ok(());
+        }
         let open = lattice.last_open_columns(place);
         let (diagonals, free) = scratch.split_at_mut(MOST_PLANES * DIAGONALS * B::LANES);
         if sources.stride != gathered.stride() {

@@ -33,8 +33,9 @@ impl Layout {
     pub fn new(kernels: &dyn Kernels, lattice: &Lattice, slots: usize, tables: usize) -> Self {
         let (shorts, states_in_a_short) = (kernels.most_slots(), kernels.states_in_a_short());
         let most = Self::most_merged(shorts, slots);
+        let pays = 2 * tables > most || most == MOST_MERGED && kernels.has_lane_endings();
         // With two signs the cells are few, and each would need four times the merges.
-        let merged = if lattice.signs == 1 && 2 * tables > most { most } else { 1 };
+        let merged = if pays && lattice.signs == 1 { most } else { 1 };
         Self { shorts, states_in_a_short, slots, merged }
     }
 

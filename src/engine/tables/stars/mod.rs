@@ -36,6 +36,7 @@ mod forecast;
 mod gathered;
 mod geometry;
 mod kernels;
+mod lane_endings;
 mod last_rows;
 mod lattice;
 mod layout;

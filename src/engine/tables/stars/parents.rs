@@ -6,14 +6,17 @@ use std::ops::Range;
 
 use super::buckets::{Buckets, BucketsView, Queue};
 use super::gathered::{Ends, Gathered};
-use super::geometry::{MAX_LINES, Queens};
+use super::geometry::{MAX_LINES, Queens, State};
 use super::lattice::Parent;
 use super::level::{LATER_PAIR, Level};
 use crate::engine::bits::members;
-use crate::simd::{Backend, MAX_LANES, MAX_SHORTS, Vector, prefetch_line};
+use crate::simd::{Backend, MAX_LANES, MAX_SHORTS, Vector, Wide, prefetch_line};
 
 /// A band passes the second cache. What follows a bucket is the next slot's, or most likely a parent of the next set.
 const WORDS_AHEAD: usize = 128;
+
+/// A queue passes it too, and is read and written in stretches too short for the processor to foresee.
+const QUEUED_WORDS_AHEAD: usize = 256;
 
 pub struct Parents<'a> {
     /// Those that lie in a `level`, whose sets are those of the lattice from place `first` on.
@@ -58,7 +61,7 @@ impl Parents<'_> {
                 let (from, numbers) = (self.level.buckets().view(), self.level.slot_numbers());
                 for parent in self.near {
                     let places = from.places((parent.place as usize - self.first) * slots, slots);
-                    let queen = queen(backend, self.queens, parent.column);
+                    let queen = splat(backend, self.queens[parent.column as usize % MAX_LINES]);
                     gather_set(backend, from, numbers, places, queen, to, ends);
                 }
                 for queue in self.queues() {
@@ -82,25 +85,6 @@ impl Parents<'_> {
         backend: B,
         slot: usize,
         to: Arrays,
-        end: usize,
-    ) -> usize {
-        // SAFETY: the caller vouches for the room.
-        unsafe {
-            match backend.double() {
-                Some(double) => self.gather_bucket_by(double, slot, to, end),
-                None => self.gather_bucket_by(backend, slot, to, end),
-            }
-        }
-    }
-
-    /// # Safety
-    /// As for [`gather_bucket`](Self::gather_bucket).
-    #[inline(always)]
-    unsafe fn gather_bucket_by<B: Backend>(
-        &self,
-        backend: B,
-        slot: usize,
-        to: Arrays,
         mut end: usize,
     ) -> usize {
         let (from, slots, queens) = (self.level.buckets().view(), self.level.slots(), self.queens);
@@ -109,19 +93,20 @@ impl Parents<'_> {
         unsafe {
             for parent in self.near {
                 let bucket = first_bucket.wrapping_add(parent.place as usize * slots);
-                end = filter_bucket(
-                    backend,
-                    from,
-                    bucket,
-                    queen(backend, queens, parent.column),
-                    to,
-                    end,
-                );
+                let queen = queens[parent.column as usize % MAX_LINES];
+                end = filter_bucket(backend, from, bucket, queen, to, end);
             }
             for queue in self.queues() {
-                end = copy_next(backend, queue, slot, to, end);
+                end = match backend.double() {
+                    Some(wide) => copy_next(wide, queue, slot, to, end),
+                    None => copy_next(backend, queue, slot, to, end),
+                };
             }
-            backend.zero().write(to[0].add(end));
+            // The padding is as wide as what was written before it.
+            match backend.double() {
+                Some(wide) => wide.zero().write(to[0].add(end)),
+                None => backend.zero().write(to[0].add(end)),
+            }
         }
         end
     }
@@ -152,11 +137,17 @@ pub fn fill_queues<B: Backend>(
 ) {
     let (from, most) = (level.buckets().view(), most_lanes(level.buckets()));
     for column in members(columns) {
-        let (queen, to) = (queen(backend, queens, column), &mut queues[column as usize].buckets);
+        let (queen, to) = (queens[column as usize], &mut queues[column as usize].buckets);
         for bucket in set * level.slots()..(set + 1) * level.slots() {
             let (words, start) = to.room(most);
+            let words = arrays(words);
             // SAFETY: that is room for any bucket's states, and the widest vector.
-            let end = unsafe { filter_bucket(backend, from, bucket, queen, arrays(words), start) };
+            let end = unsafe { filter_bucket(backend, from, bucket, queen, words, start) };
+            for place in (start..end).step_by(MAX_LANES) {
+                words.iter().for_each(|words| {
+                    prefetch_line(words.wrapping_add(place + QUEUED_WORDS_AHEAD))
+                });
+            }
             to.extend([(end - start) as u32]);
         }
     }
@@ -174,8 +165,7 @@ fn arrays([first, second]: [&mut [u32]; 2]) -> Arrays {
 }
 
 #[inline(always)]
-fn queen<B: Backend>(backend: B, queens: &Queens, column: u32) -> [B::Vector; 2] {
-    let [first, second] = queens[column as usize % MAX_LINES];
+fn splat<B: Backend>(backend: B, [first, second]: State) -> [B::Vector; 2] {
     [backend.splat(first), backend.splat(second)]
 }
 
@@ -195,6 +185,9 @@ unsafe fn copy_next<B: Backend>(
     let (places, [first, second]) = (from.places(queue.next() + slot, 1), from.words());
     let mut copied = 0;
     while copied < places.len() {
+        for words in [first, second] {
+            prefetch_line(words.as_ptr().wrapping_add(places.start + copied + QUEUED_WORDS_AHEAD));
+        }
         // SAFETY: there is a vector after any place in a bucket, and the caller vouches for the room.
         unsafe {
             backend.read(first.as_ptr().add(places.start + copied)).write(to[0].add(end + copied));
@@ -212,21 +205,22 @@ unsafe fn copy_next<B: Backend>(
 /// every level needs a copy, which costs as much.
 ///
 /// # Safety
-/// There must be room for the bucket's states, and a vector.
+/// There must be room for the bucket's states, and the widest vector.
 #[inline(always)]
 unsafe fn filter_bucket<B: Backend>(
     backend: B,
     from: BucketsView,
     bucket: usize,
-    queen: [B::Vector; 2],
+    queen: State,
     to: Arrays,
     mut end: usize,
 ) -> usize {
     let (mut places, [first, second]) = (from.places(bucket, 1), from.words());
-    if B::PACKS_TWO {
+    if let Some(wide) = backend.double() {
         // SAFETY: the places are a bucket's, and the caller vouches for the room.
-        return unsafe { filter_by_twos(backend, from, places, queen, to, end) };
+        return unsafe { filter_by_twos(wide, from, places, splat(wide, queen), to, end) };
     }
+    let queen = splat(backend, queen);
     while !places.is_empty() {
         // A cache line holds two vectors, unless they are the widest. So the arrays take turns to ask for theirs.
         for [asking, other] in [[first, second], [second, first]] {
@@ -245,36 +239,42 @@ unsafe fn filter_bucket<B: Backend>(
     end
 }
 
-/// The same, two vectors at a time. They may be wider than the bucket's pairs.
+/// The same, two wide vectors at a time. It takes no less time to find all the masks first, or to align the buckets.
 ///
 /// # Safety
 /// The places must be a bucket's, with room as for [`filter_bucket`].
 #[inline(always)]
-unsafe fn filter_by_twos<B: Backend>(
-    backend: B,
+unsafe fn filter_by_twos<W: Wide>(
+    wide: W,
     from: BucketsView,
     mut places: Range<usize>,
-    queen: [B::Vector; 2],
+    queen: [W::Vector; 2],
     to: Arrays,
     mut end: usize,
 ) -> usize {
     while !places.is_empty() {
         for words in from.words() {
-            for line in (0..2 * B::LANES).step_by(MAX_LANES) {
-                prefetch_line(words.as_ptr().wrapping_add(places.start + line + WORDS_AHEAD));
-            }
+            prefetch_line(words.as_ptr().wrapping_add(places.start + WORDS_AHEAD));
+            prefetch_line(words.as_ptr().wrapping_add(places.start + WORDS_AHEAD + W::LANES));
         }
-        // SAFETY: there are two vectors after any place in a bucket, and the caller vouches for the room.
+        // SAFETY: there are two vectors after any place in a bucket. Each vector that is written starts at a state
+        // that is kept, or at their end, and the caller vouches for the room.
         unsafe {
-            let (low, low_fit) = with_queen(backend, from, places.start, queen);
-            let (high, high_fit) = with_queen(backend, from, places.start + B::LANES, queen);
-            let in_bucket = (1_u64 << places.len().min(2 * B::LANES)) - 1;
-            let kept = (low_fit | high_fit << B::LANES) & in_bucket as u32;
-            Vector::write_lanes_of_two([low[0], high[0]], kept, to[0].add(end));
-            Vector::write_lanes_of_two([low[1], high[1]], kept, to[1].add(end));
-            end += kept.count_ones() as usize;
+            let (low, low_fit) = with_queen(wide, from, places.start, queen);
+            let (high, high_fit) = with_queen(wide, from, places.start + W::LANES, queen);
+            let in_bucket = (1_u64 << places.len().min(2 * W::LANES)) - 1;
+            let kept = (low_fit | high_fit << W::LANES) & in_bucket as u32;
+            let (numbers, count) = (wide.members(kept), kept.count_ones() as usize);
+            for word in 0..2 {
+                wide.pick([low[word], high[word]], numbers[0]).write(to[word].add(end));
+                if count > W::LANES {
+                    wide.pick([low[word], high[word]], numbers[1])
+                        .write(to[word].add(end + W::LANES));
+                }
+            }
+            end += count;
         }
-        places.start += 2 * B::LANES;
+        places.start += 2 * W::LANES;
     }
     end
 }

@@ -120,7 +120,7 @@ impl StarFiller {
                 return Ok(place);
             }
             let layout = Layout::new(kernels, lattice, slots, core.endings.len());
-            self.last_rows.prepare(core, lattice, layout);
+            self.last_rows.prepare(kernels, core, lattice, layout);
             if self.levels.make(job, &mut self.last_rows)? == Made::TooLarge {
                 return Ok(place);
             }
