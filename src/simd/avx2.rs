@@ -73,13 +73,14 @@ unsafe impl<const NEWER: bool> Backend for Avx2<NEWER> {
         starts: &[u32; MAX_SHORTS],
         clears: bool,
         to: *mut u32,
+        stride: usize,
     ) {
         // SAFETY: `self` proves the features, and the caller the pointers.
         unsafe {
             if !NEWER {
-                return by_zips(self, words, starts, clears, to);
+                return by_zips(self, words, starts, clears, to, stride);
             }
-            gfni::transpose(words, starts, to);
+            gfni::transpose(words, starts, to, stride);
         }
     }
 }

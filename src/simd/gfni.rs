@@ -26,7 +26,7 @@ const EACH_BIT: u64 = 0x8040_2010_0804_0201;
 /// # Safety
 /// The features must be present, 16 words readable after each start, and 32 such vectors writable.
 #[inline(always)]
-pub unsafe fn transpose(words: *const u32, starts: &[u32], to: *mut u32) {
+pub unsafe fn transpose(words: *const u32, starts: &[u32], to: *mut u32, stride: usize) {
     // SAFETY: the caller vouches for all three.
     unsafe {
         let mut vectors = [_mm512_setzero_si512(); 16];
@@ -50,9 +50,9 @@ pub unsafe fn transpose(words: *const u32, starts: &[u32], to: *mut u32) {
             });
         });
         for (bit, vector) in vectors.into_iter().enumerate() {
-            _mm256_storeu_si256(to.add(bit * 8).cast(), _mm512_castsi512_si256(vector));
+            _mm256_storeu_si256(to.add(bit * stride).cast(), _mm512_castsi512_si256(vector));
             let high = _mm512_extracti64x4_epi64::<1>(vector);
-            _mm256_storeu_si256(to.add((bit + 16) * 8).cast(), high);
+            _mm256_storeu_si256(to.add((bit + 16) * stride).cast(), high);
         }
     }
 }

@@ -169,7 +169,9 @@ impl OnBackend for Transposing {
             let starts: [u32; MAX_SHORTS] = std::array::from_fn(|_| random.u32(..=200));
             let mut vectors = vec![u32::MAX; 32 * B::LANES];
             // SAFETY: the last start has the words of a short after it, and there are 32 vectors.
-            unsafe { backend.transpose(words.as_ptr(), &starts, clears, vectors.as_mut_ptr()) };
+            unsafe {
+                backend.transpose(words.as_ptr(), &starts, clears, vectors.as_mut_ptr(), B::LANES)
+            };
             let vectors: &[u16] = bytemuck::cast_slice(&vectors);
             assert!(!clears || vectors.iter().all(|short| short & !counted == 0));
             for (short, &start) in starts[..shorts].iter().enumerate() {

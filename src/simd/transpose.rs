@@ -22,6 +22,7 @@ pub unsafe fn by_zips<B: Backend>(
     starts: &[u32; MAX_SHORTS],
     clears: bool,
     to: *mut u32,
+    stride: usize,
 ) {
     // SAFETY: the caller vouches for the words of a whole short after each start.
     let (first_four, last_four) = unsafe {
@@ -36,7 +37,7 @@ pub unsafe fn by_zips<B: Backend>(
         let [e, f, g, h] = last_four.each_ref().map(|word| word[byte]);
         for (bit, vector) in by_bits(backend, [a, b, c, d, e, f, g, h], clears).into_iter().enumerate() {
             // SAFETY: the caller vouches for 32 vectors.
-            unsafe { vector.write(to.add((8 * byte + bit) * B::LANES)) };
+            unsafe { vector.write(to.add((8 * byte + bit) * stride)) };
         }
     });
 }

@@ -61,7 +61,7 @@ pub unsafe trait Backend: Copy + Send + Sync + 'static {
     /// Four words must be readable at each of the `LANES / 4` places.
     unsafe fn read_chunks(self, place: impl Fn(usize) -> *const u32) -> Self::Vector;
 
-    /// Writes 32 vectors. Each short of vector b gets bit b of the words from its start on, one in each bit that is
+    /// Writes 32 vectors, a `stride` of words apart. Each short of vector b gets bit b of the words from its start on, one in each bit that is
     /// [counted](Self::COUNTED_BITS), and always in the same order. Its other bits are zero only if it `clears` them.
     ///
     /// # Safety
@@ -73,9 +73,10 @@ pub unsafe trait Backend: Copy + Send + Sync + 'static {
         starts: &[u32; MAX_SHORTS],
         clears: bool,
         to: *mut u32,
+        stride: usize,
     ) {
         // SAFETY: the caller vouches for both.
-        unsafe { by_zips(self, words, starts, clears, to) }
+        unsafe { by_zips(self, words, starts, clears, to, stride) }
     }
 
     #[inline(always)]

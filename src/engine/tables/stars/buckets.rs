@@ -86,7 +86,7 @@ pub struct BucketsView<'a> {
 }
 
 impl<'a> BucketsView<'a> {
-    /// Both have two vectors after any place in a bucket.
+    /// Both have two vectors after any place in a bucket, and after its end.
     #[inline(always)]
     pub fn words(self) -> [&'a [u32]; 2] {
         self.words

@@ -3,6 +3,9 @@
 //! Two columns go to two rows in two orders, and the queens attack each other in both or in neither. If
 //! they do, the ending reads a row that has no free square, which costs less than a branch would. On a Zen 3, leaving
 //! those tables out of the row lists takes 5% longer, and so does taking two tables at a time.
+//!
+//! The counters are vectors of a back end `B`, and so are the planes. The loops take them in vectors of `W`, which
+//! is `B` itself or its [double](Backend::double).
 
 #![allow(unsafe_code, reason = "the endings are up to half of a large board's time")]
 
@@ -12,9 +15,8 @@ use super::geometry::MAX_LINES;
 use super::lattice::Lattice;
 use super::layout::MOST_MERGED;
 use super::planes::DIAGONALS;
-use super::square::Square;
 use crate::engine::bits::members;
-use crate::simd::{Backend, Vector, prefetch_line};
+use crate::simd::{Backend, MAX_LANES, Vector, prefetch_line};
 
 /// Ends a row list.
 const END: isize = isize::MIN;
@@ -82,64 +84,67 @@ impl Endings {
         MAX_LINES * (self.rows + 1) * planes * self.lanes
     }
 
-    /// Those words, and a vector for each table's counts while they wait to be merged.
+    /// Those words, and the widest vector for each table's counts while they wait to be merged.
     pub fn scratch_len(&self, planes: usize) -> usize {
-        self.free_len(planes) + self.tables.next_multiple_of(MOST_MERGED) * self.lanes
+        self.free_len(planes) + self.tables.next_multiple_of(MOST_MERGED) * MAX_LANES
     }
 
     /// Writes the planes of each square that an `open` column has in an ending row, and then those of the
-    /// empty row. Each square has `PLANES` of them side by side, and `diagonals` has one plane after another.
+    /// empty row. Each square has so many `VECTORS` of them side by side, and `diagonals` has one after another.
     #[inline(always)]
-    pub fn make_squares<B: Backend, const PLANES: usize>(
+    pub fn make_squares<B: Backend, W: Backend, const VECTORS: usize>(
         &self,
-        backend: B,
+        wide: W,
         diagonals: &[u32],
         open: u32,
         free: &mut [u32],
     ) {
         assert!(self.lanes == B::LANES);
-        let (rows, squares) = (self.rows, &self.squares[..]);
-        let diagonals = diagonals[..PLANES * DIAGONALS * B::LANES].as_ptr();
-        let free = free[..self.free_len(PLANES)].as_mut_ptr();
+        let (rows, squares, in_a_vector) = (self.rows, &self.squares[..], W::LANES / B::LANES);
+        let diagonals = diagonals[..VECTORS * DIAGONALS * W::LANES].as_ptr();
+        let free = free[..self.free_len(VECTORS * in_a_vector)].as_mut_ptr();
         for column in members(open).map(|column| column as usize) {
             // SAFETY: the column is under `MAX_LINES`, and so is each diagonal of each direction.
             unsafe {
-                let mut to = free.add(column * (rows + 1) * PLANES * B::LANES);
+                let mut to = free.add(column * (rows + 1) * VECTORS * W::LANES);
                 for &[first, second] in &squares[column * rows..][..rows] {
-                    for plane in 0..PLANES {
-                        let diagonals = diagonals.add(plane * DIAGONALS * B::LANES);
-                        let first = backend.read(diagonals.byte_add(first.into()));
-                        (first & backend.read(diagonals.byte_add(second.into()))).write(to);
-                        to = to.add(B::LANES);
+                    for vector in 0..VECTORS {
+                        let diagonals = diagonals.add(vector * DIAGONALS * W::LANES);
+                        let first = wide.read(diagonals.byte_add(usize::from(first) * in_a_vector));
+                        let second =
+                            wide.read(diagonals.byte_add(usize::from(second) * in_a_vector));
+                        (first & second).write(to);
+                        to = to.add(W::LANES);
                     }
                 }
-                for plane in 0..PLANES {
-                    backend.zero().write(to.add(plane * B::LANES));
+                for vector in 0..VECTORS {
+                    wide.zero().write(to.add(vector * W::LANES));
                 }
             }
         }
     }
 
     /// Adds the placements that the states of the last set at a `place` have on two more columns, in each table. `free` has
-    /// `PLANES` planes for each column and each row.
+    /// so many `VECTORS` for each column and each row.
     #[inline(always)]
-    pub fn count<B: Backend, const PLANES: usize, const MERGED: bool>(
+    pub fn count<B: Backend, W: Backend, const VECTORS: usize, const MERGED: bool>(
         &self,
-        backend: B,
+        (backend, wide): (B, W),
         lattice: &Lattice,
         place: usize,
         free: &mut [u32],
         counters: &mut Counters,
     ) {
         assert!(self.lanes == B::LANES);
-        let column_len = (self.rows + 1) * PLANES * B::LANES;
+        let planes = VECTORS * W::LANES / B::LANES;
+        let column_len = (self.rows + 1) * VECTORS * W::LANES;
         let merged = counters.layout().merged;
         assert!(if MERGED { matches!(merged, 2 | 4 | MOST_MERGED) } else { merged == 1 });
         let cell_len = counters.layout().vectors(self.tables) * B::LANES;
-        let (free, unmerged) = free[..self.scratch_len(PLANES)].split_at_mut(self.free_len(PLANES));
-        unmerged[self.tables * B::LANES..]
-            .chunks_exact_mut(B::LANES)
-            .for_each(|spare| backend.store(backend.zero(), spare));
+        let (free, unmerged) = free[..self.scratch_len(planes)].split_at_mut(self.free_len(planes));
+        unmerged[self.tables * W::LANES..self.tables.next_multiple_of(MOST_MERGED) * W::LANES]
+            .chunks_exact_mut(W::LANES)
+            .for_each(|spare| wide.store(wide.zero(), spare));
         let (free, unmerged) = (free.as_ptr(), unmerged.as_mut_ptr());
         let (row_lists, starts) =
             (self.row_lists.as_ptr(), &self.row_list_starts[..MAX_LINES * MAX_LINES]);
@@ -158,21 +163,32 @@ impl Endings {
                 let mut row_list = row_lists.add(starts[completion.both_columns()] as usize);
                 let mut row = *row_list;
                 loop {
-                    let upper_left = Square::<B, PLANES>::read(backend, left, !row as usize);
-                    let upper_right = Square::<B, PLANES>::read(backend, right, !row as usize);
+                    let upper_left =
+                        read::<W, VECTORS>(wide, left.byte_add(!row as usize * planes));
+                    let upper_right =
+                        read::<W, VECTORS>(wide, right.byte_add(!row as usize * planes));
                     row_list = row_list.add(1);
                     row = *row_list;
                     loop {
-                        let lower_left = Square::read(backend, left, row as usize);
-                        let lower_right = Square::read(backend, right, row as usize);
-                        let orders = [[&upper_left, &lower_right], [&upper_right, &lower_left]];
-                        let ones = Square::count_both_free(backend, orders);
+                        let lower_left =
+                            read::<W, VECTORS>(wide, left.byte_add(row as usize * planes));
+                        let lower_right =
+                            read::<W, VECTORS>(wide, right.byte_add(row as usize * planes));
+                        let mut ones = wide.zero();
+                        for vector in 0..VECTORS {
+                            let one_way =
+                                (upper_left[vector] & lower_right[vector]).partial_counts();
+                            let other_way =
+                                (upper_right[vector] & lower_left[vector]).partial_counts();
+                            ones = ones.wrapping_add(one_way.wrapping_add(other_way));
+                        }
                         if MERGED {
                             ones.write(to);
+                            to = to.add(W::LANES);
                         } else {
-                            backend.read(to).wrapping_add(ones.counts_of_shorts()).write(to);
+                            add_to_counters((backend, wide), ones.counts_of_shorts(), to);
+                            to = to.add(B::LANES);
                         }
-                        to = to.add(B::LANES);
                         row_list = row_list.add(1);
                         row = *row_list;
                         if row < 0 {
@@ -185,9 +201,9 @@ impl Endings {
                 }
                 match merged {
                     _ if !MERGED => {}
-                    2 => add_merged::<B, 2>(backend, unmerged, [cell, later], cell_len),
-                    4 => add_merged::<B, 4>(backend, unmerged, [cell, later], cell_len),
-                    _ => add_merged::<B, 8>(backend, unmerged, [cell, later], cell_len),
+                    2 => add_merged::<B, W, 2>((backend, wide), unmerged, [cell, later], cell_len),
+                    4 => add_merged::<B, W, 4>((backend, wide), unmerged, [cell, later], cell_len),
+                    _ => add_merged::<B, W, 8>((backend, wide), unmerged, [cell, later], cell_len),
                 }
             }
         }
@@ -198,10 +214,10 @@ impl Endings {
 /// those of a `later` one. Tables that are not merged go without, since that would cost a small board 3%.
 ///
 /// # Safety
-/// The cell's words must be writable, and `TABLES` times as many readable.
+/// The cell's words must be writable, and `TABLES` vectors of `W` readable for each of its vectors.
 #[inline(always)]
-unsafe fn add_merged<B: Backend, const TABLES: usize>(
-    backend: B,
+unsafe fn add_merged<B: Backend, W: Backend, const TABLES: usize>(
+    (backend, wide): (B, W),
     from: *const u32,
     [cell, later]: [*mut u32; 2],
     len: usize,
@@ -211,24 +227,44 @@ unsafe fn add_merged<B: Backend, const TABLES: usize>(
         prefetch_line(later.wrapping_add(at));
         // SAFETY: the caller vouches for both.
         unsafe {
-            let from = from.add(TABLES * at);
+            let from = from.add(TABLES * at * (W::LANES / B::LANES));
             let counts = if TABLES == 2 {
-                let [a, b] = read::<B, 2>(backend, from);
+                let [a, b] = read::<W, 2>(wide, from);
                 a.counts_of_shorts().add_neighbours(b.counts_of_shorts())
             } else {
-                let first = Vector::counts_of_four_shorts(read::<B, 4>(backend, from));
+                let first = Vector::counts_of_four_shorts(read::<W, 4>(wide, from));
                 match TABLES {
                     4 => first,
-                    _ => first.add_neighbours(Vector::counts_of_four_shorts(read::<B, 4>(
-                        backend,
-                        from.add(4 * B::LANES),
-                    ))),
+                    _ => {
+                        let others = read::<W, 4>(wide, from.add(4 * W::LANES));
+                        first.add_neighbours(Vector::counts_of_four_shorts(others))
+                    }
                 }
             };
-            backend.read(cell.add(at)).wrapping_add(counts).write(cell.add(at));
+            add_to_counters((backend, wide), counts, cell.add(at));
         }
         at += B::LANES;
     }
+}
+
+/// Adds the `counts` of each plane that a vector has.
+///
+/// # Safety
+/// A vector of `B` must be writable.
+#[inline(always)]
+unsafe fn add_to_counters<B: Backend, W: Backend>(
+    (backend, wide): (B, W),
+    counts: W::Vector,
+    to: *mut u32,
+) {
+    let mut lanes = [0; MAX_LANES];
+    wide.store(counts, &mut lanes);
+    let mut sum = backend.load(&lanes);
+    if W::LANES > B::LANES {
+        sum = sum.wrapping_add(backend.load(&lanes[B::LANES..]));
+    }
+    // SAFETY: the caller vouches for it.
+    unsafe { backend.read(to).wrapping_add(sum).write(to) }
 }
 
 /// # Safety

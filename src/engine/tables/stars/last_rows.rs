@@ -1,5 +1,7 @@
 //! Takes a set of the last level through the planes and the endings, and sees that no counter wraps.
 
+use std::ops::Range;
+
 use super::aligned::Aligned;
 use super::cores::Core;
 use super::counters::{CARRY, Counters};
@@ -64,8 +66,7 @@ impl LastRows {
     /// Adds the endings of the gathered states to the counters. They are those of the last set at this `place`.
     #[inline(always)]
     pub fn add<B: Backend>(&mut self, backend: B, lattice: &Lattice, place: usize) -> Result<()> {
-        let Self { gathered, counters, sources, endings, lane_endings, safe_planes, scratch } =
-            self;
+        let Self { gathered, counters, lane_endings, .. } = self;
         if let Some(wide) = backend.double().filter(|_| lane_endings.suit(gathered)) {
             backend.enter(
                 #[inline(always)]
@@ -73,53 +74,75 @@ impl LastRows {
             );
             return Ok(());
         }
-        let open = lattice.last_open_columns(place);
-        let (diagonals, free) = scratch.split_at_mut(MOST_PLANES * DIAGONALS * B::LANES);
-        if sources.stride != gathered.stride() {
-            *sources = ShortSources::new(gathered, counters.layout());
+        if self.sources.stride != gathered.stride() {
+            self.sources = ShortSources::new(gathered, counters.layout());
         }
-        let all_planes = gathered.longest().div_ceil(sources.step);
+        let all_planes = gathered.longest().div_ceil(self.sources.step);
         // An error waits for the last pass, which leaves the gathered states clean.
         let (mut first, mut carried) = (0, Ok(()));
         for passes_left in (1..=all_planes.div_ceil(MOST_PLANES)).rev() {
             let left = all_planes - first;
-            let planes = if passes_left == 1 { left } else { left.div_ceil(passes_left) };
-            backend.enter(
-                #[inline(always)]
-                || {
-                    for plane in 0..planes {
-                        let to = &mut diagonals[plane * DIAGONALS * B::LANES..];
-                        planes::transpose(backend, gathered, sources, first + plane, to);
-                    }
-                },
-            );
-            macro_rules! endings {
-                ($($planes:literal)+) => {
-                    match planes {
-                        $($planes => backend.enter(
-                            #[inline(always)]
-                            || {
-                                endings.make_squares::<B, $planes>(backend, diagonals, open, free);
-                                match counters.layout().merged {
-                                    1 => endings.count::<B, $planes, false>(backend, lattice, place, free, counters),
-                                    _ => endings.count::<B, $planes, true>(backend, lattice, place, free, counters),
-                                }
-                            },
-                        ),)+
+            let mut planes = if passes_left == 1 { left } else { left.div_ceil(passes_left) };
+            macro_rules! pass {
+                ($wide:expr, $vectors:expr, $($each:literal)+) => {{
+                    let (both, planes) = ((backend, $wide), first..first + planes);
+                    self.transpose(both, planes);
+                    match $vectors {
+                        $($each => self.count::<B, _, $each>(both, lattice, place),)+
                         _ => unreachable!("there are at most `MOST_PLANES`"),
                     }
-                };
+                }};
             }
-            endings!(1 2 3 4 5 6);
-            if all_planes > *safe_planes {
+            match backend.double() {
+                Some(wide) if planes > 1 => {
+                    planes = planes.next_multiple_of(2).min(left);
+                    pass!(wide, planes.div_ceil(2), 1 2 3)
+                }
+                _ => pass!(backend, planes, 1 2 3 4 5 6),
+            }
+            if all_planes > self.safe_planes {
                 let cells = lattice.completions_and_later(place).map(|(it, _)| it.cell());
                 carried = carried.and(backend.enter(
                     #[inline(always)]
-                    || counters.carry(backend, cells),
+                    || self.counters.carry(backend, cells),
                 ));
             }
             first += planes;
         }
         carried
+    }
+
+    #[inline(always)]
+    fn transpose<B: Backend, W: Backend>(&mut self, (backend, _): (B, W), planes: Range<usize>) {
+        let Self { gathered, sources, scratch, .. } = self;
+        backend.enter(
+            #[inline(always)]
+            move || planes::transpose::<B, W>(backend, gathered, sources, planes, scratch),
+        );
+    }
+
+    /// Takes the planes that fill so many `VECTORS` through the endings.
+    #[inline(always)]
+    fn count<B: Backend, W: Backend, const VECTORS: usize>(
+        &mut self,
+        both @ (backend, wide): (B, W),
+        lattice: &Lattice,
+        place: usize,
+    ) {
+        let Self { counters, endings, scratch, .. } = self;
+        let (diagonals, free) = scratch.split_at_mut(MOST_PLANES * DIAGONALS * B::LANES);
+        let open = lattice.last_open_columns(place);
+        backend.enter(
+            #[inline(always)]
+            || {
+                endings.make_squares::<B, W, VECTORS>(wide, diagonals, open, free);
+                match counters.layout().merged {
+                    1 => {
+                        endings.count::<B, W, VECTORS, false>(both, lattice, place, free, counters)
+                    }
+                    _ => endings.count::<B, W, VECTORS, true>(both, lattice, place, free, counters),
+                }
+            },
+        );
     }
 }

@@ -45,7 +45,6 @@ mod levels;
 mod parents;
 mod planes;
 mod portion;
-mod square;
 mod star_filler;
 
 pub use cores::Cores;

@@ -252,13 +252,14 @@ unsafe fn filter_by_twos<W: Wide>(
     to: Arrays,
     mut end: usize,
 ) -> usize {
-    while !places.is_empty() {
+    // An empty bucket takes a step too, which costs less than a branch would.
+    loop {
         for words in from.words() {
             prefetch_line(words.as_ptr().wrapping_add(places.start + WORDS_AHEAD));
             prefetch_line(words.as_ptr().wrapping_add(places.start + WORDS_AHEAD + W::LANES));
         }
-        // SAFETY: there are two vectors after any place in a bucket. Each vector that is written starts at a state
-        // that is kept, or at their end, and the caller vouches for the room.
+        // SAFETY: there are two vectors after any place in a bucket, and after its end. Each vector that is written starts
+        // at a state that is kept, or at their end, and the caller vouches for the room.
         unsafe {
             let (low, low_fit) = with_queen(wide, from, places.start, queen);
             let (high, high_fit) = with_queen(wide, from, places.start + W::LANES, queen);
@@ -275,8 +276,10 @@ unsafe fn filter_by_twos<W: Wide>(
             end += count;
         }
         places.start += 2 * W::LANES;
+        if places.is_empty() {
+            return end;
+        }
     }
-    end
 }
 
 /// Adds the fitting states at the `places` of one set to each slot, and moves its end.

@@ -11,6 +11,8 @@
 
 #![allow(unsafe_code, reason = "a check of each short's place would cost more than its load")]
 
+use std::ops::Range;
+
 use super::gathered::Gathered;
 use super::geometry::MAX_LINES;
 use super::layout::Layout;
@@ -49,32 +51,41 @@ impl ShortSources {
     }
 }
 
-/// Makes one `plane` of the gathered states, for the diagonals of one direction and
-/// then of the other. They go to the start of `to`, a vector each.
+/// Makes some `planes` of the gathered states. For each vector of `W` that they fill, `to` gets one for each diagonal of one
+/// direction, and then of the other. `W` is the back end itself, or its double.
 ///
 /// A state that is not there must have no free square. So the first words are kept zero past the
 /// states, and this clears those that it reads.
 #[inline(always)]
-pub fn transpose<B: Backend>(
+pub fn transpose<B: Backend, W: Backend>(
     backend: B,
     gathered: &mut Gathered,
     sources: &ShortSources,
-    plane: usize,
+    planes: Range<usize>,
     to: &mut [u32],
 ) {
-    let in_a_short = 2 * B::COUNTED_BITS;
-    let (first_plane, len) = (plane * sources.step, sources.last_start + in_a_short);
-    let [first, second] = gathered.words_mut();
-    let [first, second] =
-        [first[first_plane..][..len].as_mut_ptr(), second[first_plane..][..len].as_mut_ptr()];
-    let to = to[..DIAGONALS * B::LANES].as_mut_ptr();
-    // SAFETY: both have the states of a whole short after each start, and `to` a vector for each diagonal.
-    unsafe {
-        // A square is the AND of both directions, so one of them may keep bits that are not counted.
-        backend.transpose(first, &sources.starts, true, to);
-        for &start in &sources.starts[..2 * B::LANES] {
-            first.add(start as usize).write_bytes(0, in_a_short);
+    let (in_a_short, in_a_vector) = (2 * B::COUNTED_BITS, W::LANES / B::LANES);
+    for number in 0..planes.len().next_multiple_of(in_a_vector) {
+        let to = &mut to[number / in_a_vector * DIAGONALS * W::LANES..][..DIAGONALS * W::LANES];
+        let to = &mut to[number % in_a_vector * B::LANES..];
+        if number >= planes.len() {
+            (0..MAX_LINES).for_each(|at| backend.store(backend.zero(), &mut to[at * W::LANES..]));
+            return;
         }
-        backend.transpose(second, &sources.starts, false, to.add(MAX_LINES * B::LANES));
+        let (start, len) =
+            ((planes.start + number) * sources.step, sources.last_start + in_a_short);
+        let [first, second] = gathered.words_mut();
+        let [first, second] =
+            [first[start..][..len].as_mut_ptr(), second[start..][..len].as_mut_ptr()];
+        let (starts, to) = (&sources.starts, to.as_mut_ptr());
+        // SAFETY: both have the states of a whole short after each start, and `to` a plane for each diagonal.
+        unsafe {
+            // A square is the AND of both directions, so one of them may keep bits that are not counted.
+            backend.transpose(first, starts, true, to, W::LANES);
+            for &start in &starts[..2 * B::LANES] {
+                first.add(start as usize).write_bytes(0, in_a_short);
+            }
+            backend.transpose(second, starts, false, to.add(MAX_LINES * W::LANES), W::LANES);
+        }
     }
 }
