@@ -10,13 +10,17 @@ use crate::engine::tables::{Limits, Method, Searcher};
 use crate::error::Result;
 use crate::simd::Simd;
 
-/// A count fills a colour with fewer percent of the queens than this by stars. Records say which method they had, so
-/// this and the next may change.
+/// A count searches a colour that has at least so many percent of the queens, and fills any other by stars. Records
+/// say which method they had, so this and the next two may change.
 const SEARCHED_PERCENT: u32 = 63;
 
-/// So it does if the other colour has at least so many queens. With AVX2, the search then takes from 1.06 to 2 times as
-/// long. That is not measured with AVX-512, whose search has instructions of its own, and is kept.
+/// It takes stars all the same if the other colour has so many queens. With AVX2 on a Zen 3, the search then takes
+/// from 1.06 to 2 times as long.
 const OTHER_QUEENS_FOR_STARS: u32 = 8;
+
+/// With AVX-512 the search has instructions of its own, and this is the whole rule. On a Zen 5, the search is 1.2 to
+/// 1.6 times as fast as stars from 59% to 62%, and 0.75 times as fast at 58%.
+const SEARCHED_PERCENT_WITH_AVX512: u32 = 59;
 
 /// Spoils a cell as it leaves its method, given the shape of its rows and its place.
 #[cfg(test)]
@@ -165,8 +169,11 @@ impl Tuning {
 
     pub fn method(&self, layer: Layer, colour: Colour) -> Method {
         let others = layer.queens()[colour.other()];
-        let is_searched = layer.percent_of(colour) >= SEARCHED_PERCENT
-            && (others.even + others.odd < OTHER_QUEENS_FOR_STARS || self.simd == Simd::Avx512);
+        let percent = layer.percent_of(colour);
+        let is_searched = match self.simd {
+            Simd::Avx512 => percent >= SEARCHED_PERCENT_WITH_AVX512,
+            _ => percent >= SEARCHED_PERCENT && others.even + others.odd < OTHER_QUEENS_FOR_STARS,
+        };
         match self.approach {
             Approach::Forced(method) => method,
             Approach::Recount(methods) => methods[colour as usize],
