@@ -10,18 +10,6 @@ use crate::engine::tables::{Limits, Method, Searcher};
 use crate::error::Result;
 use crate::simd::Simd;
 
-/// A count searches a colour that has at least so many percent of the queens, and fills any other by stars. Records
-/// say which method they had, so this and the next two may change.
-const SEARCHED_PERCENT: u32 = 63;
-
-/// It takes stars all the same if the other colour has so many queens. With AVX2 on a Zen 3, the search then takes
-/// from 1.06 to 2 times as long.
-const OTHER_QUEENS_FOR_STARS: u32 = 8;
-
-/// With AVX-512 the search has instructions of its own, and this is the whole rule. On a Zen 5, the search is 1.2 to
-/// 1.6 times as fast as stars from 59% to 62%, and 0.75 times as fast at 58%.
-const SEARCHED_PERCENT_WITH_AVX512: u32 = 59;
-
 /// Spoils a cell as it leaves its method, given the shape of its rows and its place.
 #[cfg(test)]
 pub type Fault = fn(crate::engine::tables::Shape, usize, u32) -> u32;
@@ -169,11 +157,8 @@ impl Tuning {
 
     pub fn method(&self, layer: Layer, colour: Colour) -> Method {
         let others = layer.queens()[colour.other()];
-        let percent = layer.percent_of(colour);
-        let is_searched = match self.simd {
-            Simd::Avx512 => percent >= SEARCHED_PERCENT_WITH_AVX512,
-            _ => percent >= SEARCHED_PERCENT && others.even + others.odd < OTHER_QUEENS_FOR_STARS,
-        };
+        let is_searched = searched_from_percent(self.simd, others.even + others.odd)
+            .is_some_and(|least| layer.percent_of(colour) >= least);
         match self.approach {
             Approach::Forced(method) => method,
             Approach::Recount(methods) => methods[colour as usize],
@@ -181,5 +166,19 @@ impl Tuning {
             _ if is_searched => Method::Search,
             _ => Method::Stars,
         }
+    }
+}
+
+/// A count searches a colour that has at least this share of the queens, and fills any other by stars. Records say
+/// which method they had, so the rule may change.
+///
+/// The more queens the other colour has, the more tables share a core, and the better stars do. The search has
+/// instructions of its own in AVX-512. Near these limits each method wins some tasks of a layer, by up to twice.
+fn searched_from_percent(simd: Simd, other_queens: u32) -> Option<u32> {
+    match (simd, other_queens) {
+        (Simd::Avx512, ..=9) => Some(57),
+        (Simd::Avx512, 10) => Some(60),
+        (_, ..=7) => Some(63),
+        _ => None,
     }
 }
