@@ -7,7 +7,7 @@ use super::check::spot::Spot;
 use super::multiply::{Buffers, Held, Holder, Multiplier, Products};
 use super::plan::{ByColour, Colour, Layer, ParityPlan, Task};
 use super::tiles::sampling::{draw_job, draw_task};
-use super::tiles::{ColourTables, Filled, Tile, Tuning};
+use super::tiles::{ColourTables, Filled, Tile, Tuning, methods};
 use crate::engine::approach::Approach;
 use crate::engine::parallel;
 use crate::engine::resources::Resources;
@@ -53,11 +53,12 @@ impl<'a> ParityWorker<'a> {
 
     pub fn count_task(&self, task: &Task, watch: &Watch) -> Result<Counted> {
         let mut tiles = watch.work(Stage::Setup, || Tile::all(task));
+        let methods = watch.work(Stage::Setup, || methods(task, &self.tuning));
         let products: usize = tiles.iter().map(Tile::products).sum();
         let mut total = Counted::BALANCED_ZERO;
         while let Some(tile) = tiles.pop() {
             watch.check()?;
-            match self.fit(&tile, watch) {
+            match self.fit(&tile, methods, watch) {
                 Fit::Halves(halves) => tiles.extend(halves),
                 Fit::Whole(tables) => {
                     let share = tile.products() as f64 / products as f64;
@@ -69,7 +70,7 @@ impl<'a> ParityWorker<'a> {
     }
 
     /// The shapes of a tile, or its halves if it would not fit the memory.
-    fn fit<'t>(&self, tile: &Tile<'t>, watch: &Watch) -> Fit<'t> {
+    fn fit<'t>(&self, tile: &Tile<'t>, methods: [Method; 2], watch: &Watch) -> Fit<'t> {
         let halves_unless_it_fits = |tables: usize, others: usize| {
             (!self.tuning.fits(tables, others)).then(|| tile.halves()).flatten()
         };
@@ -80,7 +81,13 @@ impl<'a> ParityWorker<'a> {
         }
         let of_colour = |colour: Colour| {
             watch.work(Stage::Shapes, || {
-                ColourTables::new(tile, colour, &self.tuning, &self.fillers)
+                ColourTables::new(
+                    tile,
+                    colour,
+                    methods[colour as usize],
+                    &self.tuning,
+                    &self.fillers,
+                )
             })
         };
         let (dark, light) = rayon::join(|| of_colour(Colour::Dark), || of_colour(Colour::Light));
@@ -185,9 +192,10 @@ impl<'a> ParityWorker<'a> {
     /// For each colour, what a cell takes to fill. It times about so many `cells`, in parts of some fixed jobs.
     pub fn seconds_of_a_cell(&self, task: u64, cells: f64, watch: &Watch) -> Result<[f64; 2]> {
         const JOBS: usize = 4;
-        let mut tile = Tile::all(&self.plan.task(task)).swap_remove(0);
+        let task = &self.plan.task(task);
+        let (mut tile, methods) = (Tile::all(task).swap_remove(0), methods(task, &self.tuning));
         let tables = loop {
-            match self.fit(&tile, watch) {
+            match self.fit(&tile, methods, watch) {
                 Fit::Whole(tables) => break tables,
                 Fit::Halves([first, _]) => tile = first,
             }
@@ -220,9 +228,10 @@ impl<'a> ParityWorker<'a> {
         let Some(mut tile) = random.choice(&tiles).cloned() else {
             return Ok(0.0);
         };
+        let methods = methods(task, &self.tuning);
         let mut stands_for = tiles.len() as f64;
         let tables = loop {
-            match self.fit(&tile, watch) {
+            match self.fit(&tile, methods, watch) {
                 Fit::Whole(tables) => break tables,
                 Fit::Halves([first, second]) => tile = if random.bool() { first } else { second },
             }
@@ -246,7 +255,7 @@ impl Worker for ParityWorker<'_> {
     }
 
     fn methods(&self, task: u64) -> Option<[Method; 2]> {
-        Some(Colour::BOTH.map(|colour| self.tuning.method(self.plan.layer_of(task), colour)))
+        Some(methods(&self.plan.task(task), &self.tuning))
     }
 
     fn makes_spot_checks(&self) -> bool {

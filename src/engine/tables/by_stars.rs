@@ -4,7 +4,9 @@ use super::batch::Take;
 use super::filler::{Filler, Job, Limits, Request};
 use super::list::{self, Searched};
 use super::shapes::Shapes;
-use super::stars::{Cores, Kernels, Lattice, StarFiller, StarKernels, State};
+use super::stars::{
+    Cores, Kernels, Lattice, MAX_LINES, StarFiller, StarKernels, State, count_cores,
+};
 use crate::engine::parallel;
 use crate::engine::scratch::Scratch;
 use crate::engine::watch::{Stage, Watch};
@@ -57,6 +59,17 @@ fn queens_beyond_half(Request { queens, widths, .. }: Request) -> f64 {
     f64::from(queens.listed + queens.searched) - f64::from(widths.listed + widths.searched) / 2.0
 }
 
+/// About what share of each row's squares a state of these `listed` sets leaves free.
+fn free_shares(listed: &[u32], width: u32) -> [f64; MAX_LINES] {
+    // The core's own queens lie much as the listed ones do, and count for about half as many more.
+    list::free_shares(listed, width).map(|share| share * share.sqrt())
+}
+
+/// How many of these sets of `searched` rows would share a core, on average, beside one set of `listed` rows.
+pub fn tables_in_a_star(listed: u32, searched: &[u32], width: u32) -> f64 {
+    searched.len() as f64 / count_cores(searched, &free_shares(&[listed], width)).max(1) as f64
+}
+
 impl StarTools {
     pub fn new<B: Backend>(backend: B, threads: usize, limits: Limits) -> Self {
         let (kernels, narrow_kernels) =
@@ -92,9 +105,7 @@ impl StarTools {
         let most_tables = (self.limits.counter_bytes / (4 * kernels.lanes() * cells)).max(1);
         let cores = |number: usize| {
             let group = &rows.groups[number];
-            // The core's own queens lie much as the listed ones do, and count for about half as many more.
-            let free = list::free_shares(&group.listed, request.widths.searched)
-                .map(|share| share * share.sqrt());
+            let free = free_shares(&group.listed, request.widths.searched);
             watch.check().map(|()| Cores::new(&group.searched, &free, most_tables, &Searched))
         };
         let lattice = |number: usize| {

@@ -20,6 +20,7 @@ pub mod stars;
 #[cfg(test)]
 mod tests;
 
+pub use by_stars::tables_in_a_star;
 pub use filler::{Classes, Filler, Job, Limits, Method, Request};
 pub use fillers::Fillers;
 pub use grouping::Grouping;

@@ -8,7 +8,7 @@ use crate::engine::parity::plan::sets::half_widths;
 use crate::engine::parity::plan::{ByParity, Colour, Unit};
 use crate::engine::tables::batch::Batch;
 use crate::engine::tables::{
-    Classes, Filler, Fillers, Grouping, Job, Request, Shape, ShapeGroup, Shapes, placements,
+    Classes, Filler, Fillers, Grouping, Job, Method, Request, Shape, ShapeGroup, Shapes, placements,
 };
 use crate::engine::watch::Watch;
 use crate::error::{Error, Result};
@@ -44,11 +44,17 @@ pub struct ColourTables {
 }
 
 impl ColourTables {
-    pub fn new(tile: &Tile, colour: Colour, tuning: &Tuning, fillers: &Fillers) -> Self {
+    pub fn new(
+        tile: &Tile,
+        colour: Colour,
+        method: Method,
+        tuning: &Tuning,
+        fillers: &Fillers,
+    ) -> Self {
         let widths = half_widths(tile.layer.n);
         let classes = |ByParity { even, odd }| Classes { listed: even, searched: odd };
         let request = Request {
-            method: tuning.method(tile.layer, colour),
+            method,
             is_forced: matches!(tuning.approach, Approach::Forced(_)),
             queens: classes(tile.layer.queens()[colour]),
             widths: classes(widths),
@@ -62,18 +68,12 @@ impl ColourTables {
         };
         let backwards = matches!(tuning.approach, Approach::Mirrored(_));
 
+        let row_shapes = tile.units.iter().map(|&unit| row_shape(tile.layer.n, unit, colour));
+        let rows = Shapes::new(row_shapes, of_rows, backwards);
+
         let flip = ByParity::from_fn(
             |parity| if colour == Colour::Dark { 0 } else { full(widths[parity]) },
         );
-        let row_shape = |unit: &Unit| {
-            let (even, odd) = (unit.halves().even ^ flip.even, unit.halves().odd ^ flip.odd);
-            match colour {
-                Colour::Dark => Shape::new(even, odd, false),
-                Colour::Light => Shape::new(odd, even, true),
-            }
-        };
-        let rows = Shapes::new(tile.units.iter().map(row_shape), of_rows, backwards);
-
         let column_shapes = |&even: &u32| {
             tile.columns
                 .odd
@@ -141,6 +141,15 @@ impl ColourTables {
             ..=LARGEST_CELL => Ok(()),
             _ => Err(Error::Check(format!("a table's cell passed {LARGEST_CELL}"))),
         }
+    }
+}
+
+/// The rows that a unit gives one colour of a board of size `n`.
+pub(super) fn row_shape(n: u32, unit: Unit, colour: Colour) -> Shape {
+    let (ByParity { even, odd }, widths) = (unit.halves(), half_widths(n));
+    match colour {
+        Colour::Dark => Shape::new(even, odd, false),
+        Colour::Light => Shape::new(odd ^ full(widths.odd), even ^ full(widths.even), true),
     }
 }
 

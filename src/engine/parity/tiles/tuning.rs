@@ -1,9 +1,9 @@
-//! Which method fills a colour, and how a worker shares out its memory.
+//! How a worker shares out its memory.
 
 use crate::engine::approach::Approach;
 use crate::engine::bits::choose;
 use crate::engine::parity::plan::sets::half_widths;
-use crate::engine::parity::plan::{Colour, Layer, ParityPlan, Unit};
+use crate::engine::parity::plan::{Layer, ParityPlan, Unit};
 use crate::engine::resources::Resources;
 use crate::engine::tables::stars::Lattice;
 use crate::engine::tables::{Limits, Method, Searcher};
@@ -153,32 +153,5 @@ impl Tuning {
     /// The search gets the crowded colours, whose cells are the slowest.
     pub fn job_cells_by(&self, method: Method) -> usize {
         if method == Method::Search { self.job_cells.div_ceil(8) } else { self.job_cells }
-    }
-
-    pub fn method(&self, layer: Layer, colour: Colour) -> Method {
-        let others = layer.queens()[colour.other()];
-        let is_searched = searched_from_percent(self.simd, others.even + others.odd)
-            .is_some_and(|least| layer.percent_of(colour) >= least);
-        match self.approach {
-            Approach::Forced(method) => method,
-            Approach::Recount(methods) => methods[colour as usize],
-            Approach::Mirrored(methods) => methods[colour as usize].other(),
-            _ if is_searched => Method::Search,
-            _ => Method::Stars,
-        }
-    }
-}
-
-/// A count searches a colour that has at least this share of the queens, and fills any other by stars. Records say
-/// which method they had, so the rule may change.
-///
-/// The more queens the other colour has, the more tables share a core, and the better stars do. The search has
-/// instructions of its own in AVX-512. Near these limits each method wins some tasks of a layer, by up to twice.
-fn searched_from_percent(simd: Simd, other_queens: u32) -> Option<u32> {
-    match (simd, other_queens) {
-        (Simd::Avx512, ..=9) => Some(57),
-        (Simd::Avx512, 10) => Some(60),
-        (_, ..=7) => Some(63),
-        _ => None,
     }
 }

@@ -83,6 +83,11 @@ impl Cores {
     }
 }
 
+/// How many cores [`Cores::new`] makes if each may have any number of tables.
+pub fn count_cores(tables: &[u32], free: &[f64; MAX_LINES]) -> usize {
+    cover(tables, free, usize::MAX).len()
+}
+
 /// For each core, how many of its first rows it shares with the one before. Then, as bits, the numbers
 /// of rows that later cores share with it. The last row is left out, since the last level is never held.
 pub fn sharing(cores: &[Core]) -> Vec<(usize, u32)> {

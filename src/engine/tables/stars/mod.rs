@@ -47,7 +47,7 @@ mod planes;
 mod portion;
 mod star_filler;
 
-pub use cores::Cores;
+pub use cores::{Cores, count_cores};
 pub use geometry::{Geometry, MAX_LINES, Queens, State, children};
 pub use kernels::{Kernels, StarKernels};
 pub use lattice::Lattice;
