@@ -33,7 +33,7 @@ const UNEVEN_SLOTS: usize = 4;
 /// The kernels of one back end, and each thread's buffers.
 pub struct StarTools {
     kernels: Box<dyn Kernels>,
-    /// For lists that are too short to fill the widest vectors.
+    /// For lists that are too short to fill the widest vectors. They differ from the others only in the older AVX-512.
     narrow_kernels: Box<dyn Kernels>,
     fillers: Scratch<StarFiller>,
     limits: Limits,

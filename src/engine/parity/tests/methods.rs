@@ -3,6 +3,7 @@
 use super::super::check::plain;
 use super::super::plan::sets::half_widths;
 use super::super::plan::{ByParity, Rectangle};
+use super::super::tiles::methods;
 use super::*;
 use crate::engine::bits::interleave;
 use crate::engine::resources::Resources;
@@ -81,6 +82,20 @@ fn parts_of_the_largest_tasks_agree_with_their_audits() {
         let counted = count(plan, &task, ROOMY).unwrap();
         assert!(counted.count > 0);
         assert_eq!(counted, count(plan, &task, AUDIT).unwrap(), "N = {n}");
+    }
+}
+
+/// The first two tasks are of one layer, and have about 25 and 3 tables in a star. The light colour leads in the last.
+#[test]
+fn a_count_searches_only_a_crowded_colour_with_small_stars() {
+    use Method::{Search, Stars};
+    let plan = ParityPlan::whole_board(29, Numbering::Stars);
+    for simd in [Simd::Avx512, Simd::None] {
+        let of_task = |task: u64| methods(&plan.task(task), &Tuning { simd, ..ROOMY });
+        assert_eq!(
+            [310_000, 330_000, plan.tasks() - 1].map(of_task),
+            [[Stars, Stars], [Search, Stars], [Stars, Search]]
+        );
     }
 }
 

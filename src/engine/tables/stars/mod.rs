@@ -19,7 +19,7 @@
 //!    square, with a bit for each state that leaves it free.
 //! 3. **Endings.** Two more queens fit a state if both squares are free. So the AND of two planes, and
 //!    a count of its bits, finishes hundreds of states at once, for one table of the star after another.
-//!    [`layout`] says how their counters stay small.
+//!    [`layout`] says how their counters stay small, and [`lane_endings`] has another way for small sets.
 //!
 //! Several lists of starting states can go through together, each in a *slot* with cells of its own.
 //! The finished tables leave in [batches](super::batch). Where the levels would outgrow their room, the
