@@ -65,9 +65,9 @@ fn free_shares(listed: &[u32], width: u32) -> [f64; MAX_LINES] {
     list::free_shares(listed, width).map(|share| share * share.sqrt())
 }
 
-/// How many of these sets of `searched` rows would share a core, on average, beside one set of `listed` rows.
-pub fn tables_in_a_star(listed: u32, searched: &[u32], width: u32) -> f64 {
-    searched.len() as f64 / count_cores(searched, &free_shares(&[listed], width)).max(1) as f64
+/// How many cores these sets of `searched` rows would have, beside one set of `listed` rows.
+pub fn cores_needed(listed: u32, searched: &[u32], width: u32) -> usize {
+    count_cores(searched, &free_shares(&[listed], width))
 }
 
 impl StarTools {

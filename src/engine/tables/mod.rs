@@ -20,7 +20,7 @@ pub mod stars;
 #[cfg(test)]
 mod tests;
 
-pub use by_stars::tables_in_a_star;
+pub use by_stars::cores_needed;
 pub use filler::{Classes, Filler, Job, Limits, Method, Request};
 pub use fillers::Fillers;
 pub use grouping::Grouping;

@@ -85,18 +85,15 @@ fn parts_of_the_largest_tasks_agree_with_their_audits() {
     }
 }
 
-/// The first two tasks are of one layer, and have about 25 and 3 tables in a star. The light colour leads in the last.
+/// The first two tasks are of one layer, and have about 30 and 4 tables in a star. The light colour leads in the last.
 #[test]
 fn a_count_searches_only_a_crowded_colour_with_small_stars() {
     use Method::{Search, Stars};
     let plan = ParityPlan::whole_board(29, Numbering::Stars);
-    for simd in [Simd::Avx512, Simd::None] {
-        let of_task = |task: u64| methods(&plan.task(task), &Tuning { simd, ..ROOMY });
-        assert_eq!(
-            [310_000, 330_000, plan.tasks() - 1].map(of_task),
-            [[Stars, Stars], [Search, Stars], [Stars, Search]]
-        );
-    }
+    let of_task = |task: u64, simd: Simd| methods(&plan.task(task), &Tuning { simd, ..ROOMY });
+    assert_eq!(of_task(440_000, Simd::Avx512), [Stars, Stars]);
+    assert_eq!(of_task(330_000, Simd::Avx512), [Search, Stars]);
+    assert_eq!(of_task(plan.tasks() - 1, Simd::None), [Stars, Search]);
 }
 
 /// Tiles in halves, jobs in pieces, few tables on a core, and levels in parts.

@@ -8,8 +8,11 @@ use super::tuning::Tuning;
 use crate::engine::approach::Approach;
 use crate::engine::parity::plan::sets::half_widths;
 use crate::engine::parity::plan::{Colour, Layer, Task};
-use crate::engine::tables::{Method, tables_in_a_star};
+use crate::engine::tables::{Method, cores_needed};
 use crate::simd::Simd;
+
+/// So many cores stand for all those of a task.
+const CORES_SEEN: usize = 24;
 
 /// For the dark tables and the light ones.
 pub fn methods(task: &Task, tuning: &Tuning) -> [Method; 2] {
@@ -35,14 +38,20 @@ fn break_even(layer: Layer, simd: Simd) -> f64 {
     factor * f64::from(layer.lead()) / f64::from(layer.n.pow(2).max(1))
 }
 
-/// The mean tables in a star. The listed rows of the task's middle unit stand for all.
+/// The mean number of tables in a star, from a few of the task's sets of listed rows.
 fn star_size(task: &Task, colour: Colour) -> f64 {
-    let (n, units) = (task.layer.n, task.units());
-    let shape = |&unit| row_shape(n, unit, colour);
-    let Some(middle) = units.get(units.len() / 2).map(shape) else { return 0.0 };
-    let of_its_list = units.iter().map(shape).filter(|shape| shape.listed == middle.listed);
-    let mut tables = Vec::from_iter(of_its_list.map(|shape| shape.searched));
-    tables.sort_unstable();
-    tables.dedup();
-    tables_in_a_star(middle.listed, &tables, half_widths(n).odd)
+    let n = task.layer.n;
+    let shapes = Vec::from_iter(task.units().into_iter().map(|unit| row_shape(n, unit, colour)));
+    let (mut tables, mut cores) = (0, 0);
+    // The seed is fixed, since a record asks again which methods its task had.
+    let mut random = fastrand::Rng::with_seed(0);
+    while let Some(drawn) = random.choice(&shapes).filter(|_| cores < CORES_SEEN) {
+        let alike = shapes.iter().filter(|shape| shape.listed == drawn.listed);
+        let mut searched = Vec::from_iter(alike.map(|shape| shape.searched));
+        searched.sort_unstable();
+        searched.dedup();
+        tables += searched.len();
+        cores += cores_needed(drawn.listed, &searched, half_widths(n).odd).max(1);
+    }
+    tables as f64 / cores.max(1) as f64
 }
