@@ -158,7 +158,7 @@ unsafe fn chunks(place: impl Fn(usize) -> *const u8) -> __m512i {
     }
 }
 
-/// Those of two vectors.
+/// Those of two vectors, and so also the numbers of one vector's shorts.
 const LANE_NUMBERS: [u8; 32] = {
     let mut numbers = [0; 32];
     let mut lane = 0;
@@ -200,7 +200,10 @@ unsafe impl<const NEWER: bool> Vector for Zmm<NEWER> {
         // than its place in a whole vector.
         unsafe {
             if NEWER {
-                return Self(_mm512_mask_compress_epi16(self.0, mask, self.0)).write(to.cast());
+                // A permutation takes half the work of a compression, and vectors with one mask share their places.
+                let numbers = _mm512_cvtepu8_epi16(bytemuck::cast(LANE_NUMBERS));
+                let places = _mm512_mask_compress_epi16(numbers, mask, numbers);
+                return Self(_mm512_permutexvar_epi16(places, self.0)).write(to.cast());
             }
             let packed = _mm512_shuffle_epi8(self.0, chunks(|chunk| PACK.of_chunk(mask, chunk)));
             let place = |chunk: usize| to.add(packed_start(mask, chunk)).cast();
