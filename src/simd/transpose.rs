@@ -11,6 +11,7 @@ macro_rules! unrolled {
     })+};
 }
 
+#[cfg(target_arch = "x86_64")]
 pub(super) use unrolled;
 
 /// # Safety
