@@ -28,11 +28,13 @@ counts() {
     queens count 0..22 --format csv >counts.csv
 }
 
-# Hours of work, so it runs only when named, and goes on from what its folder holds.
-count_with_evidence() {
-    queens count "${1#q}" --checkpoint "$1"
-    queens audit "$1" --share 1%
-    queens report "$1" >"$1-report.md"
+# Hours of work. It keeps its checkpoint in the folder Q26, and goes on from what that holds.
+q26() {
+    local work=${Q26:?name a folder for the checkpoint in Q26}
+    queens count 26 --checkpoint "$work"
+    queens audit "$work" --share 1%
+    rm -r q26
+    queens report "$work" --export q26
 }
 
 # Hours of work. It keeps its checkpoints in the folder TERMS, and goes on from what that holds.
@@ -60,8 +62,7 @@ sequences() {
 
 for part in ${*:-bench many_cores counts}; do
     case $part in
-    bench | many_cores | counts | sequences | terms) "$part" ;;
-    q25 | q26) count_with_evidence "$part" ;;
+    bench | many_cores | counts | sequences | terms | q26) "$part" ;;
     *) echo "$0 has no part called $part" >&2 && exit 2 ;;
     esac
 done

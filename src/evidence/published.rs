@@ -59,7 +59,7 @@ pub const DARK_ROWS: &[(u32, u32, u128)] = &[
     (30, 0x2d9e11b0, 2248489102246),
 ];
 
-/// Some tasks of `stars-1` and their counts, from the records in `results/q25`, which add up to the published Q(25).
+/// Some tasks of `stars-1` and their counts, from a whole count that added up to the published Q(25).
 #[cfg(feature = "cli")]
 pub const TASKS_OF_25: [(u64, u128); 3] =
     [(137, 1780288877392), (248, 2007667518760), (335, 2301590296224)];
