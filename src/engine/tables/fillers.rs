@@ -16,7 +16,7 @@ use crate::simd::{Backend, OnBackend};
 const FEW_SLOTS: usize = 8;
 
 /// See [`Grouping::Loose`].
-const SEARCH_LEAST_SHARE: f64 = 0.6;
+const SEARCH_LEAST_SHARE: f64 = 0.8;
 
 pub struct Fillers {
     stars: StarTools,
