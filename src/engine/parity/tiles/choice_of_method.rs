@@ -25,8 +25,8 @@ pub fn methods(task: &Task, tuning: &Tuning) -> [Method; 2] {
 }
 
 fn fastest(task: &Task, colour: Colour, simd: Simd) -> Method {
-    let is_searched = colour == task.layer.crowded_colour()
-        && star_size(task, colour) < break_even(task.layer, simd);
+    let is_crowded = !task.layer.is_balanced() && colour == task.layer.crowded_colour();
+    let is_searched = is_crowded && star_size(task, colour) < break_even(task.layer, simd);
     if is_searched { Method::Search } else { Method::Stars }
 }
 
@@ -35,7 +35,7 @@ fn fastest(task: &Task, colour: Colour, simd: Simd) -> Method {
 fn break_even(layer: Layer, simd: Simd) -> f64 {
     // The search has instructions of its own in AVX-512.
     let factor = if simd == Simd::Avx512 { 1350.0 } else { 600.0 };
-    factor * f64::from(layer.lead()) / f64::from(layer.n.pow(2).max(1))
+    factor * f64::from(layer.lead()) / f64::from(layer.n.pow(2))
 }
 
 /// The mean number of tables in a star, from a few of the task's sets of listed rows.
