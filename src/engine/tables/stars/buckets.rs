@@ -51,7 +51,7 @@ impl Buckets {
         self.longest
     }
 
-    /// Both arrays, and where the next bucket starts in them. After that they have room for so many `states`, and a vector.
+    /// Both arrays, and where the next bucket starts in them. After that they have room for so many `states`, and two of the widest vectors.
     #[inline(always)]
     pub fn room(&mut self, states: usize) -> ([&mut [u32]; 2], usize) {
         let start = self.states();

@@ -29,7 +29,7 @@ impl Default for Gathered {
 impl Gathered {
     /// It will leave `slack` words after each slot's states, and the room of one more slot, for reading planes.
     pub fn prepare(&mut self, slots: usize, slack: usize) {
-        (self.slots, self.slack) = (slots, slack.max(MAX_LANES));
+        (self.slots, self.slack) = (slots, slack.max(2 * MAX_LANES));
         self.make_room(0);
     }
 
@@ -44,7 +44,7 @@ impl Gathered {
         self.starts = std::array::from_fn(|slot| self.start(slot.min(self.slots)) as u32);
     }
 
-    /// Empties the slots, and returns both arrays and each slot's end in them. It has room there for so many `states`, and a vector.
+    /// Empties the slots, and returns both arrays and each slot's end in them. It has room there for so many `states`, and two of the widest vectors.
     #[inline(always)]
     pub fn room<B: Backend>(&mut self, states: usize) -> ([&mut [u32]; 2], &mut Ends) {
         assert!(self.slots <= 2 * B::LANES);

@@ -32,6 +32,7 @@ mod buckets;
 mod cores;
 mod counters;
 mod endings;
+mod filter;
 mod forecast;
 mod gathered;
 mod geometry;

@@ -5,17 +5,15 @@
 use std::ops::Range;
 
 use super::buckets::{Buckets, BucketsView, Queue};
+use super::filter::{Arrays, filter_bucket, keep_fitting, splat};
 use super::gathered::{Ends, Gathered};
-use super::geometry::{MAX_LINES, Queens, State};
+use super::geometry::{MAX_LINES, Queens};
 use super::lattice::Parent;
 use super::level::{LATER_PAIR, Level};
 use crate::engine::bits::members;
-use crate::simd::{Backend, MAX_LANES, MAX_SHORTS, Vector, Wide, prefetch_line};
+use crate::simd::{Backend, MAX_LANES, MAX_SHORTS, Vector, prefetch_line};
 
-/// A band passes the second cache. What follows a bucket is the next slot's, or most likely a parent of the next set.
-const WORDS_AHEAD: usize = 128;
-
-/// A queue passes it too, and is read and written in stretches too short for the processor to foresee.
+/// A queue passes the second cache, and is read in stretches too short for the processor to foresee.
 const QUEUED_WORDS_AHEAD: usize = 256;
 
 pub struct Parents<'a> {
@@ -29,9 +27,6 @@ pub struct Parents<'a> {
     pub queens: &'a Queens,
 }
 
-/// Where both words of the states go.
-type Arrays = [*mut u32; 2];
-
 impl Parents<'_> {
     /// Appends the set to a level, a bucket at a time.
     #[inline(always)]
@@ -41,6 +36,10 @@ impl Parents<'_> {
             let (words, start) = to.room(most);
             // SAFETY: that is the room that it needs.
             let end = unsafe { self.gather_bucket(backend, slot, arrays(words), start) };
+            // Wide vectors are read faster from whole cache lines. A bucket that needs just one pair gets no second, so
+            // that fewer states always take less memory.
+            let is_wide = backend.double().is_some() && end - start > B::LANES;
+            let end = if is_wide { end.next_multiple_of(MAX_LANES) } else { end };
             to.end_bucket(slot, (end - start).div_ceil(B::LANES), B::LANES);
         }
     }
@@ -51,7 +50,7 @@ impl Parents<'_> {
         let slots = gathered.slots();
         let (words, ends) = gathered.room::<B>(self.most_states(slots));
         let to = arrays(words);
-        // SAFETY: each slot has room for all that its parents' buckets have, and a vector more.
+        // SAFETY: each slot has room for all that its parents' buckets have, and two of the widest vectors more.
         unsafe {
             if LONG {
                 for (slot, end) in ends[..slots].iter_mut().enumerate() {
@@ -78,7 +77,7 @@ impl Parents<'_> {
     /// Writes one slot's states from place `end` on, and then a vector of padding. It returns where that starts.
     ///
     /// # Safety
-    /// Both arrays must have room there for the [most states](Self::most_states), and the widest vector.
+    /// Both arrays must have room there for the [most states](Self::most_states), and two of the widest vectors.
     #[inline(always)]
     unsafe fn gather_bucket<B: Backend>(
         &self,
@@ -141,13 +140,8 @@ pub fn fill_queues<B: Backend>(
         for bucket in set * level.slots()..(set + 1) * level.slots() {
             let (words, start) = to.room(most);
             let words = arrays(words);
-            // SAFETY: that is room for any bucket's states, and the widest vector.
+            // SAFETY: that is room for any bucket's states, and two of the widest vectors.
             let end = unsafe { filter_bucket(backend, from, bucket, queen, words, start) };
-            for place in (start..end).step_by(MAX_LANES) {
-                words.iter().for_each(|words| {
-                    prefetch_line(words.wrapping_add(place + QUEUED_WORDS_AHEAD))
-                });
-            }
             to.extend([(end - start) as u32]);
         }
     }
@@ -162,11 +156,6 @@ fn most_lanes(buckets: &Buckets) -> usize {
 #[inline(always)]
 fn arrays([first, second]: [&mut [u32]; 2]) -> Arrays {
     [first.as_mut_ptr(), second.as_mut_ptr()]
-}
-
-#[inline(always)]
-fn splat<B: Backend>(backend: B, [first, second]: State) -> [B::Vector; 2] {
-    [backend.splat(first), backend.splat(second)]
 }
 
 /// Writes one slot's states of the set that is next in a queue from place `end` on, and returns where they end.
@@ -198,90 +187,6 @@ unsafe fn copy_next<B: Backend>(
     end + places.len()
 }
 
-/// Writes the fitting states of one bucket from place `end` on, and returns where they end.
-///
-/// Masked or half-width stores are no faster. Nor is taking four vectors at a time, dropping the states that leave a later row
-/// no square, or listing the places that fit before moving them. One array for both words reads a tenth faster, but then
-/// every level needs a copy, which costs as much.
-///
-/// # Safety
-/// There must be room for the bucket's states, and the widest vector.
-#[inline(always)]
-unsafe fn filter_bucket<B: Backend>(
-    backend: B,
-    from: BucketsView,
-    bucket: usize,
-    queen: State,
-    to: Arrays,
-    mut end: usize,
-) -> usize {
-    let (mut places, [first, second]) = (from.places(bucket, 1), from.words());
-    if let Some(wide) = backend.double() {
-        // SAFETY: the places are a bucket's, and the caller vouches for the room.
-        return unsafe { filter_by_twos(wide, from, places, splat(wide, queen), to, end) };
-    }
-    let queen = splat(backend, queen);
-    while !places.is_empty() {
-        // A cache line holds two vectors, unless they are the widest. So the arrays take turns to ask for theirs.
-        for [asking, other] in [[first, second], [second, first]] {
-            prefetch_line(asking.as_ptr().wrapping_add(places.start + WORDS_AHEAD));
-            if B::LANES == MAX_LANES {
-                prefetch_line(other.as_ptr().wrapping_add(places.start + WORDS_AHEAD));
-            }
-            // SAFETY: the place is in a bucket, and the caller vouches for the room.
-            end += unsafe { keep_fitting(backend, from, places.start, queen, to, end) };
-            places.start += B::LANES;
-            if places.is_empty() {
-                return end;
-            }
-        }
-    }
-    end
-}
-
-/// The same, two wide vectors at a time. It takes no less time to find all the masks first, or to align the buckets.
-///
-/// # Safety
-/// The places must be a bucket's, with room as for [`filter_bucket`].
-#[inline(always)]
-unsafe fn filter_by_twos<W: Wide>(
-    wide: W,
-    from: BucketsView,
-    mut places: Range<usize>,
-    queen: [W::Vector; 2],
-    to: Arrays,
-    mut end: usize,
-) -> usize {
-    // An empty bucket takes a step too, which costs less than a branch would.
-    loop {
-        for words in from.words() {
-            prefetch_line(words.as_ptr().wrapping_add(places.start + WORDS_AHEAD));
-            prefetch_line(words.as_ptr().wrapping_add(places.start + WORDS_AHEAD + W::LANES));
-        }
-        // SAFETY: there are two vectors after any place in a bucket, and after its end. Each vector that is written starts
-        // at a state that is kept, or at their end, and the caller vouches for the room.
-        unsafe {
-            let (low, low_fit) = with_queen(wide, from, places.start, queen);
-            let (high, high_fit) = with_queen(wide, from, places.start + W::LANES, queen);
-            let in_bucket = (1_u64 << places.len().min(2 * W::LANES)) - 1;
-            let kept = (low_fit | high_fit << W::LANES) & in_bucket as u32;
-            let (numbers, count) = (wide.members(kept), kept.count_ones() as usize);
-            for word in 0..2 {
-                wide.pick([low[word], high[word]], numbers[0]).write(to[word].add(end));
-                if count > W::LANES {
-                    wide.pick([low[word], high[word]], numbers[1])
-                        .write(to[word].add(end + W::LANES));
-                }
-            }
-            end += count;
-        }
-        places.start += 2 * W::LANES;
-        if places.is_empty() {
-            return end;
-        }
-    }
-}
-
 /// Adds the fitting states at the `places` of one set to each slot, and moves its end.
 ///
 /// # Safety
@@ -306,49 +211,4 @@ unsafe fn gather_set<B: Backend>(
         ends[usize::from(number) % MAX_SHORTS] = end;
         place += B::LANES;
     }
-}
-
-/// Writes the fitting states of the pair at a `place` from `end` on, and returns how many they are.
-///
-/// # Safety
-/// The place must be in a bucket, and a vector must be writable at the end of both arrays.
-#[inline(always)]
-unsafe fn keep_fitting<B: Backend>(
-    backend: B,
-    from: BucketsView,
-    place: usize,
-    queen: [B::Vector; 2],
-    to: Arrays,
-    end: usize,
-) -> usize {
-    // SAFETY: there is a vector after any place in a bucket, and the caller vouches for the room.
-    unsafe {
-        let ([first, second], kept) = with_queen(backend, from, place, queen);
-        first.write_lanes(kept, to[0].add(end));
-        second.write_lanes(kept, to[1].add(end));
-        kept.count_ones() as usize
-    }
-}
-
-/// Gives the queen to a vector of states from a `place` on. It returns both their words, and the mask of those that had room.
-///
-/// # Safety
-/// Both arrays must have a vector there.
-#[inline(always)]
-unsafe fn with_queen<B: Backend>(
-    backend: B,
-    from: BucketsView,
-    place: usize,
-    [falling, rising]: [B::Vector; 2],
-) -> ([B::Vector; 2], u32) {
-    let [first, second] = from.words();
-    // SAFETY: the caller vouches for both.
-    let [first, second] = unsafe {
-        [
-            backend.read(first.as_ptr().add(place)) ^ falling,
-            backend.read(second.as_ptr().add(place)) ^ rising,
-        ]
-    };
-    // A queen on a taken diagonal has set its bit.
-    ([first, second], (first & falling | second & rising).zero_lanes())
 }
