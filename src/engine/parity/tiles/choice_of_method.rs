@@ -34,7 +34,11 @@ fn fastest(task: &Task, colour: Colour, simd: Simd) -> Method {
 /// single tasks of N = 19 to 30.
 fn break_even(layer: Layer, simd: Simd) -> f64 {
     // The search has instructions of its own in AVX-512.
-    let factor = if simd == Simd::Avx512 { 1350.0 } else { 600.0 };
+    let factor = match simd {
+        Simd::Avx512 if layer.n.is_multiple_of(2) => 1000.0,
+        Simd::Avx512 => 1300.0,
+        _ => 600.0,
+    };
     factor * f64::from(layer.lead()) / f64::from(layer.n.pow(2))
 }
 
