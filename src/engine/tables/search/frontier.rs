@@ -116,16 +116,24 @@ impl Frontier {
         }
         // Each refill waits for the one before, so two vectors alternate.
         let [mut left, mut right] = loaded;
+        // With many fields, the children of both do not fit the registers. Storing the first ones early saves the newer
+        // AVX-512 a tenth, but costs AVX2 as much.
+        let stores_early = B::IS_A_DOUBLE && FIELDS >= 7;
         let mut read = self.read.min(end);
         while !children.are_full() && (read < end || (draining && (left[next] | right[next]).any()))
         {
             read = end.min(read + refill(backend, &mut left, queues, read));
             let (queens, first) = place_queens(backend, &mut left, &attacks);
             let first_live = children.live(queens, &first[..next]);
+            if stores_early {
+                children.take(first_live, &first[..next]);
+            }
             read = end.min(read + refill(backend, &mut right, queues, read));
             let (queens, second) = place_queens(backend, &mut right, &attacks);
             let second_live = children.live(queens, &second[..next]);
-            children.take(first_live, &first[..next]);
+            if !stores_early {
+                children.take(first_live, &first[..next]);
+            }
             children.take(second_live, &second[..next]);
         }
         for (states, kept) in [left, right].iter().zip(&mut self.loaded) {
