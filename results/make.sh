@@ -28,13 +28,19 @@ counts() {
     queens count 0..22 --format csv >counts.csv
 }
 
+# Audits a share of the checkpoint in a work folder, and puts its export in place of the old one.
+audit_and_export() {
+    local work=$1 share=$2 export=$3
+    queens audit "$work" --share "$share"
+    rm -r "$export"
+    queens report "$work" --export "$export"
+}
+
 # Hours of work. It keeps its checkpoint in the folder Q26, and goes on from what that holds.
 q26() {
     local work=${Q26:?name a folder for the checkpoint in Q26}
     queens count 26 --checkpoint "$work"
-    queens audit "$work" --share 1%
-    rm -r q26
-    queens report "$work" --export q26
+    audit_and_export "$work" 1% q26
 }
 
 # Hours of work. It keeps its checkpoints in the folder TERMS, and goes on from what that holds.
@@ -45,9 +51,7 @@ terms() {
     for n in {1..39}; do queens sequence A260319 "$n" --checkpoint "$work/A032522-$n"; done >terms/b260319.txt
     queens sequence A032522 41 --checkpoint "$work/A032522-41"
     for term in A099152-22 A032522-41; do
-        queens audit "$work/$term" --share 2%
-        rm -r "terms/$term"
-        queens report "$work/$term" --export "terms/$term"
+        audit_and_export "$work/$term" 2% "terms/$term"
     done
 }
 

@@ -36,8 +36,8 @@ impl Parents<'_> {
             let (words, start) = to.room(most);
             // SAFETY: that is the room that it needs.
             let end = unsafe { self.gather_bucket(backend, slot, arrays(words), start) };
-            // Wide vectors are read faster from whole cache lines. A bucket that needs just one pair gets no second, so
-            // that fewer states always take less memory.
+            // Wide vectors are read faster from whole cache lines. A bucket that needs just one pair gets no second, since
+            // levels that outgrow their room are halved until no bucket has more.
             let is_wide = backend.double().is_some() && end - start > B::LANES;
             let end = if is_wide { end.next_multiple_of(MAX_LANES) } else { end };
             to.end_bucket(slot, (end - start).div_ceil(B::LANES), B::LANES);
